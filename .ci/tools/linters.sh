@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+conda_env linters shellcheck actionlint

@@ -1,0 +1,54 @@
+import { awscdk, javascript } from 'projen';
+import { configureLint, ESLINT_OPTIONS } from './projenrc/lint';
+import { configurePackage, JSII_TARGETS } from './projenrc/packaging';
+import { configureExamples, configureTasks, JEST_OPTIONS } from './projenrc/tasks';
+
+const project = new awscdk.AwsCdkConstructLibrary({
+  name: 'cdk-kube-perimeter',
+  description: 'AWS CDK constructs and a checker that keep a Kubernetes endpoint reachable by exactly those you named',
+  keywords: ['aws-cdk', 'eks', 'kubernetes', 'kubeadm', 'load-balancer', 'allowlist', 'security'],
+  author: 'The cdk-kube-perimeter maintainers',
+  authorAddress: 'https://github.com/cdk-kube-perimeter',
+  authorOrganization: true,
+  repositoryUrl: 'https://github.com/cdk-kube-perimeter/cdk-kube-perimeter.git',
+  defaultReleaseBranch: 'main',
+  packageManager: javascript.NodePackageManager.NPM,
+  projenrcTs: true,
+  sampleCode: false,
+
+  // From 2.262 a failed validation throws. 2.263.0 is published for Python, Java and Go as well.
+  cdkVersion: '2.263.0',
+  constructsVersion: '10.5.0',
+
+  // Newer releases of projen, jsii-rosetta, commander and fast-check need Node 22.
+  minNodeVersion: '20.0.0',
+  projenVersion: '0.104.9',
+  jsiiVersion: '~5.9.0',
+  typescriptVersion: '~5.9.0',
+  bumpPackage: 'commit-and-tag-version@^12',
+  bundledDeps: ['commander@^14', 'csv-parse@^7', 'fastest-levenshtein@^1', 'ipaddr.js@^2', 'jsonc-parser@^3', 'yaml@^2'],
+  devDeps: [
+    '@aws-cdk/lambda-layer-kubectl-v35@^2',
+    '@mrgrain/jsii-struct-builder@0.7.64',
+    'ajv@^8',
+    'ajv-formats@^3',
+    'aws-cdk@^2',
+    'fast-check@^4',
+  ],
+
+  jestOptions: JEST_OPTIONS,
+  eslintOptions: ESLINT_OPTIONS,
+  depsUpgrade: false,
+  pullRequestTemplate: false,
+  githubOptions: { mergify: false, pullRequestLint: false },
+  buildWorkflow: false,
+  gitignore: ['cdk.out', '/.tools'],
+  ...JSII_TARGETS,
+});
+project.addDevDeps('jsii-rosetta@5.9.71');
+
+configureTasks(project);
+configureExamples(project);
+configureLint(project);
+configurePackage(project);
+project.synth();

@@ -1,0 +1,46 @@
+import { awscdk, javascript } from 'projen';
+
+const CONSTRUCTS = ['access', 'load-balancer', 'eks', 'service', 'kubeadm', 'private'];
+
+/** Imports point one way: constructs -> validation -> check -> core. Each folder maps to those it may not import. */
+const FORBIDDEN_IMPORTS = {
+  core: [...CONSTRUCTS, 'validation', 'check', 'cli'],
+  check: [...CONSTRUCTS, 'validation', 'cli'],
+  cli: [...CONSTRUCTS, 'validation'],
+  validation: [...CONSTRUCTS.filter((folder) => folder !== 'private'), 'cli'],
+};
+
+export const ESLINT_OPTIONS: javascript.EslintOptions = {
+  dirs: ['src', 'bench', 'examples', 'scripts'],
+  fileExtensions: ['.ts', '.js'],
+  commandOptions: { fix: false, extraArgs: ['--max-warnings=0'] },
+};
+
+export function configureLint(project: awscdk.AwsCdkConstructLibrary): void {
+  const eslint = project.eslint!;
+  for (const pattern of ['!*.js', '/lib/', '/dist/', 'cdk.out', 'node_modules/']) eslint.ignorePatterns.push(pattern);
+
+  eslint.addRules({
+    // Address arithmetic is bit arithmetic.
+    'no-bitwise': 'off',
+    '@typescript-eslint/no-explicit-any': 'error',
+    'import/no-restricted-paths': ['error', {
+      zones: Object.entries(FORBIDDEN_IMPORTS).map(([folder, forbidden]) => ({
+        target: `./src/${folder}`,
+        from: [...forbidden.map((name) => `./src/${name}`), './src/index.ts'],
+      })),
+    }],
+  });
+  eslint.addOverride({
+    files: ['src/core/**', 'src/check/**', 'src/cli/**'],
+    rules: { 'no-restricted-imports': ['error', { patterns: ['aws-cdk-lib', 'aws-cdk-lib/*', 'constructs'] }] },
+  });
+  eslint.addOverride({ files: ['test/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } });
+  eslint.addOverride({ files: ['examples/**'], rules: { 'import/no-unresolved': ['error', { ignore: ['^cdk-kube-perimeter$'] }] } });
+  eslint.addOverride({ files: ['examples/**', 'bench/**', 'scripts/**'], rules: { 'import/no-extraneous-dependencies': 'off' } });
+  eslint.addOverride({
+    files: ['*.js'],
+    extends: ['plugin:@typescript-eslint/disable-type-checked'],
+    rules: { '@typescript-eslint/no-require-imports': 'off' },
+  });
+}

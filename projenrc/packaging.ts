@@ -1,0 +1,27 @@
+import { awscdk, JsonPatch } from 'projen';
+
+export const JSII_TARGETS = {
+  publishToPypi: { distName: 'cdk-kube-perimeter', module: 'cdk_kube_perimeter' },
+  publishToMaven: {
+    mavenGroupId: 'io.github.cdk-kube-perimeter',
+    mavenArtifactId: 'cdk-kube-perimeter',
+    javaPackage: 'io.github.cdkkubeperimeter',
+  },
+  publishToGo: { moduleName: 'github.com/cdk-kube-perimeter/cdk-kube-perimeter-go' },
+  publishToNuget: { dotNetNamespace: 'CdkKubePerimeter', packageId: 'CdkKubePerimeter' },
+};
+
+/** What the published package holds and exposes. */
+export function configurePackage(project: awscdk.AwsCdkConstructLibrary): void {
+  project.package.addBin({ 'kube-perimeter': 'lib/cli/main.js' });
+  // Keeps lib/ internals out of the API, and lets the examples import the package by name.
+  project.package.addField('exports', {
+    '.': { types: './lib/index.d.ts', default: './lib/index.js' },
+    './package.json': './package.json',
+    './.jsii': './.jsii',
+  });
+  for (const folder of ['.ci', '.tools', 'bench', 'docs', 'examples', 'scripts']) project.addPackageIgnore(`/${folder}/`);
+
+  // The publisher defaults to the same registry, and commits name no registry host.
+  project.github?.tryFindWorkflow('release')?.file?.patch(JsonPatch.remove('/jobs/release_npm/steps/9/env/NPM_REGISTRY'));
+}
