@@ -1,0 +1,3 @@
+export * from './address-set';
+export * from './address-space';
+export * from './cidr';

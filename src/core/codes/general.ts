@@ -1,0 +1,10 @@
+export const ERRORS = {
+  'out-of-range': 'A number or duration lies outside what its target accepts.',
+  'reason-required': 'A reason is missing or blank.',
+  'token-not-allowed': 'A value that must be known at synthesis is a token.',
+  'file-unreadable': 'A file is missing or cannot be read.',
+  'file-too-large': 'A file is past the size limit.',
+  'file-not-text': 'A file is binary, such as a workbook.',
+};
+
+export const WARNINGS = {};

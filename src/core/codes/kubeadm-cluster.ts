@@ -1,0 +1,3 @@
+export const ERRORS = {};
+
+export const WARNINGS = {};
