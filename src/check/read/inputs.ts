@@ -1,0 +1,77 @@
+/** Where something was written. */
+export interface Location {
+  readonly file: string;
+  readonly line?: number;
+}
+
+/** A value that the input does not settle. It is never safe and never an error. */
+export class Unknown {
+  /**
+   * @param reason as a clause: "parameter Cidr has no default"
+   * @param identity equal for two unknowns that are surely the same value, such as one parameter used twice
+   * @param candidates the values that it may take, where those are known, as for `Fn::If` on an unknown condition
+   */
+  constructor(readonly reason: string, readonly identity: string, readonly candidates?: readonly Value[]) {}
+}
+
+/** A `Ref` or `Fn::GetAtt` of a resource that was read, in whichever stack. */
+export class Reference {
+  constructor(readonly resource: Resource, readonly attribute?: string) {}
+}
+
+/** A property with its intrinsic functions evaluated. Scalars keep the type that they were written in. */
+export type Value = string | number | boolean | null | Unknown | Reference | readonly Value[] | Fields;
+
+export interface Fields {
+  readonly [name: string]: Value | undefined;
+}
+
+/** A user's statement that one rule's finding on one subject is intended. */
+export interface Acknowledgement {
+  readonly rule: string;
+  readonly reason: string;
+}
+
+/** What a finding can be about. */
+export interface Subject {
+  /** The construct path without a trailing `/Resource`, else a name made from the input. Unique among the inputs. */
+  readonly id: string;
+  readonly location: Location;
+  readonly acknowledgements: readonly Acknowledgement[];
+}
+
+/** A CloudFormation resource whose condition is not false. */
+export interface Resource extends Subject {
+  readonly stack: string;
+  readonly logicalId: string;
+  readonly type: string;
+  readonly properties: Fields;
+  /** Set when the input does not settle whether the resource exists. */
+  readonly condition?: Unknown;
+}
+
+/** A Kubernetes object or a kubeadm document, from a file or embedded in a template. */
+export interface Manifest extends Subject {
+  readonly apiVersion: string;
+  readonly kind: string;
+  /** The whole object, with scalars typed as kubectl reads them. */
+  readonly body: Fields;
+  /** The resource that applies it, if a template embeds it. */
+  readonly appliedBy?: Resource;
+  /** The place of a field, or of its nearest parent. */
+  locate(...path: (string | number)[]): Location;
+}
+
+/** A file that could not be used. */
+export interface InputProblem {
+  readonly location: Location;
+  readonly cause: string;
+  readonly fix: string;
+}
+
+/** All that was read. */
+export interface Inputs {
+  readonly resources: readonly Resource[];
+  readonly manifests: readonly Manifest[];
+  readonly problems: readonly InputProblem[];
+}
