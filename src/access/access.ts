@@ -1,0 +1,73 @@
+import * as ec2 from 'aws-cdk-lib/aws-ec2';
+import { Allowlist } from './allowlist';
+import { Entry } from './entry';
+import { requirePrivateSources, requirePublicSources } from './judge';
+import { readPeers } from './peers';
+import { PerimeterError } from '../core/errors';
+import { requireReason } from '../core/validate';
+
+/** What an `Access` says, before it meets the endpoint that it guards. */
+type AccessSpec =
+  | { readonly kind: 'vpc-only' }
+  | { readonly kind: 'whole-internet'; readonly reason: string }
+  | { readonly kind: 'private' | 'internet'; readonly entries: readonly Entry[]; readonly groups: readonly ec2.IPeer[] };
+
+/** Who can reach an endpoint. Its scheme, subnets and rules all follow from this one value. */
+export class Access {
+  /** Private, and open to the VPC's primary IPv4 range. */
+  public static vpcOnly(): Access {
+    return new Access({ kind: 'vpc-only' });
+  }
+
+  /** Private, and open to these security groups, things that have security groups, and `ec2.Peer` values. */
+  public static privateFrom(...peers: ec2.IConnectable[]): Access {
+    const where = 'Access.privateFrom';
+    const { entries, groups } = readPeers(requireSome(peers, where, 'peer'), where);
+    return new Access({ kind: 'private', entries: requirePrivateSources(entries, where), groups });
+  }
+
+  /** Private, and open to these ranges, such as corporate networks that reach the VPC through a VPN. */
+  public static privateFromRanges(...allowlists: Allowlist[]): Access {
+    const where = 'Access.privateFromRanges';
+    return new Access({ kind: 'private', entries: requirePrivateSources(entriesOf(allowlists, where), where), groups: [] });
+  }
+
+  /** On the internet, and open to these public ranges. */
+  public static internetFrom(...allowlists: Allowlist[]): Access {
+    const where = 'Access.internetFrom';
+    return new Access({ kind: 'internet', entries: requirePublicSources(entriesOf(allowlists, where), where), groups: [] });
+  }
+
+  /** On the internet, and open to everyone. Load balancers and Services take this; clusters refuse it. */
+  public static wholeInternet(reason: string): Access {
+    return new Access({ kind: 'whole-internet', reason: requireReason('Access.wholeInternet', reason) });
+  }
+
+  /** @internal */
+  public readonly _spec: AccessSpec;
+
+  private constructor(spec: AccessSpec) {
+    this._spec = spec;
+  }
+}
+
+function requireSome<Item>(items: Item[], where: string, noun: string): Item[] {
+  if (items.length > 0) return items;
+  throw new PerimeterError('empty-allowlist', {
+    where,
+    problem: 'Nobody is named, and an empty list never means everyone.',
+    fix: `Give at least one ${noun}.`,
+  });
+}
+
+function entriesOf(allowlists: Allowlist[], where: string): Entry[] {
+  return requireSome(allowlists, where, 'Allowlist').flatMap((allowlist, index) => {
+    // Not instanceof, which fails across two copies of this package.
+    if (Array.isArray(allowlist?._entries)) return allowlist._entries;
+    throw new PerimeterError('not-an-allowlist', {
+      where,
+      problem: `Argument ${index + 1} is not an Allowlist.`,
+      fix: 'Wrap ranges in Allowlist.of; security groups belong in Access.privateFrom.',
+    });
+  });
+}

@@ -1,0 +1,128 @@
+import { Token } from 'aws-cdk-lib';
+import * as ec2 from 'aws-cdk-lib/aws-ec2';
+import { IConstruct } from 'constructs';
+import { Entry, knownRange, rangeEntry } from './entry';
+import { readAllowlistFile } from './files';
+import { natGatewayEntries } from './nat-gateways';
+import { DEPLOYER_CONTEXT_KEY, deployerCidrs } from '../core/deployer';
+import { PerimeterError } from '../core/errors';
+import { QUOTAS } from '../core/limits';
+import { quote } from '../core/text';
+import { requireReason, requireWithin } from '../core/validate';
+
+/** Which part of a file to read. */
+export interface AllowlistFileOptions {
+  /**
+   * The service to take from AWS's `ip-ranges.json`, such as `CODEBUILD`.
+   *
+   * @default - required for `ip-ranges.json`, refused for other files
+   */
+  readonly service?: string;
+
+  /**
+   * The Region to take from AWS's `ip-ranges.json`, or `GLOBAL`.
+   *
+   * @default - the service's ranges in every Region
+   */
+  readonly region?: string;
+
+  /**
+   * The key of a JSON object, such as `hooks` in GitHub's `meta`, or the heading of a CSV column.
+   *
+   * @default - the only key or column that holds addresses; a file with several is refused
+   */
+  readonly key?: string;
+}
+
+/** What a template cannot tell about a managed prefix list. */
+export interface AllowlistPrefixListOptions {
+  /** The list's maximum size, or the weight of an AWS-managed one. It costs that many rules, however few entries it holds. */
+  readonly maxEntries: number;
+
+  /**
+   * Whether the list holds IPv6 ranges.
+   *
+   * @default false
+   */
+  readonly ipv6?: boolean;
+}
+
+/** A non-empty list of address ranges. */
+export class Allowlist {
+  /**
+   * CIDR ranges or bare addresses, IPv4 or IPv6.
+   *
+   * A token must give a CIDR, or be an Elastic IP. It counts as IPv4 unless it ends in a prefix length above 32.
+   */
+  public static of(...ranges: string[]): Allowlist {
+    return new Allowlist(ranges.map((range) => rangeEntry(range, 'Allowlist.of')), 'Allowlist.of', 'Give at least one address or range.');
+  }
+
+  /**
+   * The ranges in a file: text, CSV, JSON, AWS's `ip-ranges.json` or GitHub's `meta`.
+   *
+   * Labels in the file become the descriptions of security group rules.
+   */
+  public static fromFile(path: string, options: AllowlistFileOptions = {}): Allowlist {
+    const entries = readAllowlistFile(path, options).map(({ cidr, origin, label }) => knownRange(cidr, origin, label));
+    return new Allowlist(entries, path, 'Add at least one address or range, or stop using the file.');
+  }
+
+  /** The Elastic IPs of the NAT gateways of a VPC that this app creates. */
+  public static natGatewaysOf(vpc: ec2.IVpc): Allowlist {
+    return new Allowlist(natGatewayEntries(vpc), vpc.node.path, 'Give the VPC a public NAT gateway.');
+  }
+
+  /** A managed prefix list. Only a security group can enforce one. */
+  public static prefixList(id: string, options: AllowlistPrefixListOptions): Allowlist {
+    const origin = 'Allowlist.prefixList';
+    if (!Token.isUnresolved(id) && !/^pl-([\da-f]{8}|[\da-f]{17})$/.test(id)) {
+      throw new PerimeterError('invalid-prefix-list', {
+        where: origin,
+        problem: `${quote(id)} is not a prefix list ID.`,
+        fix: 'Give "pl-" and 8 or 17 hexadecimal digits, not the name or ARN.',
+      });
+    }
+    const maxEntries = requireWithin(origin, 'maxEntries', options?.maxEntries, { min: 1, max: QUOTAS.entriesPerPrefixList });
+    return new Allowlist([{ kind: 'prefix-list', id, maxEntries, family: options.ipv6 ? 6 : 4, origin }], origin, '');
+  }
+
+  /** The address of whoever deploys, from the CDK context key `cdk-kube-perimeter:deployer`. */
+  public static deployer(scope: IConstruct): Allowlist {
+    const origin = `context ${DEPLOYER_CONTEXT_KEY}`;
+    const cidrs = deployerCidrs(scope.node.tryGetContext(DEPLOYER_CONTEXT_KEY), origin);
+    if (cidrs.length === 0) {
+      throw new PerimeterError('deployer-not-set', {
+        where: scope.node.path || 'App',
+        problem: `The CDK context key ${DEPLOYER_CONTEXT_KEY} holds no address.`,
+        fix: `Run "npx kube-perimeter deployer-ip", or pass "--context ${DEPLOYER_CONTEXT_KEY}=ADDRESS" to cdk.`,
+      });
+    }
+    return new Allowlist(cidrs.map((cidr) => knownRange(cidr, origin, 'Deployer')), origin, '');
+  }
+
+  /** @internal */
+  public readonly _entries: readonly Entry[];
+
+  private constructor(entries: readonly Entry[], private readonly origin: string, fixIfEmpty: string) {
+    if (entries.length === 0) {
+      throw new PerimeterError('empty-allowlist', {
+        where: origin,
+        problem: 'The list has no address, and an empty list never means everyone.',
+        fix: fixIfEmpty,
+      });
+    }
+    this._entries = entries;
+  }
+
+  /** The same list, exempt from the limit on width. It still cannot be the whole internet. */
+  public allowWide(reason: string): Allowlist {
+    const wideReason = requireReason('allowWide', reason);
+    return new Allowlist(this._entries.map((entry) => ({ ...entry, wideReason })), this.origin, '');
+  }
+
+  /** The IPv4 part of the list, for an endpoint that has no IPv6 address. */
+  public ipv4Only(): Allowlist {
+    return new Allowlist(this._entries.filter(({ family }) => family === 4), this.origin, 'It has only IPv6 ranges; remove ipv4Only().');
+  }
+}

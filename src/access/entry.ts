@@ -1,0 +1,81 @@
+import { Reference, Token, Tokenization } from 'aws-cdk-lib';
+import { CfnEIP } from 'aws-cdk-lib/aws-ec2';
+import { ADDRESS_BITS, Cidr, Family, LOOKUP_PLACEHOLDER_CIDR, parseCidr } from '../core/addresses';
+import { PerimeterError } from '../core/errors';
+import { quote } from '../core/text';
+
+interface EntryBase {
+  /** Where the user wrote it: a file and line, or a call. */
+  readonly origin: string;
+  readonly family: Family;
+  readonly label?: string;
+  /** Why the entry's list may be wider than the limit. */
+  readonly wideReason?: string;
+}
+
+export interface KnownRange extends EntryBase {
+  readonly kind: 'known';
+  readonly cidr: Cidr;
+}
+
+/** A range that only a deployment or a lookup will tell. */
+export interface OpaqueRange extends EntryBase {
+  readonly kind: 'opaque';
+  readonly text: string;
+  /** What it is, where that much is known. */
+  readonly source?: 'elastic-ip' | 'vpc' | 'lookup';
+}
+
+export interface PrefixListEntry extends EntryBase {
+  readonly kind: 'prefix-list';
+  readonly id: string;
+  /** What the list costs of a security group's quota. */
+  readonly maxEntries: number;
+}
+
+export type Entry = KnownRange | OpaqueRange | PrefixListEntry;
+
+export function knownRange(cidr: Cidr, origin: string, label?: string): KnownRange {
+  return { kind: 'known', cidr, family: cidr.family, origin, label };
+}
+
+/** The entry for a range given in code, which may be a token or a lookup's placeholder. */
+export function rangeEntry(text: string, origin: string, family?: Family): KnownRange | OpaqueRange {
+  if (typeof text !== 'string') {
+    throw new PerimeterError('invalid-address', {
+      where: origin,
+      problem: `${quote(text)} is not a string.`,
+      fix: 'Give each range as an argument of its own, spreading a list with "...".',
+    });
+  }
+  if (text === LOOKUP_PLACEHOLDER_CIDR || text.startsWith('dummy-value-for-')) {
+    return { kind: 'opaque', text: LOOKUP_PLACEHOLDER_CIDR, family: 4, origin, source: text === LOOKUP_PLACEHOLDER_CIDR ? 'lookup' : undefined };
+  }
+  if (Token.isUnresolved([text]) && Tokenization.reverseList([text])) {
+    throw new PerimeterError('token-not-allowed', {
+      where: origin,
+      problem: 'The list is a token, so it may turn out empty, and rules cannot be made from it.',
+      fix: 'Name each item with Fn.select, or use Allowlist.prefixList.',
+    });
+  }
+  return Token.isUnresolved(text) ? tokenEntry(text, origin, family) : knownRange(parseCidr(text.trim(), origin), origin);
+}
+
+function tokenEntry(text: string, origin: string, family?: Family): OpaqueRange {
+  const address = text.replace(/\/32$/, '');
+  if (elasticIpOf(address)) return { kind: 'opaque', text: `${address}/32`, family: 4, origin, source: 'elastic-ip' };
+  return { kind: 'opaque', text, family: family ?? ((statedPrefixLength(text) ?? 0) > ADDRESS_BITS[4] ? 6 : 4), origin };
+}
+
+/** The `24` of `${token}/24`. */
+export function statedPrefixLength(text: string): number | undefined {
+  const match = /\/(\d+)$/.exec(text);
+  return match ? Number(match[1]) : undefined;
+}
+
+/** The Elastic IP that a text refers to, if it is one reference and nothing else. */
+export function elasticIpOf(text = ''): CfnEIP | undefined {
+  const fragments = Tokenization.reverseString(text);
+  const token = fragments.length === 1 ? fragments.firstToken : undefined;
+  return token && Reference.isReference(token) && CfnEIP.isCfnEIP(token.target) ? token.target : undefined;
+}

@@ -1,0 +1,30 @@
+import * as ec2 from 'aws-cdk-lib/aws-ec2';
+import { ResolvedAccess } from './resolve';
+
+/** Opens a port of one security group to the given sources, and lets those that are security groups out to it. */
+export function admit(group: ec2.ISecurityGroup, port: ec2.Port, sources: Pick<ResolvedAccess, 'ranges' | 'prefixLists' | 'groups'>): void {
+  for (const { text, family, description } of sources.ranges) {
+    group.addIngressRule(new InlinePeer(text, family === 4 ? { cidrIp: text } : { cidrIpv6: text }), port, description ?? 'Allowlist');
+  }
+  for (const { id } of sources.prefixLists) {
+    group.addIngressRule(new InlinePeer(id, { sourcePrefixListId: id }), port, 'Prefix list');
+  }
+  for (const peer of sources.groups) group.connections.allowFrom(peer, port, 'Security group');
+}
+
+/** A source whose rule stands inside its group, so that it needs no logical ID, which a token could not give. */
+class InlinePeer implements ec2.IPeer {
+  public readonly canInlineRule = true;
+  public readonly connections: ec2.Connections = new ec2.Connections({ peer: this });
+
+  constructor(public readonly uniqueId: string, private readonly source: ec2.IngressRuleConfig) {}
+
+  public toIngressRuleConfig(): ec2.IngressRuleConfig {
+    return this.source;
+  }
+
+  public toEgressRuleConfig(): ec2.EgressRuleConfig {
+    const { sourcePrefixListId, ...range } = this.source;
+    return { ...range, destinationPrefixListId: sourcePrefixListId };
+  }
+}

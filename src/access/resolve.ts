@@ -1,0 +1,169 @@
+import * as ec2 from 'aws-cdk-lib/aws-ec2';
+import { IConstruct } from 'constructs';
+import { Access } from './access';
+import { Entry, OpaqueRange, rangeEntry } from './entry';
+import { isKnown, requirePrivateSources } from './judge';
+import { ruleDescription } from './rule-description';
+import { Cidr, compareCidrs, FAMILIES, Family, LOOKUP_PLACEHOLDER_CIDR, parseCidr } from '../core/addresses';
+import { PerimeterError, Warning } from '../core/errors';
+import { listSome } from '../core/text';
+
+export interface AccessRange {
+  /** In CIDR form; a token or a lookup's placeholder where `cidr` is absent. */
+  readonly text: string;
+  readonly cidr?: Cidr;
+  readonly family: Family;
+  /** Safe as the description of a security group rule. */
+  readonly description?: string;
+}
+
+export interface AccessPrefixList {
+  readonly id: string;
+  readonly family: Family;
+  readonly maxEntries: number;
+}
+
+/** An `Access` as one endpoint must enforce it. It never names nobody. */
+export interface ResolvedAccess {
+  readonly internetFacing: boolean;
+  readonly wholeInternet: boolean;
+  /** Why the access is the whole internet, or wider than the limit. */
+  readonly reason?: string;
+  /** Known ranges in address order, none inside another, then the unknown ones. */
+  readonly ranges: readonly AccessRange[];
+  readonly prefixLists: readonly AccessPrefixList[];
+  readonly groups: readonly ec2.IPeer[];
+  /** For the endpoint to pass on to the user. */
+  readonly warnings: readonly Warning[];
+}
+
+/** What an endpoint says of itself. */
+export interface AccessTarget {
+  /** Its construct path, or the name of a plain value. */
+  readonly where: string;
+  /** Its VPC, or that VPC's ranges where it has no scope. */
+  readonly vpc: ec2.IVpc | readonly string[] | undefined;
+  readonly ipv6: boolean;
+  /** How to give it an IPv6 address, to follow "or". */
+  readonly howToEnableIpv6?: string;
+}
+
+export function resolveAccess(access: Access, target: AccessTarget): ResolvedAccess {
+  const spec = access?._spec;
+  if (!spec) {
+    throw new PerimeterError('access-required', {
+      where: target.where,
+      problem: 'The prop "access" is missing or is not an Access.',
+      fix: 'Say who may connect, such as Access.vpcOnly() or Access.internetFrom(allowlist).',
+    });
+  }
+
+  if (spec.kind === 'whole-internet') {
+    const description = ruleDescription(spec.reason);
+    const ranges = FAMILIES.filter((family) => family === 4 || target.ipv6).map((family) => knownAccessRange(new Cidr(family, 0n, 0), description));
+    return { internetFacing: true, wholeInternet: true, reason: spec.reason, ranges, prefixLists: [], groups: [], warnings: [] };
+  }
+
+  const entries = spec.kind === 'vpc-only' ? vpcEntries(target) : spec.entries.map((entry) => withoutFalsePlaceholder(entry, target));
+  requireSupportedFamilies(entries, target);
+  const opaque = uniqueBy(entries.filter((entry) => entry.kind === 'opaque'), ({ text }) => text);
+  return {
+    internetFacing: spec.kind === 'internet',
+    wholeInternet: false,
+    reason: [...new Set(entries.flatMap(({ wideReason }) => wideReason ?? []))].join('; ') || undefined,
+    ranges: [...outermostRanges(entries), ...opaque.map(({ text, family, label }) => ({ text, family, description: ruleDescription(label) }))],
+    prefixLists: uniqueBy(entries.filter((entry) => entry.kind === 'prefix-list'), ({ id }) => id),
+    groups: spec.kind === 'vpc-only' ? [] : spec.groups,
+    warnings: opaque.filter((entry) => !entry.source && !isRangeOfVpc(entry, target)).map(unknownRangeWarning),
+  };
+}
+
+/** Clusters call this: their API server is never for everyone. */
+export function refuseWholeInternet(access: ResolvedAccess, where: string): void {
+  if (!access.wholeInternet) return;
+  throw new PerimeterError('whole-internet-not-allowed', {
+    where,
+    problem: 'Access.wholeInternet would put the API server in front of everyone.',
+    fix: 'Use Access.internetFrom(allowlist), or a private access.',
+  });
+}
+
+export function knownAccessRange(cidr: Cidr, description?: string): AccessRange {
+  return { text: String(cidr), cidr, family: cidr.family, description };
+}
+
+function vpcEntries({ vpc, where }: AccessTarget): Entry[] {
+  const ranges = isVpc(vpc) ? primaryRangeOf(vpc) : vpc ?? [];
+  if (ranges.length === 0) {
+    throw new PerimeterError('vpc-range-unknown', {
+      where,
+      problem: 'Access.vpcOnly() needs the range of the VPC, which is not known here.',
+      fix: `Give ${isVpc(vpc) ? 'vpcCidrBlock where the VPC is imported' : 'vpcCidrs'}, or use Access.privateFromRanges.`,
+    });
+  }
+  const entries = ranges.map((range): Entry => {
+    const entry = { ...rangeEntry(range, where), label: 'VPC' };
+    return entry.kind === 'opaque' ? { ...entry, source: 'vpc' } : entry;
+  });
+  return requirePrivateSources(entries, where);
+}
+
+function isVpc(vpc: AccessTarget['vpc']): vpc is ec2.IVpc {
+  return vpc !== undefined && !Array.isArray(vpc);
+}
+
+function primaryRangeOf(vpc: ec2.IVpc): string[] {
+  try {
+    return [vpc.vpcCidrBlock];
+  } catch {
+    // A VPC imported without vpcCidrBlock throws.
+    return [];
+  }
+}
+
+function isRangeOfVpc({ text }: OpaqueRange, { vpc }: AccessTarget): boolean {
+  return isVpc(vpc) && primaryRangeOf(vpc).includes(text);
+}
+
+/** With no lookup pending, the placeholder is what the user typed, and gets refused for its host bits. */
+function withoutFalsePlaceholder(entry: Entry, { vpc, where }: AccessTarget): Entry {
+  if (entry.kind === 'opaque' && entry.source === 'lookup' && isVpc(vpc) && !vpc.node.root.node.findAll().some(isPendingLookup)) {
+    parseCidr(entry.text, where);
+  }
+  return entry;
+}
+
+function isPendingLookup(construct: IConstruct): boolean {
+  return 'vpcId' in construct && primaryRangeOf(construct as ec2.IVpc).includes(LOOKUP_PLACEHOLDER_CIDR);
+}
+
+function requireSupportedFamilies(entries: readonly Entry[], { ipv6, howToEnableIpv6, where }: AccessTarget): void {
+  const unusable = ipv6 ? [] : entries.filter(({ family }) => family === 6);
+  if (unusable.length === 0) return;
+  const names = unusable.map((entry) => isKnown(entry) ? `${entry.cidr} (${entry.origin})` : `an entry of ${entry.origin}`);
+  throw new PerimeterError('ipv6-not-enabled', {
+    where,
+    problem: `The endpoint has no IPv6 address, so it cannot admit ${listSome(names, 3)}.`,
+    fix: `Call ipv4Only() on the Allowlist${howToEnableIpv6 ? `, or ${howToEnableIpv6}` : ''}.`,
+  });
+}
+
+function outermostRanges(entries: readonly Entry[]): AccessRange[] {
+  const ranges: AccessRange[] = [];
+  const labelledFirst = (a: Entry, b: Entry) => Number(!a.label) - Number(!b.label);
+  for (const { cidr, label } of entries.filter(isKnown).sort((a, b) => compareCidrs(a.cidr, b.cidr) || labelledFirst(a, b))) {
+    if (!ranges.at(-1)?.cidr?.contains(cidr)) ranges.push(knownAccessRange(cidr, ruleDescription(label)));
+  }
+  return ranges;
+}
+
+function unknownRangeWarning({ origin }: OpaqueRange): Warning {
+  return {
+    code: 'range-unknown',
+    message: `A range given to ${origin} is not known at synthesis, so nothing checks how wide it is. Write it out, or constrain its source.`,
+  };
+}
+
+function uniqueBy<Item>(items: Item[], keyOf: (item: Item) => string): Item[] {
+  return [...new Map(items.map((item) => [keyOf(item), item])).values()];
+}
