@@ -1,1 +1,3 @@
-export {};
+export { TlsVersion } from '../core/tls';
+export type { TlsRequirements } from '../core/tls';
+export { TlsPolicy } from './tls-policy';

@@ -1,0 +1,4 @@
+export * from './ciphers';
+export * from './lookup';
+export * from './select';
+export * from './table';

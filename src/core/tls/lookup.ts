@@ -1,0 +1,53 @@
+import { cipherWeaknesses, isDeprecatedProtocol, versionLabel, weakCiphers } from './ciphers';
+import { POLICY_PREFIX, TLS_POLICIES, TlsPolicyFacts } from './table';
+import { PerimeterError } from '../errors';
+import { LOAD_BALANCER_NAMES, LoadBalancerType } from '../load-balancing';
+import { nearest } from '../nearest';
+import { quote } from '../text';
+
+/** The policies that a listener of this type can select, or of any type. */
+export function policiesFor(type?: LoadBalancerType): TlsPolicyFacts[] {
+  return TLS_POLICIES.filter(({ types }) => type ? types.includes(type) : types.length > 0);
+}
+
+/** Without a type, this finds a policy of any type, or of none. */
+export function findPolicy(name: string, type?: LoadBalancerType): TlsPolicyFacts | undefined {
+  return TLS_POLICIES.find((policy) => policy.name === name && (!type || policy.types.includes(type)));
+}
+
+/** The name that a misspelt one most likely means, with or without its prefix. */
+export function nearestPolicyName(name: string, type?: LoadBalancerType, maxEdits?: number): string | undefined {
+  const names = policiesFor(type).map((policy) => policy.name.slice(POLICY_PREFIX.length));
+  const found = nearest(name.trim().slice(0, 200).replace(/^ELB[a-z]*-/i, ''), names, maxEdits);
+  return found && POLICY_PREFIX + found;
+}
+
+/** Like `findPolicy`, but refuses a name that is unknown or belongs to another type. */
+export function requirePolicy(where: string, name: string, type?: LoadBalancerType): TlsPolicyFacts {
+  const policy = findPolicy(name, type);
+  if (policy) return policy;
+  const other = findPolicy(name);
+  if (other && type) {
+    const owners = other.types.map((owner) => LOAD_BALANCER_NAMES[owner]).join(' or ');
+    throw new PerimeterError('tls-policy-wrong-type', {
+      where,
+      problem: `No ${LOAD_BALANCER_NAMES[type]} can use ${quote(name)}; ${owners ? `it needs the type ${owners}` : 'AWS uses it towards targets only'}.`,
+      fix: 'Use TlsPolicy.recommended() or TlsPolicy.satisfying(), which choose for the type.',
+    });
+  }
+  throw new PerimeterError('tls-policy-unknown', {
+    where,
+    problem: `${quote(name)} is not a known security policy.`,
+    fix: `Did you mean "${nearestPolicyName(String(name), type)}"? For one that AWS has added since, use TlsPolicy.unlisted.`,
+  });
+}
+
+/** What is weak about a policy, as phrases that follow "accepts". Empty for a strong one. */
+export function policyWeaknesses({ protocols, ciphers }: Pick<TlsPolicyFacts, 'protocols' | 'ciphers'>): string[] {
+  const weak = weakCiphers(ciphers);
+  const kinds = [...new Set(weak.flatMap(cipherWeaknesses))].sort().join(', ');
+  return [
+    ...protocols.filter(isDeprecatedProtocol).map(versionLabel),
+    ...weak.length > 0 ? [`${weak.length} weak cipher${weak.length > 1 ? 's' : ''} (${kinds})`] : [],
+  ];
+}
