@@ -1,0 +1,31 @@
+/** Keys and positions that lead to a field of a document. */
+export type FieldPath = readonly (string | number)[];
+
+/** Something wrong in a configuration. Constructs refuse it or warn of it, and the checker reports it. */
+export interface Fault {
+  readonly problem: string;
+  readonly fix: string;
+  /** The place, from the value that was judged. */
+  readonly path?: FieldPath;
+}
+
+export type Mapping = Readonly<Record<string, unknown>>;
+
+export function isMapping(value: unknown): value is Mapping {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** The fields of a mapping; none for any other value. */
+export function fieldsOf(value: unknown): Mapping {
+  return isMapping(value) ? value : {};
+}
+
+/** The items of a list; none for any other value. */
+export function itemsOf(value: unknown): readonly unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
+/** Faults of a part, placed within the whole. */
+export function* within(path: FieldPath, faults: Iterable<Fault>): Iterable<Fault> {
+  for (const fault of faults) yield { ...fault, path: [...path, ...fault.path ?? []] };
+}

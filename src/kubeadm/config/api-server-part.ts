@@ -1,0 +1,17 @@
+import { ExtraArgument } from './props';
+import { Warning } from '../../core/errors';
+import { Mapping } from '../../core/kubeadm/fault';
+import { NamedFile } from '../../core/kubeadm/mounts';
+
+/** The folder of the API server's files. It is mounted whole, so that the server sees a file that is replaced. */
+export const API_SERVER_FOLDER = '/etc/kubernetes/apiserver';
+
+/** What one concern adds to the API server. */
+export interface ApiServerPart {
+  readonly args: readonly ExtraArgument[];
+  /** By path. */
+  readonly documents: Readonly<Record<string, Mapping>>;
+  /** Files that the documents name. */
+  readonly namedFiles: readonly NamedFile[];
+  readonly warnings: readonly Warning[];
+}

@@ -1,0 +1,97 @@
+import { ApiServerPart } from './api-server-part';
+import { authenticationOf } from './authentication';
+import { authorizationOf } from './authorization';
+import { Authorizer, WebhookExemption } from './authorizer';
+import { checkExtraArgs, extraArgsField } from './extra-args';
+import { ControlPlaneComponentOptions, KubeadmConfigProps } from './props';
+import { requirePath, requireText } from './refuse';
+import { volumesOf } from './volumes';
+import { documentsText } from './yaml-text';
+import { PerimeterError, Warning } from '../../core/errors';
+import { Component } from '../../core/kubeadm/arguments';
+import { Mapping } from '../../core/kubeadm/fault';
+import { filesNamedBy, isInside } from '../../core/kubeadm/mounts';
+import { KUBEADM_GROUP, SINCE } from '../../core/kubeadm/versions';
+import { quote } from '../../core/text';
+
+export const CONFIG_PATH = '/etc/kubernetes/kubeadm.yaml';
+
+export interface Rendered {
+  readonly files: Record<string, string>;
+  readonly warnings: Warning[];
+  readonly exemptions: WebhookExemption[];
+}
+
+export function kubeadmApiVersion(minor: number): string {
+  return `${KUBEADM_GROUP}/${minor >= SINCE.kubeadmV1beta4 ? 'v1beta4' : 'v1beta3'}`;
+}
+
+export function render(props: KubeadmConfigProps, chain: readonly Authorizer[], minor: number): Rendered {
+  const authorization = authorizationOf(chain, minor);
+  const authentication = authenticationOf(props, minor);
+  const documents = { ...authorization.documents, ...authentication.documents };
+  const extraFiles = props.extraFiles ?? {};
+  const shipped = [CONFIG_PATH, ...Object.keys(documents)];
+  for (const [path, content] of Object.entries(extraFiles)) {
+    checkExtraFile(path, content, shipped);
+    shipped.push(path);
+  }
+
+  const warnings = [...authorization.warnings, ...authentication.warnings];
+  const component = (name: Component, options: ControlPlaneComponentOptions = {}, own: readonly ApiServerPart[] = []): Mapping => {
+    warnings.push(...checkExtraArgs(name, options.extraArgs ?? [], minor));
+    const args = [...own.flatMap((part) => part.args), ...options.extraArgs ?? []];
+    const namedFiles = [...args.flatMap(filesNamedBy), ...own.flatMap((part) => part.namedFiles)];
+    const volumes = volumesOf(name, options.extraVolumes ?? [], namedFiles, shipped);
+    return { extraArgs: extraArgsField(args, minor), extraVolumes: volumes.length > 0 ? volumes : undefined };
+  };
+
+  const cluster = {
+    apiVersion: kubeadmApiVersion(minor),
+    kind: 'ClusterConfiguration',
+    kubernetesVersion: props.kubernetesVersion.replace(/^v?/, 'v'),
+    clusterName: props.clusterName,
+    controlPlaneEndpoint: props.controlPlaneEndpoint,
+    imageRepository: props.imageRepository,
+    featureGates: props.featureGates,
+    networking: ifAnySet({ podSubnet: props.podSubnet, serviceSubnet: props.serviceSubnet, dnsDomain: props.dnsDomain }),
+    apiServer: {
+      certSANs: props.subjectAlternativeNames?.length ? [...new Set(props.subjectAlternativeNames)] : undefined,
+      ...component('apiServer', props.apiServer, [authorization, authentication]),
+    },
+    controllerManager: ifAnySet(component('controllerManager', props.controllerManager)),
+    scheduler: ifAnySet(component('scheduler', props.scheduler)),
+    etcd: ifAnySet({
+      local: ifAnySet({ imageRepository: props.etcd?.imageRepository, imageTag: props.etcd?.imageTag, ...component('etcd', props.etcd) }),
+    }),
+  };
+  const files = {
+    [CONFIG_PATH]: documentsText([
+      cluster,
+      ...props.kubelet ? [{ apiVersion: 'kubelet.config.k8s.io/v1beta1', kind: 'KubeletConfiguration', ...props.kubelet }] : [],
+      ...props.kubeProxy ? [{ apiVersion: 'kubeproxy.config.k8s.io/v1alpha1', kind: 'KubeProxyConfiguration', ...props.kubeProxy }] : [],
+    ]),
+    ...Object.fromEntries(Object.entries(documents).map(([path, document]) => [path, documentsText([document])])),
+    ...extraFiles,
+  };
+  return { files, warnings, exemptions: authorization.exemptions };
+}
+
+function ifAnySet(fields: Mapping): Mapping | undefined {
+  return Object.values(fields).some((value) => value !== undefined) ? fields : undefined;
+}
+
+function checkExtraFile(path: string, content: string, taken: readonly string[]): void {
+  const where = 'KubeadmConfig extraFiles';
+  requirePath(where, 'A path', path);
+  const clash = taken.find((other) => isInside(path, other) || isInside(other, path));
+  requireText(where, 'A path', path, () => clash === undefined, `Choose another: ${clash} is also written.`);
+  requireText(where, `The content of ${quote(path)}`, content ?? null, () => true, 'Give text.');
+  if (/-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----/.test(content)) {
+    throw new PerimeterError('kubeadm-secret-in-config', {
+      where,
+      problem: `${quote(path)} holds a private key, which anyone who can read the template or user data would get.`,
+      fix: 'Fetch it on the machine from a secret store, and name only its path here.',
+    });
+  }
+}

@@ -1,0 +1,66 @@
+import { createHash } from 'node:crypto';
+import { posix } from 'node:path';
+import { API_SERVER_FOLDER } from './api-server-part';
+import { ExtraVolume, HostPathType } from './props';
+import { requirePath, requireText } from './refuse';
+import { PerimeterError } from '../../core/errors';
+import { Component } from '../../core/kubeadm/arguments';
+import { builtInMounts, BUILT_IN_VOLUME_NAMES, hostPathOf, isInside, Mount, mountOf, NamedFile } from '../../core/kubeadm/mounts';
+import { isLabel } from '../../core/kubeadm/names';
+import { quote } from '../../core/text';
+
+export interface Volume extends Mount {
+  readonly name: string;
+  readonly pathType?: HostPathType;
+}
+
+/** The user's volumes, and one more for each file that the component could not otherwise open. `shipped` lists our own files. */
+export function volumesOf(component: Component, given: readonly ExtraVolume[], files: readonly NamedFile[], shipped: readonly string[]): Volume[] {
+  const where = `KubeadmConfig ${component}`;
+  const builtIn = builtInMounts(component);
+  const volumes = checkedVolumes(`${where}.extraVolumes`, given, builtIn);
+
+  // Written files go first: the folder that one needs may hold files that are only read.
+  for (const file of [...files].sort((a, b) => Number(b.isWritten) - Number(a.isWritten))) {
+    const refuse = (problem: string, fix: string): PerimeterError =>
+      new PerimeterError('file-not-mounted', { where, problem: `${file.namedBy} names ${quote(file.path)}, ${problem}`, fix });
+    requirePath(where, file.namedBy, file.path);
+
+    const mount = mountOf(file.path, [...builtIn, ...volumes]);
+    if (!mount) {
+      if (component === 'etcd') throw refuse('and kubeadm can mount nothing more into etcd.', `Put it under ${builtIn[0].hostPath}.`);
+      if (file.isWritten && file.path.split('/').length < 4) throw refuse('whose folder would hide the pod\'s own files.', 'Put it in a folder of its own, such as /var/log/kubernetes.');
+      volumes.push(volumeFor(file));
+    } else if (file.isWritten && mount.readOnly) {
+      throw refuse(`but ${quote(mount.mountPath)} is mounted read-only.`, 'Write it elsewhere, or give that volume readOnly: false.');
+    } else if (shipped.includes(file.path) && !shipped.includes(hostPathOf(file.path, mount))) {
+      throw refuse(`which the volume at ${quote(mount.mountPath)} hides.`, 'Mount that volume elsewhere.');
+    }
+  }
+  return volumes;
+}
+
+function volumeFor({ path, isWritten }: NamedFile): Volume {
+  // A log is rotated by renaming, which takes its whole folder.
+  const [hostPath, pathType] = isWritten
+    ? [posix.dirname(path), HostPathType.DIRECTORY_OR_CREATE]
+    : isInside(path, API_SERVER_FOLDER) ? [API_SERVER_FOLDER, HostPathType.DIRECTORY] : [path, HostPathType.FILE];
+  const words = posix.basename(hostPath).toLowerCase().slice(0, 50).match(/[a-z\d]+/g) ?? [];
+  const name = [...words, createHash('sha256').update(hostPath).digest('hex').slice(0, 8)].join('-');
+  return { name, hostPath, mountPath: hostPath, readOnly: !isWritten, pathType };
+}
+
+function checkedVolumes(where: string, given: readonly ExtraVolume[], builtIn: readonly Mount[]): Volume[] {
+  const volumes: Volume[] = [];
+  for (const { name, hostPath, mountPath = hostPath, readOnly = true, pathType } of given) {
+    requireText(where, 'name', name ?? '', isLabel, 'Use up to 63 lower-case letters, digits and hyphens.');
+    requirePath(where, 'hostPath', hostPath);
+    requirePath(where, 'mountPath', mountPath);
+    const isNameFree = !BUILT_IN_VOLUME_NAMES.includes(name) && !volumes.some((volume) => volume.name === name);
+    requireText(where, 'name', name, () => isNameFree, 'Choose another: kubeadm would silently replace the volume that has it.');
+    const isPathFree = ![...builtIn, ...volumes].some((mount) => mount.mountPath === mountPath);
+    requireText(where, 'mountPath', mountPath, () => isPathFree, 'Choose another: a volume is already mounted there.');
+    volumes.push({ name, hostPath, mountPath, readOnly, pathType });
+  }
+  return volumes;
+}
