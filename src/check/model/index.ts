@@ -6,3 +6,8 @@ export interface Model {
   readonly inputs: Inputs;
   readonly endpoints: readonly Endpoint[];
 }
+
+export function buildModel(inputs: Inputs): Model {
+  const endpoints: Endpoint[] = [];
+  return { inputs, endpoints };
+}

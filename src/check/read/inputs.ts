@@ -9,9 +9,23 @@ export class Unknown {
   /**
    * @param reason as a clause: "parameter Cidr has no default"
    * @param identity equal for two unknowns that are surely the same value, such as one parameter used twice
-   * @param candidates the values that it may take, where those are known, as for `Fn::If` on an unknown condition
+   * @param candidates the values that it may take, where those are known, as for `Fn::If` on an unknown condition;
+   * `null` stands for no value
+   * @param parts its pieces, if it is joined text such as an Elastic IP followed by "/32"; no two neighbours are strings
    */
-  constructor(readonly reason: string, readonly identity: string, readonly candidates?: readonly Value[]) {}
+  constructor(
+    readonly reason: string,
+    readonly identity: string,
+    readonly candidates?: readonly Value[],
+    readonly parts?: readonly (string | Unknown | Reference)[],
+  ) {}
+}
+
+/** An intrinsic function whose arguments are not all known, such as `Fn::Select` of a VPC's IPv6 blocks. */
+export class Computed extends Unknown {
+  constructor(reason: string, identity: string, readonly fn: string, readonly args: readonly Value[]) {
+    super(reason, identity);
+  }
 }
 
 /** A `Ref` or `Fn::GetAtt` of a resource that was read, in whichever stack. */
@@ -44,7 +58,11 @@ export interface Subject {
 export interface Resource extends Subject {
   readonly stack: string;
   readonly logicalId: string;
+  /** The whole construct path, if CDK made the template. */
+  readonly path?: string;
   readonly type: string;
+  /** The type in the template, where a custom resource is presented as the `type` that it creates. */
+  readonly customType?: string;
   readonly properties: Fields;
   /** Set when the input does not settle whether the resource exists. */
   readonly condition?: Unknown;
@@ -69,9 +87,17 @@ export interface InputProblem {
   readonly fix: string;
 }
 
+/** A part of the input that may hold endpoints, but whose content is elsewhere. */
+export interface Unread {
+  readonly subject: Subject;
+  readonly cause: string;
+  readonly fix: string;
+}
+
 /** All that was read. */
 export interface Inputs {
   readonly resources: readonly Resource[];
   readonly manifests: readonly Manifest[];
   readonly problems: readonly InputProblem[];
+  readonly unread: readonly Unread[];
 }

@@ -1,0 +1,15 @@
+import { Finding, findingsOf } from './findings';
+import { buildModel, Model } from './model';
+import { Inputs } from './read/inputs';
+import { RULES } from './rules';
+
+/** What a check found. Every report is written from this. */
+export interface CheckResult {
+  readonly model: Model;
+  readonly findings: readonly Finding[];
+}
+
+export function check(inputs: Inputs): CheckResult {
+  const model = buildModel(inputs);
+  return { model, findings: findingsOf(model, RULES) };
+}

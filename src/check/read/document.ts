@@ -1,0 +1,69 @@
+import { InputProblem } from './inputs';
+import { LIMITS } from './limits';
+
+export type Path = readonly (string | number)[];
+
+/** A mapping as parsed, with nothing evaluated. */
+export type Raw = Record<string, unknown>;
+
+/** One JSON or YAML document. */
+export interface Document {
+  readonly value: unknown;
+  /** The line of a field, or of its nearest parent. */
+  lineOf(path: Path): number | undefined;
+  /** The text that it came from, where that can hold comments. */
+  readonly source?: string;
+}
+
+/** Where a value starts, and where its members do. */
+export interface Position {
+  readonly offset: number;
+  members?: Map<string | number, Position>;
+}
+
+export function offsetAt(root: Position, path: Path): number {
+  let position = root;
+  for (const step of path) {
+    const member = position.members?.get(step);
+    if (!member) break;
+    position = member;
+  }
+  return position.offset;
+}
+
+/** Thrown while a file is read; it becomes an `InputProblem` of that file. */
+export class BadInput extends Error {
+  constructor(cause: string, readonly fix: string, readonly line?: number) {
+    super(cause);
+  }
+
+  in(file: string): InputProblem {
+    return { location: { file, line: this.line }, cause: this.message, fix: this.fix };
+  }
+}
+
+export function tooDeep(line?: number): BadInput {
+  return new BadInput(`The file is nested deeper than the limit of ${LIMITS.nesting} levels.`, 'Check that it is the right file.', line);
+}
+
+export function repeatedKey(quotedKey: string, line: number): BadInput {
+  return new BadInput(`The key ${quotedKey} is given twice, with different values.`, 'Remove the one that you do not mean.', line);
+}
+
+export function isRaw(value: unknown): value is Raw {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** A member of a parsed mapping. Names that every object inherits, such as "constructor", are not members. */
+export function member(value: unknown, ...path: string[]): unknown {
+  return path.reduce((parent, name) => isRaw(parent) && Object.hasOwn(parent, name) ? parent[name] : undefined, value);
+}
+
+export function entriesOf(value: unknown): [string, unknown][] {
+  return isRaw(value) ? Object.entries(value) : [];
+}
+
+export function textAt(value: unknown, ...path: string[]): string | undefined {
+  const found = member(value, ...path);
+  return typeof found === 'string' ? found : undefined;
+}

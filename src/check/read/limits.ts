@@ -1,0 +1,15 @@
+/** Input past one of these is refused. docs/checker.md states them. */
+export const LIMITS = {
+  fileMebibytes: 32,
+  nesting: 100,
+  /** Values that YAML aliases, or `Fn::ForEach` loops, add to one file. */
+  expandedValues: 1_000_000,
+  nestedStacks: 2_500,
+} as const;
+
+/** A value past one of these is unknown. */
+export const EVALUATION_LIMITS = {
+  /** Steps from a property through functions, conditions, parameters and outputs. */
+  depth: 400,
+  textLength: 4 * 1024 * 1024,
+} as const;

@@ -1,0 +1,65 @@
+import { MANIFEST_TYPE, parseEmbedded } from './embedded';
+import { isMacro } from './evaluate';
+import { NESTED_STACK_TYPE } from './nesting';
+import { Stack } from './stack';
+import { quote } from '../../../core/text';
+import { isRaw, member, textAt } from '../document';
+import { InputProblem, Manifest, Resource, Unread } from '../inputs';
+import { manifestsIn } from '../manifests';
+import { isScalar } from '../values';
+
+/** Inputs as they are collected. */
+export interface Collected {
+  readonly resources: Resource[];
+  readonly manifests: Manifest[];
+  readonly problems: InputProblem[];
+  readonly unread: Unread[];
+}
+
+/** Transforms that neither make nor change a load balancer, a cluster or a network. */
+const HARMLESS_TRANSFORM = /^AWS::(LanguageExtensions$|Serverless-|SecretsManager-)/;
+
+const PROCESSED_TEMPLATE = 'Check the output of "aws cloudformation get-template --template-stage Processed".';
+
+/** Collects a stack's resources and embedded manifests, and says what it holds that cannot be read. */
+export function collectStack(stack: Stack, into: Collected): void {
+  const unread = (key: string, cause: string, fix: string, ...path: string[]) => {
+    into.unread.push({ subject: { id: `${stack.name}/${key}`, location: stack.locate(...path, key), acknowledgements: [] }, cause, fix });
+  };
+  const template = stack.source.document.value;
+  if (!isRaw(template) || !isRaw(member(template, 'Resources') ?? {})) {
+    into.problems.push({ location: stack.locate('Resources'), cause: 'Resources is not a mapping.', fix: 'Map each logical ID to its resource.' });
+    return;
+  }
+  for (const transform of [member(template, 'Transform') ?? []].flat()) {
+    if (isScalar(transform) && HARMLESS_TRANSFORM.test(String(transform))) continue;
+    unread('Transform', `The macro ${quote(transform)} may change any resource at deployment.`, PROCESSED_TEMPLATE);
+  }
+
+  for (const [logicalId, raw] of stack.section('Resources')) {
+    if (isMacro(logicalId)) {
+      unread(logicalId, `${quote(logicalId)} makes resources that are known only at deployment.`, PROCESSED_TEMPLATE, 'Resources');
+    } else if (textAt(raw, 'Type') === undefined || !isRaw(member(raw, 'Properties') ?? {})) {
+      into.problems.push({
+        location: stack.locate('Resources', logicalId),
+        cause: `The resource ${quote(logicalId)} has no Type, or its Properties are not a mapping.`,
+        fix: 'Check its spelling and indentation.',
+      });
+    } else {
+      const resource = stack.resource(logicalId);
+      if (resource) collectResource(stack, resource, into);
+    }
+  }
+}
+
+function collectResource(stack: Stack, resource: Resource, into: Collected): void {
+  into.resources.push(resource);
+  const unread = (cause: string, fix: string) => into.unread.push({ subject: resource, cause, fix });
+  if (resource.type === NESTED_STACK_TYPE && !stack.nested.has(resource.logicalId)) {
+    unread('The template of this nested stack is not at hand.', 'Check the whole cdk.out folder, or name the nested template too.');
+  } else if (resource.type === MANIFEST_TYPE) {
+    const reject = () => unread('A manifest that it applies is known only at deployment.', 'Check that manifest as a file of its own.');
+    const origin = { locate: () => resource.location, appliedBy: resource, reject };
+    for (const manifest of manifestsIn(parseEmbedded(resource.properties.Manifest, stack), origin)) into.manifests.push(manifest);
+  }
+}

@@ -1,0 +1,13 @@
+import { Rule } from './rule';
+
+export const notRead: Rule = {
+  id: 'not-read',
+  group: 'Unknown',
+  severity: 'warning',
+  summary: 'A part of the input that may hold endpoints could not be read.',
+  explanation: 'A nested stack whose template is elsewhere, a macro, a loop over an unknown list and an unrendered Helm chart all '
+    + 'make resources that the checker cannot see. The report says nothing about those, good or bad.',
+  remedy: 'Give the checker the missing part: the whole `cdk.out` folder, the processed template from '
+    + '`aws cloudformation get-template --template-stage Processed`, or the output of `helm template`.',
+  check: ({ inputs }) => inputs.unread.map(({ subject, cause, fix }) => ({ subject, message: cause, fix })),
+};
