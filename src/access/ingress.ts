@@ -1,15 +1,20 @@
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import { ResolvedAccess } from './resolve';
 
-/** Opens a port of one security group to the given sources, and lets those that are security groups out to it. */
-export function admit(group: ec2.ISecurityGroup, port: ec2.Port, sources: Pick<ResolvedAccess, 'ranges' | 'prefixLists' | 'groups'>): void {
+/** Opens a port of one security group to the sources, and lets those that are groups out to it. `label` describes rules that have none. */
+export function admit(
+  group: ec2.ISecurityGroup,
+  port: ec2.Port,
+  sources: Pick<ResolvedAccess, 'ranges' | 'prefixLists' | 'groups'>,
+  label?: string,
+): void {
   for (const { text, family, description } of sources.ranges) {
-    group.addIngressRule(new InlinePeer(text, family === 4 ? { cidrIp: text } : { cidrIpv6: text }), port, description ?? 'Allowlist');
+    group.addIngressRule(new InlinePeer(text, family === 4 ? { cidrIp: text } : { cidrIpv6: text }), port, description ?? label ?? 'Allowlist');
   }
   for (const { id } of sources.prefixLists) {
-    group.addIngressRule(new InlinePeer(id, { sourcePrefixListId: id }), port, 'Prefix list');
+    group.addIngressRule(new InlinePeer(id, { sourcePrefixListId: id }), port, label ?? 'Prefix list');
   }
-  for (const peer of sources.groups) group.connections.allowFrom(peer, port, 'Security group');
+  for (const peer of sources.groups) group.connections.allowFrom(peer, port, label ?? 'Security group');
 }
 
 /** A source whose rule stands inside its group, so that it needs no logical ID, which a token could not give. */

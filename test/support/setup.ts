@@ -5,3 +5,5 @@ fc.configureGlobal({ seed: 20261225 });
 // CDK's own template validator and its stack traces cost seconds per file. test/e2e runs the CDK CLI with the validator on.
 process.env.CDK_VALIDATION ??= 'false';
 process.env.CDK_DISABLE_STACK_TRACE ??= '1';
+// Some of CDK's own constructs use deprecated props.
+process.env.JSII_DEPRECATED ??= 'quiet';

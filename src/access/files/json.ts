@@ -1,4 +1,5 @@
 import { Node, ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { refuseExclusion, refuseSwitchedOff } from './exclusions';
 import { FileFilter, filterMismatch, Listed, listed, malformed, refuseFilters } from './listed';
 import { addressLikeWord, isAddress } from './words';
 import { lineFinder } from '../../core/lines';
@@ -59,16 +60,16 @@ class JsonFile {
     const chosen = key ?? (choices.length === 1 ? choices[0] : undefined);
     if (chosen === undefined || !choices.includes(chosen)) throw filterMismatch(this.path, 'key', key, choices);
     const node = fields.get(chosen)!;
+    if (key === undefined) refuseExclusion(chosen, this.originOf(node));
     return node.type === 'object' ? this.readLabelled(node) : this.readList(node, undefined, chosen);
   }
 
   /** An object from labels to ranges. */
   private readLabelled(node: Node): Listed[] {
-    const fields = [...this.fieldsOf(node)];
-    if (fields.length > 1 && fields.some(([name]) => /deny|block|exclu|except/i.test(name))) {
-      throw malformed(this.originOf(node), 'The object seems to list addresses to keep out as well.', 'Keep only those to let in.');
-    }
-    return fields.flatMap(([label, value]) => this.readList(value, undefined, label));
+    return [...this.fieldsOf(node)].flatMap(([label, value]) => {
+      refuseExclusion(label, this.originOf(value));
+      return this.readList(value, undefined, label);
+    });
   }
 
   private readList(node: Node, key?: string, label = ''): Listed[] {
@@ -89,6 +90,7 @@ class JsonFile {
     if (candidates.length === 0) throw malformed(where, 'This item has no address.', 'Give it one, or remove it.');
     if (chosen.length !== 1) throw filterMismatch(where, 'key', key, candidates.map(([name]) => name));
 
+    for (const [name, node] of fields) refuseSwitchedOff(name, String(node.value), where);
     const [[, holder]] = chosen;
     const labels = fields.filter(([, node]) => node.type === 'string' && node !== holder && !startsWithAddress(node)).map(([, node]) => node.value);
     const items = holder.type === 'array' ? holder.children ?? [] : [holder];

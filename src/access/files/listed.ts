@@ -25,6 +25,12 @@ export function malformed(where: string, problem: string, fix: string): Perimete
   return new PerimeterError('allowlist-file-malformed', { where, problem, fix });
 }
 
+/** Refuses a text that is, or nearly is, an address, and stands where the reader would pass over it. */
+export function refuseStray(text: string, origin: string): never {
+  parseCidr(text, origin);
+  throw malformed(origin, `${quote(text)} does not stand with the other addresses.`, 'Give it a line or cell like theirs, or put it in a comment.');
+}
+
 /** The refusal of a filter that is missing or matches nothing. */
 export function filterMismatch(where: string, option: keyof FileFilter, value: string | undefined, choices: readonly string[]): PerimeterError {
   const known = [...new Set(choices)];

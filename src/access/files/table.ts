@@ -1,6 +1,7 @@
 import { CsvError, parse } from 'csv-parse/sync';
-import { filterMismatch, Listed, listed, malformed } from './listed';
-import { addressLikeWord, isAddress, isHeading, splitComment } from './words';
+import { refuseSwitchedOff } from './exclusions';
+import { filterMismatch, Listed, listed, malformed, refuseStray } from './listed';
+import { addressLikeWord, isAddress, mistypedEntry, splitComment } from './words';
 import { quote } from '../../core/text';
 
 interface Row {
@@ -24,13 +25,14 @@ export function readTable(text: string, path: string, key?: string): Listed[] {
   const rows = parseRows(text, path);
   const firstData = rows.findIndex(({ cells }) => cells.some(holdsAddresses));
   const preamble = firstData < 0 ? rows : rows.slice(0, firstData);
-  for (const row of preamble) requireHeading(row);
-  if (firstData < 0) return [];
+  const header = preamble.reduce<Row | undefined>((best, row) => !best || headerScore(row) > headerScore(best) ? row : best, undefined);
+  const bodyStart = header ? rows.indexOf(header) + 1 : 0;
+  for (const row of rows.slice(0, bodyStart)) requireProse(row.cells, row.origin);
 
-  const body = rows.slice(firstData);
-  const header = preamble.reduce<Row | undefined>((best, row) => !best || filled(row) >= filled(best) ? row : best, undefined)?.cells ?? [];
-  const columns = addressColumns(body, header, path, key);
-  return body.filter(({ cells }) => cells.join() !== header.join()).flatMap((row) => readRow(row, header, columns, key !== undefined));
+  const headings = header?.cells ?? [];
+  const body = rows.slice(bodyStart).filter(({ cells }) => cells.join() !== headings.join());
+  const columns = addressColumns(body, headings, path, key);
+  return body.flatMap((row) => readRow(row, headings, columns, key !== undefined));
 }
 
 function parseRows(text: string, path: string): Row[] {
@@ -85,15 +87,18 @@ function holdsAddresses(cell: string): boolean {
   return isAddress(addressesIn(cell)[0] ?? '');
 }
 
-function filled({ cells }: Row): number {
-  return cells.filter((cell) => cell !== '').length;
+function filled(cells: readonly string[]): string[] {
+  return cells.filter((cell) => cell !== '');
 }
 
-function requireHeading({ cells, origin }: Row): void {
-  const suspect = addressLikeWord(cells.join(' ')) ?? (isHeading(cells.join(' ')) ? undefined : cells.join(','));
-  if (suspect === undefined) return;
-  listed(suspect, origin);
-  throw malformed(origin, `${quote(suspect)} stands outside the column of addresses.`, 'Give it a cell of its own in that column, or remove it.');
+/** The header is the fullest row above the addresses, and among equals one that names them. */
+function headerScore({ cells }: Row): number {
+  return 2 * filled(cells).length + Number(cells.some((cell) => ADDRESS_HEADING.test(cell)));
+}
+
+function requireProse(cells: readonly string[], origin: string): void {
+  const suspect = mistypedEntry(cells.join(' '));
+  if (suspect) refuseStray(suspect, origin);
 }
 
 /** One column, or one for IPv4 and one for IPv6. Any other second column may be a gateway, a mask or the end of a span. */
@@ -119,13 +124,15 @@ function addressColumns(body: readonly Row[], header: readonly string[], path: s
 function readRow({ cells, origin }: Row, header: readonly string[], columns: readonly number[], chosenByKey: boolean): Listed[] {
   const others = cells.filter((_, column) => !columns.includes(column));
   const words = columns.flatMap((column) => addressesIn(cells[column]));
-  if (words.length === 0 || (!words.some(isAddress) && cells.filter((cell) => cell !== '').length === 1 && isFootnote(words))) {
-    if (!chosenByKey) requireHeading({ cells: others.map((cell) => /^\d+$/.test(cell) ? '' : cell), origin });
+  const isSectionTitle = filled(cells).length === 1 && !mistypedEntry(cells.join(' '));
+  if (words.length === 0 || isSectionTitle) {
+    if (!chosenByKey) requireProse(others.filter((cell) => !/^\d+$/.test(cell)), origin);
     return [];
   }
 
   cells.forEach((cell, column) => {
     if (columns.includes(column)) return;
+    refuseSwitchedOff(header[column] ?? '', cell, origin);
     const isLength = /^\/\d+$/.test(cell) || (/^\d+$/.test(cell) && /mask|prefix|cidr|bits|length/i.test(header[column] ?? ''));
     if (isLength && !words.every((word) => word.includes('/'))) {
       throw malformed(origin, `${quote(cell)} seems to be a prefix length in a cell of its own.`, 'Join it to its address, as in 44.10.20.0/24.');
@@ -133,9 +140,4 @@ function readRow({ cells, origin }: Row, header: readonly string[], columns: rea
   });
   const comments = columns.map((column) => splitComment(cells[column] ?? '')[1]);
   return words.map((word) => listed(word, origin, [...others.filter((cell) => !holdsAddresses(cell)), ...comments]));
-}
-
-/** A section title or a note below the table, alone on its row. */
-function isFootnote(words: readonly string[]): boolean {
-  return isHeading(words.join(' '));
 }

@@ -1,9 +1,7 @@
-import { Listed, listed, malformed } from './listed';
-import { addressLikeWord, isAddress, isHeading, splitComment } from './words';
+import { refuseExclusion } from './exclusions';
+import { Listed, listed, malformed, refuseStray } from './listed';
+import { addressLikeWord, isAddress, mistypedEntry, splitComment } from './words';
 import { quote } from '../../core/text';
-
-/** Words that turn an address into one to keep out, in the formats of firewalls and web servers. */
-const NEGATION = /^(deny|denied|block(ed)?|drop|reject|except|exclude[ds]?|not|revoked|removed|disabled)$/i;
 
 /** Reads lines that hold addresses, with a label before or after them or in a comment. */
 export function readTextList(text: string, path: string): Listed[] {
@@ -16,33 +14,30 @@ function readLine(line: string, origin: string): Listed[] {
   const addresses = words.filter(isAddress);
   const rest = words.filter((word) => !isAddress(word));
 
-  if (addresses.length === 0) {
-    // Parsing the suspect gives the refusal that says what is wrong with it.
-    return isHeading(content) ? [] : [listed(addressLikeWord(content) ?? content.trim(), origin)];
-  }
-  const suspect = addressLikeWord(rest.join(' '));
-  if (suspect) return [listed(suspect, origin)];
+  const suspect = addresses.length === 0 ? mistypedEntry(content) : addressLikeWord(rest.join(' '));
+  if (suspect) refuseStray(suspect, origin);
   requireUnambiguous(content, words, origin);
-  return addresses.map((address) => listed(address, origin, [rest.join(' ').replace(/^[-:\u2013\u2014\s]+|[-:\s]+$/g, ''), comment]));
+  const label = rest.join(' ').replace(/^[-:\u2013\u2014\s]+|(?<![-:\s])[-:\s]+$/g, '');
+  return addresses.map((address) => listed(address, origin, [label, comment]));
 }
 
 /** Takes off quotes, brackets and a trailing colon that is not part of an IPv6 address. */
 function unwrap(word: string): string {
-  const bare = word.replace(/^["'`([\u201c\u2018]+|["'`)\]\u201d\u2019]+$/g, '').replace(/(?<!:):$/, '');
+  const bare = word.replace(/^["'`([\u201c\u2018]+|["'`)\]\u201d\u2019]{1,3}$/g, '').replace(/(?<!:):$/, '');
   return isAddress(bare) ? bare : word;
 }
 
 function requireUnambiguous(content: string, words: string[], origin: string): void {
   const line = quote(content.trim());
-  if (words.some((word) => NEGATION.test(word.replace(/^\W+|\W+$/g, '')) || word === '!')) {
-    throw malformed(origin, `${line} seems to keep an address out, but every address in an allowlist is let in.`, 'Remove the line, or put its label after a #.');
-  }
+  // Also in a heading, where it may stand over the addresses to keep out.
+  for (const word of words.some(isAddress) || words.length === 1 ? words : []) refuseExclusion(word, origin);
   words.forEach((word, index) => {
     if (!isAddress(word)) return;
     const [next = '', afterNext = ''] = words.slice(index + 1, index + 3);
     if (/^([-~\u2013\u2014]|to|\.\.+)$/i.test(next) && (isAddress(afterNext) || /^\d+$/.test(afterNext) && !word.includes('/'))) {
       throw malformed(origin, `${line} gives a first and a last address.`, 'Write the span as CIDR ranges.');
     }
+    if (next.startsWith('255.')) throw malformed(origin, `${line} gives a netmask.`, 'Write a prefix length, as in 44.10.20.0/24.');
     if (/^(\/\d*|\.?\d{1,3}(\/\d+)?)$/.test(next) && (next.includes('/') || !word.includes('/'))) {
       throw malformed(origin, `In ${line}, ${quote(next)} could be part of the address or a label.`, 'Join a prefix length to its address, or put the label after a #.');
     }
