@@ -1,4 +1,5 @@
 import { awscdk, javascript } from 'projen';
+import { generateEksProps } from './projenrc/eks-props';
 import { configureLint, ESLINT_OPTIONS } from './projenrc/lint';
 import { configurePackage, JSII_TARGETS } from './projenrc/packaging';
 import { configureExamples, configureTasks, JEST_OPTIONS } from './projenrc/tasks';
@@ -47,6 +48,7 @@ const project = new awscdk.AwsCdkConstructLibrary({
 });
 project.addDevDeps('jsii-rosetta@5.9.71');
 
+generateEksProps(project);
 configureTasks(project);
 configureExamples(project);
 configureLint(project);

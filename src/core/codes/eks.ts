@@ -1,3 +1,16 @@
-export const ERRORS = {};
+export const ERRORS = {
+  'administrator-required': 'A cluster has no administrator.',
+  'invalid-administrator': 'An administrator is not an IAM role or user that can have an access entry.',
+  'eks-reserved-range': 'An EKS allowlist holds a documentation range or another reserved one, which EKS rejects.',
+  'eks-no-private-subnets': 'A cluster or tunnel has no private or isolated subnet.',
+  'eks-prop-conflict': 'A prop of a cluster contradicts another, or would be ignored.',
+  'eks-endpoint-changed': 'A property injector changed the endpoint settings that `access` gives.',
+  'operator-required': 'A tunnel has no operator.',
+};
 
-export const WARNINGS = {};
+export const WARNINGS = {
+  'eks-range-encloses-reserved': 'A range on an EKS allowlist encloses a reserved one, which EKS may reject.',
+  'eks-hybrid-nodes-public': 'Hybrid nodes may resolve the public endpoint, and so depend on the allowlist.',
+  'eks-security-group-immutable': 'The control plane\'s security group is imported as immutable, so no rule could be added to it.',
+  'operator-policy-not-attached': 'An operator cannot be given a policy from this stack.',
+};

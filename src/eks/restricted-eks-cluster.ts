@@ -1,0 +1,195 @@
+import { Annotations, Resource, Stack } from 'aws-cdk-lib';
+import * as ec2 from 'aws-cdk-lib/aws-ec2';
+import { CfnCluster } from 'aws-cdk-lib/aws-eks';
+import * as eks from 'aws-cdk-lib/aws-eks-v2';
+import * as iam from 'aws-cdk-lib/aws-iam';
+import * as lambda from 'aws-cdk-lib/aws-lambda';
+import { Construct } from 'constructs';
+import { administratorsOf, grantAdministrators } from './administrators';
+import { EksClusterOptions } from './cluster-options.generated';
+import { accessTarget, planCluster } from './cluster-plan';
+import { controlPlaneGroupOf } from './control-plane-group';
+import { isolatedAmong } from './subnets';
+import { VpcEndpoints } from './vpc-endpoints';
+import { Access } from '../access';
+import { admit } from '../access/ingress';
+import { fitRuleQuota } from '../access/quota';
+import { resolveAccess, ResolvedAccess } from '../access/resolve';
+import { ruleDescription } from '../access/rule-description';
+import { EKS_API_PORT, EKS_ENDPOINT_SERVICES } from '../core/eks';
+import { PerimeterError } from '../core/errors';
+import { QUOTAS } from '../core/limits';
+import { requireWithin } from '../core/validate';
+import { warn } from '../private/warn';
+
+/** Props of a `RestrictedEksCluster`. */
+export interface RestrictedEksClusterProps extends EksClusterOptions {
+  /** Who can reach the API server, besides the nodes and the kubectl handler. */
+  readonly access: Access;
+
+  /**
+   * The IAM roles and users with full rights in the cluster.
+   *
+   * @default - none, which is refused unless `mastersRole` or `administratorsById` names one
+   */
+  readonly administrators?: iam.IPrincipal[];
+
+  /**
+   * Administrators by the construct ID of their access entries.
+   *
+   * An existing cluster moves here the principals that it gave to `grantClusterAdmin`, under the same IDs.
+   *
+   * @default - none
+   */
+  readonly administratorsById?: { [id: string]: iam.IPrincipal };
+
+  /**
+   * The kubectl layer of the handler that applies manifests and charts; short for `kubectlProviderOptions: { kubectlLayer }`.
+   *
+   * @default - no handler, unless `kubectlProviderOptions` is given
+   */
+  readonly kubectlLayer?: lambda.ILayerVersion;
+
+  /**
+   * Whether to add the VPC endpoints that nodes and the kubectl handler need in isolated subnets.
+   *
+   * Endpoints that the app creates elsewhere are not added again.
+   *
+   * @default false
+   */
+  readonly addVpcEndpoints?: boolean;
+
+  /**
+   * The account's quota of inbound rules in a security group, which a private access must fit.
+   *
+   * @default 60
+   */
+  readonly rulesPerSecurityGroup?: number;
+}
+
+/** Options of `allowApiAccessFrom`. */
+export interface ApiAccessOptions {
+  /**
+   * The description of the rule.
+   *
+   * @default - the kind of peer
+   */
+  readonly description?: string;
+}
+
+const API_PORT = ec2.Port.tcp(EKS_API_PORT);
+
+/**
+ * An EKS cluster whose API server only those in `access` can reach.
+ *
+ * The private endpoint is always on, so nodes and the kubectl handler never depend on an allowlist.
+ */
+export class RestrictedEksCluster extends eks.Cluster {
+  /** The group that guards the private endpoint. Unlike `connections`, it does not cover the nodes. */
+  public readonly controlPlaneSecurityGroup: ec2.ISecurityGroup;
+
+  /** The stacks that the cluster refers to, which therefore cannot refer to it. */
+  private readonly upstreamStacks: Set<Stack>;
+
+  constructor(scope: Construct, id: string, props: RestrictedEksClusterProps) {
+    const plan = planCluster([scope.node.path, id].join('/'), props);
+    super(scope, id, plan.clusterProps);
+
+    this.controlPlaneSecurityGroup = controlPlaneGroupOf(this);
+    const referred: unknown[] = [this, props.vpc, props.securityGroup, ...administratorsOf(props), ...plan.access.groups];
+    this.upstreamStacks = new Set(referred.filter(Construct.isConstruct).map(Stack.of));
+
+    this.pinEndpoint(plan.publicCidrs);
+    this.guardPrivateEndpoint(plan.access, props);
+    grantAdministrators(this, props);
+    if (props.addVpcEndpoints) this.addEndpoints(plan.subnets);
+    warn(this, ...plan.warnings);
+  }
+
+  /** Lets one more peer reach the private endpoint. It opens the control plane's group only, never the nodes. */
+  public allowApiAccessFrom(peer: ec2.IConnectable, options: ApiAccessOptions = {}): void {
+    const { groups, ...sources } = this.resolvePrivate(Access.privateFrom(peer));
+    const description = ruleDescription(options.description);
+    const isDownstream = (group: ec2.IPeer) => Construct.isConstruct(group) && !this.upstreamStacks.has(Stack.of(group));
+    admit(this.controlPlaneSecurityGroup, API_PORT, { ...sources, groups: groups.filter((group) => !isDownstream(group)) }, description);
+    // These rules go into the peer's stack, which may itself refer to the cluster.
+    for (const group of groups.filter(isDownstream)) group.connections.allowTo(this.controlPlaneSecurityGroup, API_PORT, description);
+    warn(this, ...sources.warnings);
+  }
+
+  private get cfnCluster(): CfnCluster {
+    return this.node.defaultChild as CfnCluster;
+  }
+
+  private resolvePrivate(access: Access): ResolvedAccess {
+    return resolveAccess(access, accessTarget(this.node.path, this));
+  }
+
+  /** Refuses what a property injector on the base class changed, and writes the list out even when it is empty. */
+  private pinEndpoint(publicAccessCidrs: string[]): void {
+    const config = this.cfnCluster.resourcesVpcConfig as CfnCluster.ResourcesVpcConfigProperty;
+    const describe = (isPrivate: unknown, isPublic: unknown, cidrs: string[] = []) => `private ${isPrivate}, public ${isPublic}, ranges [${cidrs.join(', ')}]`;
+    const actual = describe(config.endpointPrivateAccess, config.endpointPublicAccess, config.publicAccessCidrs);
+    const intended = describe(true, publicAccessCidrs.length > 0, publicAccessCidrs);
+    if (actual !== intended) {
+      throw new PerimeterError('eks-endpoint-changed', {
+        where: this.node.path,
+        problem: `A property injector set the endpoint to ${actual}, where "access" gives ${intended}.`,
+        fix: 'Make the injector keep an endpointAccess that is already set.',
+      });
+    }
+    // CloudFormation fails an update that drops the list, so without it an allowlisted cluster could never turn private.
+    this.cfnCluster.resourcesVpcConfig = { ...config, publicAccessCidrs };
+  }
+
+  private guardPrivateEndpoint(access: ResolvedAccess, props: RestrictedEksClusterProps): void {
+    const where = this.node.path;
+    const group = this.controlPlaneSecurityGroup;
+    const quota = requireWithin(where, 'rulesPerSecurityGroup', props.rulesPerSecurityGroup ?? QUOTAS.rulesPerSecurityGroup, {
+      min: 1,
+      max: QUOTAS.rulesPerInterface,
+    });
+
+    const hybridRanges = [...props.remoteNodeNetworks ?? [], ...props.remotePodNetworks ?? []].flatMap(({ cidrs }) => cidrs);
+    const ranges = hybridRanges.map((text) => ({ text, family: 4 as const }));
+    const handlerGroups = this.kubectlHandlerGroups();
+    admit(group, API_PORT, { ranges, prefixLists: [], groups: [] }, 'Hybrid nodes');
+    admit(group, API_PORT, { ranges: [], prefixLists: [], groups: handlerGroups }, 'kubectl handler');
+
+    if (!access.internetFacing) {
+      admit(group, API_PORT, fitRuleQuota(access, {
+        where,
+        limit: quota - ranges.length - handlerGroups.length,
+        holder: 'the control plane\'s security group',
+        fix: 'Shorten the list, or raise the account\'s quota and set rulesPerSecurityGroup.',
+      }));
+    }
+
+    const needsRules = !access.internetFacing || ranges.length > 0 || handlerGroups.length > 0;
+    if (needsRules && Resource.isResource(group) && !Resource.isOwnedResource(group) && group.node.children.length === 0) {
+      warn(this, {
+        code: 'eks-security-group-immutable',
+        message: `${group.node.path} takes no rules, so its own rules decide who reaches the private endpoint. Import it as mutable, or leave securityGroup unset.`,
+      });
+    }
+  }
+
+  /** The handler's own groups. By default it has none, and is in the group that EKS lets in. */
+  private kubectlHandlerGroups(): ec2.ISecurityGroup[] {
+    const functions = this.kubectlProvider?.node.findAll().filter((child) => child instanceof lambda.Function) ?? [];
+    const groups = functions.filter(({ isBoundToVpc }) => isBoundToVpc).flatMap(({ connections }) => connections.securityGroups);
+    return [...new Set(groups)].filter((group) => group !== this.clusterSecurityGroup);
+  }
+
+  private addEndpoints(subnets: ec2.ISubnet[]): void {
+    const isolated = isolatedAmong(this.vpc, subnets);
+    const { nodes, podCredentials, kubectlHandler, loadBalancerController } = EKS_ENDPOINT_SERVICES;
+    new VpcEndpoints(this, 'VpcEndpoints', {
+      vpc: this.vpc,
+      subnets: isolated.length > 0 ? isolated : subnets,
+      services: [...nodes, ...podCredentials, ...this.kubectlProvider ? kubectlHandler : [], ...this.albController ? loadBalancerController : []],
+      client: this.cfnCluster,
+    });
+    Annotations.of(this).acknowledgeWarning('@aws-cdk/aws-eks:isolatedSubnetsForKubectlPrivateSubnets', 'addVpcEndpoints adds them');
+  }
+}
