@@ -1,3 +1,4 @@
+import { Lazy } from 'aws-cdk-lib';
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import { ResolvedAccess } from './resolve';
 
@@ -12,9 +13,17 @@ export function admit(
     group.addIngressRule(new InlinePeer(text, family === 4 ? { cidrIp: text } : { cidrIpv6: text }), port, description ?? label ?? 'Allowlist');
   }
   for (const { id } of sources.prefixLists) {
-    group.addIngressRule(new InlinePeer(id, { sourcePrefixListId: id }), port, label ?? 'Prefix list');
+    group.addIngressRule(new InlinePeer(id, { sourcePrefixListId: id, sourceSecurityGroupOwnerId: blankFor(id) }), port, label ?? 'Prefix list');
   }
   for (const peer of sources.groups) group.connections.allowFrom(peer, port, label ?? 'Security group');
+}
+
+const blanks = new Map<string, string>();
+
+/** CDK takes two inline rules that differ only in their prefix list for one. This token tells them apart, and resolves to nothing. */
+function blankFor(prefixListId: string): string {
+  if (!blanks.has(prefixListId)) blanks.set(prefixListId, Lazy.string({ produce: () => undefined }));
+  return blanks.get(prefixListId)!;
 }
 
 /** A source whose rule stands inside its group, so that it needs no logical ID, which a token could not give. */
@@ -29,7 +38,7 @@ class InlinePeer implements ec2.IPeer {
   }
 
   public toEgressRuleConfig(): ec2.EgressRuleConfig {
-    const { sourcePrefixListId, ...range } = this.source;
-    return { ...range, destinationPrefixListId: sourcePrefixListId };
+    const { cidrIp, cidrIpv6, sourcePrefixListId } = this.source;
+    return { cidrIp, cidrIpv6, destinationPrefixListId: sourcePrefixListId };
   }
 }

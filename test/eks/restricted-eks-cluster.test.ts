@@ -40,7 +40,8 @@ describe('the endpoint', () => {
     }));
     cluster.allowApiAccessFrom(new ec2.SecurityGroup(stack, 'Runner', { vpc }));
     cluster.allowApiAccessFrom(ec2.Peer.ipv4('192.168.0.0/24'));
-    expect(perimeter(stack).sources).toEqual(['172.16.0.0/12', 'pl-12345678', '192.168.0.0/24', groupId('Vpn'), groupId('Runner')]);
+    for (const id of ['pl-12345678', 'pl-87654321']) cluster.allowApiAccessFrom(ec2.Peer.prefixList(id));
+    expect(perimeter(stack).sources).toEqual(['172.16.0.0/12', 'pl-12345678', '192.168.0.0/24', 'pl-87654321', groupId('Vpn'), groupId('Runner')]);
     expectRefusal(() => cluster.allowApiAccessFrom(ec2.Peer.anyIpv4()), 'allowlist-is-whole-internet');
   });
 

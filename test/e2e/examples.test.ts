@@ -1,0 +1,26 @@
+import { spawnSync } from 'node:child_process';
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { scratchFolder } from '../support/scratch';
+import { ROOT, tool } from '../support/tools';
+
+const { cdkSynth } = jest.requireActual('../../scripts/cdk-cli');
+
+const output = scratchFolder();
+const templates = () => readdirSync(output).filter((name) => name.endsWith('.template.json')).map((name) => join(output, name));
+
+beforeAll(() => {
+  const { status, stderr } = cdkSynth(join(ROOT, 'examples'), ['--output', output], { env: { CDK_VALIDATION: undefined } });
+  if (status !== 0) throw new Error(stderr);
+}, 300_000);
+
+test('the CDK CLI makes a template of each example', () => {
+  expect(templates()).toHaveLength(readdirSync(join(ROOT, 'examples', 'stacks')).length);
+});
+
+test('cfn-lint finds nothing in them', () => {
+  // W3005 is about the redundant DependsOn that CDK itself writes.
+  const lint = spawnSync(tool('cfn-lint'), ['--ignore-checks', 'W3005', '--template', ...templates()], { encoding: 'utf8' });
+  expect(lint.stdout + lint.stderr).toBe('');
+  expect(lint.status).toBe(0);
+}, 300_000);
