@@ -1,0 +1,183 @@
+import { CONTROLLER_IDS, ControllerId } from './controllers';
+import { Bounds } from '../limits';
+
+/** How one controller reads one setting. A controller with no reading ignores the setting in silence. */
+export interface Reading {
+  /** Auto Mode's source is closed, and its guide does not list this. The values are the Load Balancer Controller's. */
+  readonly unconfirmed?: boolean;
+  /** The value is a whole number within these. */
+  readonly bounds?: Bounds;
+  /** The only values that have an effect. */
+  readonly choices?: readonly string[];
+  /** Whether the choices match in any case. */
+  readonly anyCase?: boolean;
+  /** The first release that reads it, where older ones are still in use. */
+  readonly since?: string;
+}
+
+export type Readings = Readonly<Partial<Record<ControllerId, Reading>>>;
+
+export const ANNOTATION_PREFIX = 'service.beta.kubernetes.io/aws-load-balancer-';
+
+/** The one key without `aws-`. All but Auto Mode read it where `spec.loadBalancerSourceRanges` is empty. */
+export const SOURCE_RANGES_ANNOTATION = 'service.beta.kubernetes.io/load-balancer-source-ranges';
+
+/** The spellings of Go's `strconv.ParseBool`. */
+export const GO_TRUE = ['true', 'True', 'TRUE', 't', 'T', '1'];
+export const GO_FALSE = ['false', 'False', 'FALSE', 'f', 'F', '0'];
+
+const TEXT: Reading = {};
+const BOOLEAN: Reading = { choices: [...GO_TRUE, ...GO_FALSE] };
+const THRESHOLD: Reading = { bounds: { min: 2, max: 10 } };
+const INTERVAL: Reading = { bounds: { min: 5, max: 300 } };
+const NLB_TIMEOUT: Reading = { bounds: { min: 2, max: 120 } };
+const NLB_CHECK_PROTOCOL: Reading = { choices: ['TCP', 'HTTP', 'HTTPS'], anyCase: true };
+const NLB_BACKEND: Reading = { choices: ['tcp', 'ssl'] };
+
+const auto = (reading = TEXT): Readings => ({ 'auto-mode': reading });
+const lbc = (reading = TEXT): Readings => ({ 'load-balancer-controller': reading });
+const nlb = (reading = TEXT): Readings => ({ 'cloud-provider-nlb': reading });
+const classic = (reading = TEXT): Readings => ({ 'cloud-provider-classic': reading });
+const cloudProvider = (reading = TEXT): Readings => ({ ...nlb(reading), ...classic(reading) });
+const lbcAndAuto = (reading = TEXT): Readings => ({ ...lbc(reading), ...auto(reading) });
+const lbcAndMaybeAuto = (reading = TEXT): Readings => ({ ...lbc(reading), ...auto({ ...reading, since: undefined, unconfirmed: true }) });
+
+/** Every Service annotation that a controller reads, by what follows `ANNOTATION_PREFIX`. */
+export const SERVICE_ANNOTATIONS = {
+  'type': { ...lbc({ choices: ['external', 'nlb-ip'] }), ...nlb({ choices: ['nlb'] }) },
+  'nlb-target-type': lbcAndAuto({ choices: ['instance', 'ip'] }),
+  'scheme': lbcAndAuto({ choices: ['internal', 'internet-facing'] }),
+  'internal': { ...lbc(BOOLEAN), ...cloudProvider() },
+  'ip-address-type': lbcAndAuto({ choices: ['ipv4', 'dualstack'] }),
+
+  'security-groups': { ...lbcAndMaybeAuto(), ...classic(), ...nlb({ unconfirmed: true }) },
+  'extra-security-groups': classic(),
+  'security-group-prefix-lists': lbcAndMaybeAuto(),
+  'manage-backend-security-group-rules': lbcAndMaybeAuto(BOOLEAN),
+  'inbound-sg-rules-on-private-link-traffic': lbcAndMaybeAuto({ choices: ['on', 'off'] }),
+  'disable-nlb-sg': lbcAndMaybeAuto(BOOLEAN),
+  'enable-icmp-for-path-mtu-discovery': lbcAndMaybeAuto(),
+
+  'ssl-cert': { ...lbcAndAuto(), ...cloudProvider() },
+  'ssl-ports': { ...lbcAndAuto(), ...cloudProvider() },
+  'ssl-negotiation-policy': { ...lbcAndMaybeAuto(), ...cloudProvider() },
+  'backend-protocol': { ...lbcAndMaybeAuto(NLB_BACKEND), ...nlb(NLB_BACKEND), ...classic({ choices: ['tcp', 'ssl', 'http', 'https'] }) },
+  'alpn-policy': lbcAndMaybeAuto({ choices: ['HTTP1Only', 'HTTP2Only', 'HTTP2Optional', 'HTTP2Preferred', 'None'] }),
+
+  'connection-idle-timeout': classic({ bounds: { min: 1, max: 4000 } }),
+  'connection-draining-enabled': classic(BOOLEAN),
+  'connection-draining-timeout': classic({ bounds: { min: 1, max: 3600 } }),
+  // Followed by the listener's protocol and port, as in `.TCP-443`.
+  'listener-attributes': lbcAndMaybeAuto({ since: 'v2.9.0' }),
+  'attributes': lbcAndAuto(),
+  'target-group-attributes': { ...lbcAndMaybeAuto(), ...nlb({ since: 'v1.34' }) },
+  'proxy-protocol': { ...lbc({ choices: ['*'] }), ...classic({ choices: ['*'] }) },
+  'proxy-protocol-per-target-group': lbcAndMaybeAuto(),
+  'cross-zone-load-balancing-enabled': { ...lbc(BOOLEAN), ...cloudProvider(BOOLEAN) },
+  'access-log-enabled': { ...lbc(BOOLEAN), ...cloudProvider(BOOLEAN) },
+  'access-log-s3-bucket-name': { ...lbc(), ...cloudProvider() },
+  'access-log-s3-bucket-prefix': { ...lbc(), ...cloudProvider() },
+  'access-log-emit-interval': classic({ choices: ['5', '60'] }),
+
+  'healthcheck-protocol': {
+    ...lbcAndAuto(NLB_CHECK_PROTOCOL),
+    ...nlb(NLB_CHECK_PROTOCOL),
+    ...classic({ choices: ['TCP', 'SSL', 'HTTP', 'HTTPS'], anyCase: true }),
+  },
+  'healthcheck-port': { ...lbcAndAuto(), ...cloudProvider() },
+  'healthcheck-path': { ...lbcAndAuto(), ...cloudProvider() },
+  'healthcheck-interval': { ...lbcAndMaybeAuto(INTERVAL), ...cloudProvider(INTERVAL) },
+  'healthcheck-timeout': { ...lbcAndMaybeAuto(NLB_TIMEOUT), ...nlb(NLB_TIMEOUT), ...classic({ bounds: { min: 2, max: 60 } }) },
+  'healthcheck-healthy-threshold': { ...lbcAndMaybeAuto(THRESHOLD), ...cloudProvider(THRESHOLD) },
+  'healthcheck-unhealthy-threshold': { ...lbcAndMaybeAuto(THRESHOLD), ...cloudProvider(THRESHOLD) },
+  'healthcheck-success-codes': lbcAndMaybeAuto(),
+
+  'name': lbcAndMaybeAuto(),
+  'additional-resource-tags': { ...lbcAndAuto(), ...cloudProvider() },
+  'subnets': { ...lbcAndAuto(), ...cloudProvider() },
+  'target-node-labels': { ...lbcAndMaybeAuto(), ...cloudProvider() },
+  'eip-allocations': { ...lbcAndMaybeAuto(), ...nlb() },
+  'eip-allocations-discovery-tags': lbcAndMaybeAuto(),
+  'private-ipv4-addresses': { ...lbcAndMaybeAuto(), ...nlb({ unconfirmed: true }) },
+  'ipv6-addresses': lbcAndMaybeAuto(),
+  'enable-prefix-for-ipv6-source-nat': lbcAndMaybeAuto(),
+  'source-nat-ipv6-prefixes': lbcAndMaybeAuto(),
+  'multi-cluster-target-group': lbcAndMaybeAuto(BOOLEAN),
+  'minimum-load-balancer-capacity': lbcAndMaybeAuto(),
+  'enable-tcp-udp-listener': lbcAndMaybeAuto(BOOLEAN),
+  'quic-enabled-ports': lbcAndMaybeAuto(),
+  'quic-enabled-containers': lbcAndMaybeAuto(),
+} satisfies Record<string, Readings>;
+
+export type AnnotationName = keyof typeof SERVICE_ANNOTATIONS;
+
+export const ANNOTATION_NAMES = Object.keys(SERVICE_ANNOTATIONS) as AnnotationName[];
+
+/** The annotations that decide which controller builds the load balancer, or who can reach it. */
+export const EXPOSURE_ANNOTATIONS: readonly AnnotationName[] = [
+  'type', 'nlb-target-type', 'scheme', 'internal', 'ip-address-type', 'security-groups', 'extra-security-groups',
+  'security-group-prefix-lists', 'inbound-sg-rules-on-private-link-traffic', 'disable-nlb-sg',
+];
+
+/** Keys inside the annotations that hold a `key=value,...` list. */
+export const ATTRIBUTES = {
+  idleTimeout: 'tcp.idle_timeout.seconds',
+  crossZone: 'load_balancing.cross_zone.enabled',
+  accessLogs: 'access_logs.s3.enabled',
+  accessLogsBucket: 'access_logs.s3.bucket',
+  accessLogsPrefix: 'access_logs.s3.prefix',
+  denyInternetGateway: 'ipv6.deny_all_igw_traffic',
+  preserveClientIp: 'preserve_client_ip.enabled',
+  proxyProtocol: 'proxy_protocol_v2.enabled',
+} as const;
+
+/** All that the cloud provider takes in `target-group-attributes`. */
+export const CLOUD_PROVIDER_TARGET_GROUP_ATTRIBUTES: readonly string[] = [ATTRIBUTES.preserveClientIp, ATTRIBUTES.proxyProtocol];
+
+export function annotationKey(name: AnnotationName): string {
+  return ANNOTATION_PREFIX + name;
+}
+
+/** The key of one listener's attributes. It follows the listener's protocol, so `TCP-443` does nothing once 443 is TLS. */
+export function listenerAttributesKey(protocol: string, port: number): string {
+  return `${annotationKey('listener-attributes')}.${protocol}-${port}`;
+}
+
+/** The table's name for a whole key; none if no controller reads the key. */
+export function annotationNameOf(key: string): AnnotationName | undefined {
+  if (!key.startsWith(ANNOTATION_PREFIX)) return undefined;
+  const name = key.slice(ANNOTATION_PREFIX.length);
+  if (/^listener-attributes\.(TCP|UDP|TLS|TCP_UDP|QUIC|TCP_QUIC)-[1-9]\d*$/.test(name)) return 'listener-attributes';
+  return ANNOTATION_NAMES.find((known) => known === name && known !== 'listener-attributes');
+}
+
+export function readingOf(controller: ControllerId, name: AnnotationName): Reading | undefined {
+  const readings: Readings = SERVICE_ANNOTATIONS[name];
+  return readings[controller];
+}
+
+/** The controllers that surely read the annotation. */
+export function readersOf(name: AnnotationName): ControllerId[] {
+  return CONTROLLER_IDS.filter((controller) => {
+    const reading = readingOf(controller, name);
+    return reading && !reading.unconfirmed;
+  });
+}
+
+export function acceptsValue({ bounds, choices, anyCase }: Reading, value: string): boolean {
+  if (bounds) return /^\+?\d+$/.test(value) && bounds.min <= Number(value) && Number(value) <= bounds.max;
+  return !choices || choices.includes(anyCase ? value.toUpperCase() : value);
+}
+
+/** The items of a comma list, trimmed, without empty ones. */
+export function splitList(value: string): string[] {
+  return value.split(',').map((item) => item.trim()).filter((item) => item !== '');
+}
+
+/** The pairs of a `key=value,...` list. An item without `=` has no value. */
+export function splitAttributes(value: string): [key: string, value: string | undefined][] {
+  return splitList(value).map((item) => {
+    const equals = item.indexOf('=');
+    return equals < 0 ? [item, undefined] : [item.slice(0, equals), item.slice(equals + 1)];
+  });
+}

@@ -1,0 +1,130 @@
+import { annotationKey, AnnotationName, GO_FALSE, GO_TRUE, readingOf, SOURCE_RANGES_ANNOTATION, splitList } from './annotations';
+import { CONTROLLER_IDS, ControllerId, CONTROLLERS, isCloudProvider } from './controllers';
+
+/** Stands for a value that the input does not settle. */
+export const UNSETTLED = Symbol('unsettled');
+
+export type Setting = string | typeof UNSETTLED;
+
+/** The parts of a Service that decide its owner and its exposure, as the API server stores them: a null annotation is `''`. */
+export interface ServiceSettings {
+  readonly type?: Setting;
+  readonly loadBalancerClass?: Setting;
+  readonly annotations: Readonly<Record<string, Setting | undefined>>;
+  readonly loadBalancerSourceRanges?: readonly Setting[] | typeof UNSETTLED;
+}
+
+/** `none`: it asks for no load balancer. `nobody`: it asks, and no controller answers. `other`: its class is someone else's. */
+export type Owner = ControllerId | 'none' | 'nobody' | 'other' | 'unknown';
+
+/**
+ * Who builds the Service's load balancer.
+ *
+ * @param classWriter the controller that writes its class into each new LoadBalancer Service that has none, whatever
+ * the annotations say: Auto Mode, or the Load Balancer Controller once its webhook is registered
+ */
+export function ownerOf(service: ServiceSettings, classWriter?: ControllerId): Owner {
+  const { type, loadBalancerClass } = service;
+  if (type === UNSETTLED || loadBalancerClass === UNSETTLED) return 'unknown';
+  if (loadBalancerClass !== undefined) {
+    return CONTROLLER_IDS.find((id) => CONTROLLERS[id].loadBalancerClass === loadBalancerClass) ?? 'other';
+  }
+  const isLoadBalancer = type === 'LoadBalancer';
+  if (isLoadBalancer && classWriter) return classWriter;
+
+  // The Load Balancer Controller answers its annotations on a Service of any type.
+  const balancerType = annotation(service, 'type');
+  if (balancerType === UNSETTLED) return 'unknown';
+  if (balancerType === 'nlb-ip') return 'load-balancer-controller';
+  if (balancerType === 'external') {
+    const targetType = annotation(service, 'nlb-target-type');
+    if (targetType === UNSETTLED) return 'unknown';
+    if (targetType === 'ip' || (targetType === 'instance' && (isLoadBalancer || type === 'NodePort'))) return 'load-balancer-controller';
+    return isLoadBalancer ? 'nobody' : 'none';
+  }
+  if (!isLoadBalancer) return 'none';
+  return balancerType === 'nlb' ? 'cloud-provider-nlb' : 'cloud-provider-classic';
+}
+
+export interface SchemeOutcome {
+  /** `rejected`: the controller reports an error and builds nothing. */
+  readonly scheme: 'internal' | 'internet-facing' | 'rejected' | 'unknown';
+  /** The annotation that decides. Without one a default does, and a flag can make the Load Balancer Controller's public. */
+  readonly decidedBy?: 'scheme' | 'internal';
+}
+
+/** The scheme of a load balancer that the controller creates for the Service. */
+export function schemeOf(controller: ControllerId, service: ServiceSettings): SchemeOutcome {
+  const decidedBy = (['scheme', 'internal'] as const).find((name) => readingOf(controller, name) && annotation(service, name) !== undefined);
+  if (!decidedBy) return { scheme: isCloudProvider(controller) ? 'internet-facing' : 'internal' };
+  const value = annotation(service, decidedBy)!;
+  return { scheme: value === UNSETTLED ? 'unknown' : schemeNamedBy(controller, decidedBy, value), decidedBy };
+}
+
+function schemeNamedBy(controller: ControllerId, name: AnnotationName, value: string): SchemeOutcome['scheme'] {
+  if (name === 'scheme') {
+    if (value === 'internal' || value === 'internet-facing') return value;
+    return controller === 'auto-mode' ? 'unknown' : 'rejected';
+  }
+  if (isCloudProvider(controller)) return value === '' || value === 'false' ? 'internet-facing' : 'internal';
+  if (GO_TRUE.includes(value)) return 'internal';
+  return GO_FALSE.includes(value) ? 'internet-facing' : 'rejected';
+}
+
+export interface SourcesOutcome {
+  /** With `default`, the ranges are everyone, unless prefix lists stand in for them. With `security-groups`, ranges are ignored. */
+  readonly decidedBy: 'spec' | 'annotation' | 'default' | 'security-groups';
+  /** As written, trimmed. */
+  readonly ranges: readonly string[];
+  readonly prefixLists: readonly string[];
+  /** The user's own groups on the load balancer, whose rules admit sources too. */
+  readonly securityGroups: readonly string[];
+  /** False where an unsettled value or an unconfirmed annotation may make the sources other than these. */
+  readonly exact: boolean;
+}
+
+/** Whom the controller lets through to the Service. */
+export function sourcesOf(controller: ControllerId, service: ServiceSettings): SourcesOutcome {
+  let exact = true;
+  const settled = (items: readonly Setting[]): string[] => {
+    exact &&= !items.includes(UNSETTLED);
+    return items.flatMap((item) => item === UNSETTLED ? [] : item.trim());
+  };
+  const listIn = (name: AnnotationName): readonly Setting[] => {
+    const reading = readingOf(controller, name);
+    const items = reading ? itemsOf(annotation(service, name)) : [];
+    if (items.length === 0 || !reading?.unconfirmed) return items;
+    exact = false;
+    return [];
+  };
+
+  const ownGroups = listIn('security-groups');
+  const securityGroups = settled([...ownGroups, ...listIn('extra-security-groups')]);
+  if (ownGroups.length > 0) return { decidedBy: 'security-groups', ranges: [], prefixLists: [], securityGroups, exact };
+
+  const lists = listIn('security-group-prefix-lists');
+  const prefixLists = settled(lists);
+  const outcome = (decidedBy: SourcesOutcome['decidedBy'], items: readonly Setting[]): SourcesOutcome => {
+    const ranges = settled(items);
+    return { decidedBy, ranges, prefixLists, securityGroups, exact };
+  };
+
+  const inSpec = service.loadBalancerSourceRanges ?? [];
+  if (inSpec === UNSETTLED) return outcome('spec', [UNSETTLED]);
+  if (inSpec.length > 0) return outcome('spec', inSpec);
+
+  const inAnnotation = itemsOf(service.annotations[SOURCE_RANGES_ANNOTATION]);
+  // Auto Mode's guide lists the annotation as both supported and unsupported.
+  if (inAnnotation.length > 0) return outcome('annotation', controller === 'auto-mode' ? [...inAnnotation, UNSETTLED] : inAnnotation);
+
+  const dualStack = readingOf(controller, 'ip-address-type') && annotation(service, 'ip-address-type') === 'dualstack';
+  return outcome('default', lists.length > 0 ? [] : ['0.0.0.0/0', ...dualStack ? ['::/0'] : []]);
+}
+
+function annotation({ annotations }: ServiceSettings, name: AnnotationName): Setting | undefined {
+  return annotations[annotationKey(name)];
+}
+
+function itemsOf(value: Setting | undefined): readonly Setting[] {
+  return value === UNSETTLED ? [UNSETTLED] : splitList(value ?? '');
+}
