@@ -1,5 +1,6 @@
 import { Model } from './model';
 import { Location, Subject } from './read/inputs';
+import { ERRORS_WHERE_DECLARED } from './rules/more-open-than-declared';
 import { Rule, Severity, Violation } from './rules/rule';
 
 export const SEVERITIES: readonly Severity[] = ['error', 'warning', 'note'];
@@ -27,8 +28,9 @@ export function findingsOf(model: Model, rules: readonly Rule[]): Finding[] {
   return [...findings.values()].sort((a, b) => rank(a) - rank(b) || compareText(a.subject.id, b.subject.id) || compareText(a.rule, b.rule));
 }
 
-export function findingOf(rule: Rule, violation: Violation): Finding {
-  const { subject, related = [], message, fix, severity = rule.severity } = violation;
+function findingOf(rule: Rule, violation: Violation): Finding {
+  const { subject, related = [], message, fix } = violation;
+  const severity = subject.declared && ERRORS_WHERE_DECLARED.includes(rule.id) ? 'error' : violation.severity ?? rule.severity;
   const acknowledged = [subject, ...related].flatMap(({ acknowledgements }) => acknowledgements)
     .find((each) => each.rule === rule.id && each.reason.trim() !== '')?.reason;
   return {

@@ -3,6 +3,12 @@ import { NAMESPACE } from './errors';
 /** The key in a resource's `Metadata` that maps rule IDs to reasons. */
 export const ACKNOWLEDGED_METADATA_KEY = `${NAMESPACE}:acknowledged`;
 
+/** The key in a resource's `Metadata` that holds the exposure that its construct's `Access` asked for. */
+export const DECLARED_METADATA_KEY = `${NAMESPACE}:access`;
+
+export const DECLARED_EXPOSURES = ['private', 'allowlist', 'internet'] as const;
+export type DeclaredExposure = typeof DECLARED_EXPOSURES[number];
+
 /** Followed by a rule ID, the annotation whose value is the reason. */
 export const ACKNOWLEDGED_ANNOTATION_PREFIX = `acknowledged.${NAMESPACE}/`;
 

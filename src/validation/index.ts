@@ -1,1 +1,2 @@
-export {};
+export { Perimeter, PerimeterAcknowledgement } from './perimeter';
+export { PerimeterCheck, PerimeterOptions } from './perimeter-check';

@@ -40,7 +40,7 @@ function readStage(reader: Reader, folder: string, isLookupPendingAbove: boolean
     reader.addTemplate({
       file: template,
       document,
-      name: textAt(artifact, 'displayName')?.replace(/ \([^()]*\)$/, '') ?? id,
+      name: textAt(artifact, 'displayName') ?? id,
       environment: environmentOf(id, artifact),
       paths: constructPaths([member(artifact, 'metadata'), readBeside(textAt(artifact, 'additionalMetadataFile'))]),
       assets: () => assets ??= assetFiles(folder, readBeside(textAt(manifest, 'artifacts', `${id}.assets`, 'properties', 'file'))),

@@ -1,3 +1,5 @@
+import type { DeclaredExposure } from '../../core/acknowledgement';
+
 /** Where something was written. */
 export interface Location {
   readonly file: string;
@@ -52,6 +54,8 @@ export interface Subject {
   readonly id: string;
   readonly location: Location;
   readonly acknowledgements: readonly Acknowledgement[];
+  /** What its `Access` asked for, if one of this library's constructs made it. */
+  readonly declared?: DeclaredExposure;
 }
 
 /** A CloudFormation resource whose condition is not false. */

@@ -40,6 +40,7 @@ export function manifestsIn(value: unknown, origin: ManifestOrigin, path: Path =
     kind,
     body,
     appliedBy,
+    declared: appliedBy?.declared,
     acknowledgements: [...annotated(body), ...path.length === 0 ? commented(origin.source) : [], ...appliedBy?.acknowledgements ?? []],
     get location() {
       return origin.locate(path);

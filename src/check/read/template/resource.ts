@@ -1,6 +1,6 @@
 import { asClusterProperties, OLDER_CLUSTER_TYPE } from './older-eks';
 import type { Stack } from './stack';
-import { ACKNOWLEDGED_METADATA_KEY } from '../../../core/acknowledgement';
+import { ACKNOWLEDGED_METADATA_KEY, DECLARED_EXPOSURES, DECLARED_METADATA_KEY, DeclaredExposure } from '../../../core/acknowledgement';
 import { entriesOf, member, textAt } from '../document';
 import { Acknowledgement, Fields, Location, Resource, Unknown } from '../inputs';
 import { isFields } from '../values';
@@ -33,6 +33,10 @@ export class TemplateResource implements Resource {
   get acknowledgements(): Acknowledgement[] {
     return entriesOf(member(this.#raw, 'Metadata', ACKNOWLEDGED_METADATA_KEY))
       .map(([rule, reason]) => ({ rule, reason: typeof reason === 'string' ? reason : '' }));
+  }
+
+  get declared(): DeclaredExposure | undefined {
+    return DECLARED_EXPOSURES.find((exposure) => exposure === member(this.#raw, 'Metadata', DECLARED_METADATA_KEY));
   }
 
   get properties(): Fields {

@@ -1,0 +1,35 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { Stage } from 'aws-cdk-lib';
+import { check, CheckResult } from '../check';
+import { readPaths } from '../check/read';
+
+export type Parameters = Readonly<Record<string, string>>;
+
+/** The check of one synthesis, shared by every plugin and assertion. */
+export class AssemblyCheck {
+  /** CDK calls each plugin once for each environment; the manifest's age tells those calls from a new synthesis. */
+  static of(app: Stage): AssemblyCheck {
+    const writtenAt = statSync(join(app.outdir, 'manifest.json'), { bigint: true }).mtimeNs;
+    if (latest.get(app)?.writtenAt !== writtenAt) latest.set(app, new AssemblyCheck(app.outdir, writtenAt));
+    return latest.get(app)!;
+  }
+
+  private readonly results = new Map<string, CheckResult>();
+  private readonly reported = new Set<string>();
+
+  private constructor(private readonly folder: string, private readonly writtenAt: bigint) {}
+
+  result(parameters: Parameters = {}): CheckResult {
+    const key = JSON.stringify(parameters);
+    if (!this.results.has(key)) this.results.set(key, check(readPaths([this.folder], { parameters: new Map(Object.entries(parameters)) })));
+    return this.results.get(key)!;
+  }
+
+  /** True only the first time, so that two plugins do not report the same thing. */
+  claim(...key: string[]): boolean {
+    return this.reported.size < this.reported.add(key.join('\n')).size;
+  }
+}
+
+const latest = new WeakMap<Stage, AssemblyCheck>();

@@ -1,0 +1,34 @@
+import { IPolicyValidationContext, IPolicyValidationPlugin, PolicyValidationPluginReport } from 'aws-cdk-lib';
+import { pluginReport } from './plugin-report';
+import { ruleIds } from '../check/rules';
+import { NAMESPACE } from '../core/errors';
+
+/** How a synthesized app is read. */
+export interface PerimeterOptions {
+  /**
+   * The values that CloudFormation parameters will be given, by `Key`, or by `Stack:Key` for one stack.
+   *
+   * @default - each parameter takes its default, and one without a default is unknown
+   */
+  readonly parameters?: Record<string, string>;
+}
+
+/**
+ * Checks every endpoint of an app at synthesis, whichever library made it.
+ *
+ * Register it once: `Validations.of(app).addPlugins(new PerimeterCheck())`. An error stops the synthesis, and a warning is printed.
+ */
+export class PerimeterCheck implements IPolicyValidationPlugin {
+  /** The name under which CDK reports the findings. */
+  public readonly name: string = NAMESPACE;
+
+  /** The ID of every rule. */
+  public readonly ruleIds?: string[] = ruleIds();
+
+  constructor(private readonly options: PerimeterOptions = {}) {}
+
+  /** CDK calls this once the templates are written. */
+  public validate(context: IPolicyValidationContext): PolicyValidationPluginReport {
+    return pluginReport(context, { parameters: this.options.parameters, finding: ({ severity }) => severity !== 'note', problem: () => true });
+  }
+}

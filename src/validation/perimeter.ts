@@ -1,0 +1,52 @@
+import { Stack, Stage } from 'aws-cdk-lib';
+import { IConstruct } from 'constructs';
+import { markAcknowledged, nowAndAtSynthesis, resourcesOf } from './marks';
+import { ruleIds } from '../check/rules';
+import { PerimeterError } from '../core/errors';
+import { nearest } from '../core/nearest';
+import { quote } from '../core/text';
+import { requireReason } from '../core/validate';
+
+/** A statement that one rule's finding is intended. */
+export interface PerimeterAcknowledgement {
+  /** The rule's ID, such as `open-to-internet`. */
+  readonly rule: string;
+
+  /** Why, for whoever reviews it. It is written into the template. */
+  readonly reason: string;
+}
+
+/** Who can reach the endpoints of a synthesized app. */
+export class Perimeter {
+  /**
+   * Accepts one rule's findings on one construct.
+   *
+   * It covers the resources within the construct, except the manifests of a cluster, and is written into their `Metadata`.
+   */
+  public static acknowledge(construct: IConstruct, acknowledgement: PerimeterAcknowledgement): void {
+    const where = construct.node.path || 'the app';
+    const { rule } = acknowledgement;
+    if (!ruleIds().includes(rule)) {
+      throw new PerimeterError('rule-unknown', { where, problem: `There is no rule ${quote(rule)}.`, fix: `Did you mean "${nearest(String(rule), ruleIds())}"?` });
+    }
+    const reason = requireReason(where, acknowledgement.reason);
+    if (Stack.isStack(construct) || Stage.isStage(construct)) {
+      throw new PerimeterError('acknowledgement-too-wide', {
+        where,
+        problem: `Acknowledging ${quote(rule)} on a whole stack, stage or app would hide the next such mistake too.`,
+        fix: 'Acknowledge it on the construct that the finding names.',
+      });
+    }
+
+    nowAndAtSynthesis(construct, () => markAcknowledged(resourcesOf(construct), rule, reason));
+    construct.node.addValidation({
+      validate: () => resourcesOf(construct).length > 0 ? [] : [new PerimeterError('acknowledgement-unused', {
+        where,
+        problem: `It holds no resource on which ${quote(rule)} could be acknowledged.`,
+        fix: 'Acknowledge it on the construct that the finding names.',
+      }).message],
+    });
+  }
+
+  private constructor() {}
+}

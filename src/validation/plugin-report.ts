@@ -1,0 +1,84 @@
+import { IPolicyValidationContext, PolicyValidationPluginReport, PolicyViolatingResource, PolicyViolation, Stage } from 'aws-cdk-lib';
+import { AssemblyCheck, Parameters } from './assembly-check';
+import { Finding } from '../check/findings';
+import { InputProblem, Manifest, Resource, Subject } from '../check/read/inputs';
+import { problemText } from '../check/report/problems';
+import { NAMESPACE } from '../core/errors';
+import { printable } from '../core/text';
+
+/** Which of the app's findings and problems a plugin reports. */
+export interface Coverage {
+  readonly parameters?: Parameters;
+  finding(finding: Finding): boolean;
+  problem(problem: InputProblem): boolean;
+}
+
+/** The resource that a subject is, or that applies it. */
+export function resourceOf(subject: Subject): Resource | undefined {
+  return 'logicalId' in subject ? subject as Resource : (subject as Manifest).appliedBy;
+}
+
+/** What to hand CDK. Errors are `fatal`, because CDK's own acknowledgement of an `error` on one construct silences the whole app. */
+export function pluginReport(context: IPolicyValidationContext, coverage: Coverage): PolicyValidationPluginReport {
+  let violations: PolicyViolation[];
+  try {
+    violations = violationsIn(context, coverage);
+  } catch (error) {
+    // The CDK CLI passes a synthesis whose plugin threw.
+    violations = [unreadable(`The check failed: ${(error as Error).stack}`, `Report this to the maintainers of ${NAMESPACE}.`)];
+  }
+  const fatal = violations.filter(({ severity }) => severity === 'fatal');
+  if (fatal.length > 0 && isNobodyReporting(context)) {
+    for (const { ruleName, description, fix, violatingResources: [{ constructPath = 'the app' }] } of fatal) {
+      process.stderr.write(`[${NAMESPACE}:${ruleName}] ${printable(constructPath)}: ${description} ${fix}\n`);
+    }
+    process.exitCode = 1;
+  }
+  return { success: fatal.length === 0, violations };
+}
+
+function violationsIn({ appConstruct, stackTemplates }: IPolicyValidationContext, coverage: Coverage): PolicyViolation[] {
+  const assembly = AssemblyCheck.of(appConstruct as Stage);
+  const { findings, model } = assembly.result(coverage.parameters);
+  const stacks = new Set(stackTemplates.map(({ stackConstructPath }) => stackConstructPath));
+  const isInStacks = (path?: string) => path === undefined || ancestorsOf(path).some((ancestor) => stacks.has(ancestor));
+  return [
+    ...model.inputs.problems
+      .filter((problem) => coverage.problem(problem) && assembly.claim(problemText(problem)))
+      .map((problem) => unreadable(problemText(problem))),
+    ...findings
+      .filter((finding) => finding.acknowledged === undefined && isInStacks(resourceOf(finding.subject)?.path) && coverage.finding(finding))
+      .filter(({ rule, subject, message }) => assembly.claim(rule, subject.id, message))
+      .map(violationOf),
+  ];
+}
+
+/** "A/B/C", "A/B" and "A". */
+export function ancestorsOf(path: string): string[] {
+  return path.split('/').map((_, index, steps) => steps.slice(0, steps.length - index).join('/'));
+}
+
+function violationOf({ rule, severity, subject, related, message, fix }: Finding): PolicyViolation {
+  // The CDK CLI drops what lies outside the stacks that it was asked for, so each stack that takes part is named.
+  const byStack = new Map<string, PolicyViolatingResource>();
+  for (const resource of [subject, ...related].flatMap((each) => resourceOf(each) ?? [])) {
+    if (byStack.has(resource.stack)) continue;
+    byStack.set(resource.stack, { constructPath: resource.path, resourceLogicalId: resource.logicalId, locations: [] });
+  }
+  return {
+    ruleName: rule,
+    severity: severity === 'error' ? 'fatal' : 'warning',
+    description: printable(`${subject.id}: ${message}`),
+    fix: printable(`${fix} If it is intended: Perimeter.acknowledge(construct, { rule: '${rule}', reason }).`),
+    violatingResources: byStack.size > 0 ? [...byStack.values()] : [{ locations: [] }],
+  };
+}
+
+function unreadable(description: string, fix = 'Nothing in that file was checked.'): PolicyViolation {
+  return { ruleName: 'assembly-unreadable', severity: 'fatal', description, fix, violatingResources: [{ locations: [] }] };
+}
+
+/** The CDK CLI sets this flag in order to report by itself. Set by anyone else, it leaves a failure unseen. */
+function isNobodyReporting({ appConstruct }: IPolicyValidationContext): boolean {
+  return String(appConstruct.node.tryGetContext('@aws-cdk/core:failSynthOnValidationErrors')) === 'false' && !process.env.CDK_CLI_VERSION;
+}
