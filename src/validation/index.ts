@@ -1,2 +1,4 @@
-export { Perimeter, PerimeterAcknowledgement } from './perimeter';
-export { PerimeterCheck, PerimeterOptions } from './perimeter-check';
+export { Perimeter } from './perimeter';
+export type { PerimeterAcknowledgement } from './perimeter';
+export { PerimeterCheck } from './perimeter-check';
+export type { PerimeterOptions } from './perimeter-check';

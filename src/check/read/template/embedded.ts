@@ -1,6 +1,6 @@
 import { Scope } from './evaluate';
-import { parseJson } from '../json';
 import { Value } from '../inputs';
+import { parseJson } from '../json';
 import { concatenate, isOpaque, Opaque, partsOf } from '../values';
 
 /** The custom resource with which `aws-eks` and `aws-eks-v2` apply manifests. */
