@@ -119,7 +119,8 @@ describe('quotas', () => {
   test('a prefix list costs its size, a group one rule in each family', () => {
     const { stack, vpc } = stackWithVpc();
     const list = new ec2.PrefixList(stack, 'List', { maxEntries: 58 });
-    const access = resolve(Access.privateFrom(list, new ec2.SecurityGroup(stack, 'Group', { vpc }), ec2.Peer.ipv4('10.9.0.0/16'), ec2.Peer.ipv6('fd00::/64')));
+    const group = new ec2.SecurityGroup(stack, 'Group', { vpc });
+    const access = resolve(Access.privateFrom(list, group, ec2.Peer.ipv4('10.9.0.0/16'), ec2.Peer.ipv6('fd00::/64')));
     expect(fitRuleQuota(access, quota(60)).ranges).toHaveLength(2);
     expectRefusal(() => fitRuleQuota(access, quota(59)), 'allowlist-over-quota', 'Stack/Api', '60 IPv4 rules', '59');
   });

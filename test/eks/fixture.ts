@@ -17,7 +17,10 @@ export const handler = (stack: Stack) => ({ kubectlLayer: layer(stack, 'Kubectl'
 
 type Props = Partial<RestrictedEksClusterProps>;
 
-export function newCluster(props: Props | ((stack: Stack, vpc: ec2.IVpc) => Props) = {}, { stack, vpc }: { stack: Stack; vpc: ec2.IVpc } = stackWithVpc()) {
+export function newCluster(
+  props: Props | ((stack: Stack, vpc: ec2.IVpc) => Props) = {},
+  { stack, vpc }: { stack: Stack; vpc: ec2.IVpc } = stackWithVpc(),
+) {
   const cluster = new RestrictedEksCluster(stack, 'Cluster', {
     vpc,
     version: VERSION,

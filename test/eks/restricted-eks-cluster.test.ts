@@ -297,7 +297,10 @@ describe('refusals', () => {
   });
 
   test.each([
-    eks.EndpointAccess.PUBLIC, eks.EndpointAccess.PUBLIC_AND_PRIVATE, eks.EndpointAccess.PRIVATE, eks.EndpointAccess.PUBLIC_AND_PRIVATE.onlyFrom('8.8.8.8/32'),
+    eks.EndpointAccess.PUBLIC,
+    eks.EndpointAccess.PUBLIC_AND_PRIVATE,
+    eks.EndpointAccess.PRIVATE,
+    eks.EndpointAccess.PUBLIC_AND_PRIVATE.onlyFrom('8.8.8.8/32'),
   ])('an injector that changes the endpoint (%#)', (endpointAccess) => {
     const network = stackWithVpc();
     PropertyInjectors.of(network.stack).add({ constructUniqueId: eks.Cluster.PROPERTY_INJECTION_ID, inject: (props) => ({ ...props, endpointAccess }) });
