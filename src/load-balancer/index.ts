@@ -1,3 +1,14 @@
 export { TlsVersion } from '../core/tls';
 export type { TlsRequirements } from '../core/tls';
+export type { AccessLogOptions, ClassicAccessLogOptions } from './access-logs';
+export type { AliasRecordOptions } from './alias';
+export { ApiListener } from './api-listener';
+export type { PassthroughListenerOptions, TlsListenerOptions } from './api-listener';
+export { ClassicApiLoadBalancer } from './classic-api-load-balancer';
+export type { ClassicApiLoadBalancerProps } from './classic-api-load-balancer';
+export { ApiHealthCheckProtocol } from './health-check';
+export type { ApiHealthCheck, TcpHealthCheck } from './health-check';
+export type { ApiLoadBalancerOptions } from './options';
+export { SecureApiLoadBalancer } from './secure-api-load-balancer';
+export type { SecureApiLoadBalancerProps } from './secure-api-load-balancer';
 export { TlsPolicy } from './tls-policy';

@@ -1,0 +1,33 @@
+import { Duration, Stack, StackProps } from 'aws-cdk-lib';
+import * as acm from 'aws-cdk-lib/aws-certificatemanager';
+import * as ec2 from 'aws-cdk-lib/aws-ec2';
+import { InstanceTarget } from 'aws-cdk-lib/aws-elasticloadbalancing';
+import { Construct } from 'constructs';
+import { Access, Allowlist, ApiListener, ClassicApiLoadBalancer } from 'cdk-kube-perimeter';
+
+/** A private Classic Load Balancer for the VPC and a corporate network. Its TLS listener accepts nothing before TLS 1.2. */
+export class ClassicLoadBalancerStack extends Stack {
+  constructor(scope: Construct, id: string, props?: StackProps) {
+    super(scope, id, props);
+
+    const vpc = new ec2.Vpc(this, 'Vpc', { maxAzs: 2 });
+    const certificate = new acm.Certificate(this, 'Certificate', {
+      domainName: 'api.corp.example.com',
+      validation: acm.CertificateValidation.fromDns(),
+    });
+    const controlPlane = new ec2.Instance(this, 'ControlPlane', {
+      vpc,
+      instanceType: new ec2.InstanceType('m7i.large'),
+      machineImage: ec2.MachineImage.latestAmazonLinux2023(),
+      httpTokens: ec2.HttpTokens.REQUIRED,
+    });
+
+    new ClassicApiLoadBalancer(this, 'Api', {
+      vpc,
+      access: Access.privateFromRanges(Allowlist.of(vpc.vpcCidrBlock, '172.20.0.0/16')),
+      targets: [new InstanceTarget(controlPlane)],
+      listeners: [ApiListener.passthrough(), ApiListener.tls({ port: 8443, certificate })],
+      idleTimeout: Duration.hours(1),
+    });
+  }
+}

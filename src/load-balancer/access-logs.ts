@@ -1,0 +1,85 @@
+import { Duration, Stack, Token } from 'aws-cdk-lib';
+import * as iam from 'aws-cdk-lib/aws-iam';
+import * as s3 from 'aws-cdk-lib/aws-s3';
+import { Construct, IConstruct } from 'constructs';
+import { PerimeterError } from '../core/errors';
+import { CLASSIC_LOG_INTERVALS, logPrefixProblem } from '../core/load-balancing';
+import { quote } from '../core/text';
+import { warn } from '../private/warn';
+
+/** Where a load balancer writes its access logs. */
+export interface AccessLogOptions {
+  /** A bucket in the load balancer's Region. Its policy gets the statements that delivery needs. */
+  readonly bucket: s3.IBucket;
+
+  /**
+   * The folder within the bucket, with no slash at either end.
+   *
+   * @default - the top of the bucket
+   */
+  readonly prefix?: string;
+}
+
+/** Where and how often a Classic Load Balancer writes its access logs. */
+export interface ClassicAccessLogOptions extends AccessLogOptions {
+  /**
+   * The time between log files: 5 or 60 minutes.
+   *
+   * @default Duration.minutes(60)
+   */
+  readonly interval?: Duration;
+}
+
+const DELIVERY_SERVICE = { network: 'delivery.logs.amazonaws.com', classic: 'logdelivery.elasticloadbalancing.amazonaws.com' };
+
+/** Lets AWS write to the bucket before `loadBalancer` exists, since it tries a write on creation. CDK's own method needs a fixed Region. */
+export function allowLogDelivery(scope: Construct, loadBalancer: IConstruct, options: AccessLogOptions, type: 'network' | 'classic'): void {
+  requireUsable(scope, options, type);
+  const { bucket, prefix } = options;
+  const { account } = Stack.of(scope);
+  const service = new iam.ServicePrincipal(DELIVERY_SERVICE[type]);
+  const principal = type === 'network' ? service.withConditions({ StringEquals: { 'aws:SourceAccount': account } }) : service;
+  const allow = (actions: string[], resource: string) => new iam.PolicyStatement({ principals: [principal], actions, resources: [resource] });
+
+  const { statementAdded } = bucket.addToResourcePolicy(allow(['s3:PutObject'], bucket.arnForObjects(`${prefix ? `${prefix}/` : ''}AWSLogs/${account}/*`)));
+  if (type === 'network') {
+    bucket.addToResourcePolicy(allow(['s3:GetBucketAcl'], bucket.bucketArn));
+    bucket.encryptionKey?.addToResourcePolicy(allow(['kms:Encrypt', 'kms:Decrypt', 'kms:ReEncrypt*', 'kms:GenerateDataKey*', 'kms:DescribeKey'], '*'));
+  }
+  if (bucket.policy) loadBalancer.node.addDependency(bucket.policy);
+  if (!statementAdded) {
+    warn(scope, {
+      code: 'access-log-bucket-unknown',
+      message: `The policy of the imported bucket ${bucket.node.path} cannot be changed here. Unless it lets ${DELIVERY_SERVICE[type]} write, the deployment fails.`,
+    });
+  }
+}
+
+export function logIntervalMinutes(where: string, interval = Duration.minutes(60)): number {
+  if (interval.isUnresolved()) return interval.toMinutes();
+  const minutes = interval.toMilliseconds() / Duration.minutes(1).toMilliseconds();
+  if (CLASSIC_LOG_INTERVALS.includes(minutes)) return minutes;
+  return refuse(where, `The interval is ${minutes} minutes.`, `Use ${CLASSIC_LOG_INTERVALS.join(' or ')} minutes.`);
+}
+
+function requireUsable(scope: Construct, { bucket, prefix = '' }: AccessLogOptions, type: 'network' | 'classic'): void {
+  const where = scope.node.path;
+  const problem = logPrefixProblem(prefix);
+  if (problem) refuse(where, `The prefix is ${quote(prefix)}, but it ${problem}.`, 'Change the prefix.');
+
+  const regions = [bucket.env.region, Stack.of(scope).region];
+  if (!regions.some(Token.isUnresolved) && regions[0] !== regions[1]) {
+    refuse(where, `The bucket is in ${regions[0]} and the load balancer in ${regions[1]}.`, 'Use a bucket in the same Region.');
+  }
+
+  const resource = bucket.node.defaultChild;
+  const encryption = s3.CfnBucket.isCfnBucket(resource) ? JSON.stringify(Stack.of(resource).resolve(resource.bucketEncryption) ?? {}) : '';
+  if (bucket.encryptionKey ? type === 'classic' : encryption.includes('aws:kms')) {
+    const key = bucket.encryptionKey ? 'a KMS key' : 'the KMS key that AWS manages';
+    refuse(where, `The bucket is encrypted with ${key}, which log delivery cannot use.`, `Use BucketEncryption.S3_MANAGED${type === 'network' ? ', or a key of your own' : ''}.`);
+  }
+}
+
+function refuse(where: string, problem: string, fix: string): never {
+  throw new PerimeterError('invalid-access-logs', { where: `${where} accessLogs`, problem, fix });
+}

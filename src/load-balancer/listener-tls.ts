@@ -1,0 +1,24 @@
+import { Stack, Token } from 'aws-cdk-lib';
+import { Construct } from 'constructs';
+import { TlsSpec } from './api-listener';
+import { TlsPolicy } from './tls-policy';
+import { PerimeterError } from '../core/errors';
+import { LoadBalancerType } from '../core/load-balancing';
+import { quote } from '../core/text';
+
+/** The policy of a TLS listener whose certificates the load balancer can use. */
+export function listenerPolicy(scope: Construct, spec: TlsSpec, type: LoadBalancerType): ReturnType<typeof TlsPolicy._resolve> {
+  const where = `${scope.node.path}, port ${spec.port}`;
+  const { region } = Stack.of(scope);
+  for (const { certificateArn } of [spec.certificate, ...spec.additionalCertificates ?? []]) {
+    const certificateRegion = /^arn:[a-z-]+:acm:([a-z\d-]+):/.exec(certificateArn)?.[1];
+    if (certificateRegion && !Token.isUnresolved(region) && certificateRegion !== region) {
+      throw new PerimeterError('certificate-in-other-region', {
+        where,
+        problem: `The certificate ${quote(certificateArn)} is in ${certificateRegion}, and the load balancer in ${region}.`,
+        fix: `Request or import one in ${region}.`,
+      });
+    }
+  }
+  return TlsPolicy._resolve(spec.policy, type, where);
+}

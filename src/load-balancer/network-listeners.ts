@@ -1,0 +1,42 @@
+import { createHash } from 'node:crypto';
+import { Duration, Stack, Token, Tokenization } from 'aws-cdk-lib';
+import * as acm from 'aws-cdk-lib/aws-certificatemanager';
+import * as elbv2 from 'aws-cdk-lib/aws-elasticloadbalancingv2';
+import { Construct } from 'constructs';
+import { PassthroughSpec, TlsSpec } from './api-listener';
+import { listenerPolicy } from './listener-tls';
+import { IDLE_TIMEOUT } from '../core/load-balancing';
+import { secondsWithin } from '../private/numbers';
+
+type Route = Required<Pick<elbv2.NetworkListenerProps, 'loadBalancer' | 'defaultTargetGroups'>>;
+
+export function addPassthroughListener(scope: Construct, { port, idleTimeout }: PassthroughSpec, route: Route): elbv2.NetworkListener {
+  const bounds = IDLE_TIMEOUT.network;
+  const seconds = secondsWithin(scope.node.path, `idleTimeout of port ${port}`, idleTimeout ?? Duration.seconds(bounds.default), bounds);
+  const listener = new elbv2.NetworkListener(scope, `Listener${port}`, { ...route, port, protocol: elbv2.Protocol.TCP });
+  listener.setAttribute('tcp.idle_timeout.seconds', Tokenization.stringifyNumber(seconds));
+  return listener;
+}
+
+export function addTlsListener(scope: Construct, spec: TlsSpec, route: Route): elbv2.NetworkListener {
+  const listener = new elbv2.NetworkListener(scope, `Listener${spec.port}`, {
+    ...route,
+    port: spec.port,
+    protocol: elbv2.Protocol.TLS,
+    certificates: [spec.certificate],
+    sslPolicy: listenerPolicy(scope, spec, 'network').name as elbv2.SslPolicy,
+    alpnPolicy: spec.alpnPolicy ?? elbv2.AlpnPolicy.NONE,
+  });
+  const further = new Map(spec.additionalCertificates?.map((certificate) => [certificate.certificateArn, certificate]));
+  further.delete(spec.certificate.certificateArn);
+  // One at a time: CDK numbers them by position, so removing one would detach another.
+  for (const certificate of further.values()) listener.addCertificates(`Certificate${fingerprint(scope, certificate)}`, [certificate]);
+  return listener;
+}
+
+/** From the ARN where it is known, and otherwise from the certificate's place in the app. */
+function fingerprint(scope: Construct, { certificateArn, node }: acm.ICertificate): string {
+  const ownStack = `${Stack.of(scope).node.path}/`;
+  const place = node.path.startsWith(ownStack) ? node.path.slice(ownStack.length) : `/${node.path}`;
+  return createHash('sha256').update(Token.isUnresolved(certificateArn) ? place : certificateArn).digest('hex').slice(0, 8);
+}

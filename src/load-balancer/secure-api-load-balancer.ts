@@ -1,0 +1,270 @@
+import { Duration, Lazy } from 'aws-cdk-lib';
+import * as ec2 from 'aws-cdk-lib/aws-ec2';
+import * as elbv2 from 'aws-cdk-lib/aws-elasticloadbalancingv2';
+import * as route53 from 'aws-cdk-lib/aws-route53';
+import { Construct } from 'constructs';
+import { AccessLogOptions, allowLogDelivery } from './access-logs';
+import { requireNoWidening } from './additional-groups';
+import { addAlias } from './alias';
+import { defaultPort, ListenerSpec, listenerSpecs, passthroughPorts } from './api-listener';
+import { atSynthesis } from './at-synthesis';
+import { Backend, backendOf } from './backend';
+import { ApiHealthCheck, networkProbe } from './health-check';
+import { addPassthroughListener, addTlsListener } from './network-listeners';
+import { ApiLoadBalancerOptions, ruleQuota, validName } from './options';
+import { SecurityGroups } from './security-groups';
+import { warnIfTargetsShutOut } from './self-call';
+import { mappedSubnets, Placement, requireIpv6, selectSubnets } from './subnets';
+import { TargetGroups } from './target-groups';
+import { NO_TARGETS } from './targets';
+import { Access, Allowlist } from '../access';
+import { admit } from '../access/ingress';
+import { resolveAccess, ResolvedAccess } from '../access/resolve';
+import { PerimeterError } from '../core/errors';
+import { DRAINING } from '../core/load-balancing';
+import { secondsWithin } from '../private/numbers';
+import { warn } from '../private/warn';
+
+/** The settings of a `SecureApiLoadBalancer`. */
+export interface SecureApiLoadBalancerProps extends ApiLoadBalancerOptions {
+  /**
+   * The API servers, as Auto Scaling groups, `InstanceTarget`s or `IpTarget`s; or a `ServiceTarget`.
+   *
+   * @default - none until `addTarget` is called
+   */
+  readonly targets?: elbv2.INetworkLoadBalancerTarget[];
+
+  /**
+   * The security groups of targets that do not tell theirs, such as `InstanceTarget` and `IpTarget`. They admit the load balancer.
+   *
+   * @default - such targets get no rule, and a warning
+   */
+  readonly targetSecurityGroups?: ec2.ISecurityGroup[];
+
+  /**
+   * How targets are probed.
+   *
+   * @default - HTTPS `/readyz` every 10 seconds; TCP for a `ServiceTarget`
+   */
+  readonly healthCheck?: ApiHealthCheck;
+
+  /**
+   * Subnets with fixed addresses, in place of `vpcSubnets`: Elastic IPs for an access from the internet, otherwise private addresses.
+   *
+   * @default - AWS chooses the addresses
+   */
+  readonly subnetMappings?: elbv2.SubnetMapping[];
+
+  /**
+   * Whether clients can connect over IPv6 too. Only the IPv6 ranges in `access` are admitted.
+   *
+   * @default false
+   */
+  readonly dualStack?: boolean;
+
+  /**
+   * The address family towards the targets. IPv6 needs `dualStack`. A change replaces the target groups.
+   *
+   * @default - IPv4
+   */
+  readonly targetIpAddressType?: elbv2.TargetGroupIpAddressType;
+
+  /**
+   * Whether targets see the client's address. Refused for API servers with a private access, which could then not call themselves.
+   *
+   * @default false
+   */
+  readonly preserveClientIp?: boolean;
+
+  /**
+   * Where to log connections. AWS logs TLS listeners only, so one is required.
+   *
+   * @default - no access logs
+   */
+  readonly accessLogs?: AccessLogOptions;
+
+  /**
+   * Whether AWS refuses to delete the load balancer, and so to replace it.
+   *
+   * @default false
+   */
+  readonly deletionProtection?: boolean;
+}
+
+/** A Network Load Balancer for Kubernetes API servers that only those named in `access` can reach. */
+export class SecureApiLoadBalancer extends Construct implements ec2.IConnectable {
+  /** The load balancer itself. */
+  public readonly loadBalancer: elbv2.NetworkLoadBalancer;
+
+  /** The listeners, in the order given. */
+  public readonly listeners: elbv2.NetworkListener[];
+
+  /** The group that stands for the load balancer in other groups' rules. */
+  public readonly securityGroup: ec2.ISecurityGroup;
+
+  /** Admits sources beside `access`. The default port is that of the first passthrough listener, or else of the first listener. */
+  public readonly connections: ec2.Connections;
+
+  /** The name that AWS gives the load balancer. */
+  public readonly dnsName: string;
+
+  /** The name for clients to use: that of `aliasRecord`, or else `dnsName`. */
+  public readonly hostname: string;
+
+  /** The records that `aliasRecord` asks for: A, and with `dualStack` AAAA. */
+  public readonly aliasRecords: route53.RecordSet[];
+
+  private readonly access: ResolvedAccess;
+  private readonly specs: ListenerSpec[];
+  private readonly groups: SecurityGroups;
+  private readonly targeting: TargetGroups;
+  private nodesAdmitted = false;
+
+  constructor(scope: Construct, id: string, private readonly props: SecureApiLoadBalancerProps) {
+    super(scope, id);
+    const where = this.node.path;
+    const { vpc, dualStack = false, targets = [] } = props;
+    const additionalGroups = [...new Set(props.additionalSecurityGroups)];
+    const access = this.access = this.resolve(props.access);
+    const placement = { where, vpc, internetFacing: access.internetFacing };
+    const backend = backendOf(where, targets[0], props.targetPort);
+    this.specs = listenerSpecs(where, props.listeners, backend.apiServer ? undefined : backend.port);
+    const ports = this.specs.map(({ port }) => port);
+    this.refuseConflicts(backend);
+
+    this.groups = new SecurityGroups(this, { vpc, access, ports, rulesPerGroup: ruleQuota(where, props), additionalGroups: additionalGroups.length });
+    this.securityGroup = this.groups.main;
+    this.connections = new ec2.Connections({ securityGroups: [this.securityGroup], defaultPort: defaultPort(this.specs) });
+    this.loadBalancer = this.createLoadBalancer(placement, additionalGroups);
+    this.dnsName = this.loadBalancer.loadBalancerDnsName;
+    if (props.accessLogs) this.logTo(props.accessLogs);
+
+    const draining = props.deregistrationDelay ?? Duration.seconds(DRAINING.network.default);
+    this.targeting = new TargetGroups(this, {
+      vpc,
+      backend,
+      probe: networkProbe(where, props.healthCheck ?? {}, backend),
+      drainingSeconds: secondsWithin(where, 'deregistrationDelay', draining, DRAINING.network),
+      preserveClientIp: props.preserveClientIp ?? false,
+      ipAddressType: props.targetIpAddressType,
+      loadBalancerGroup: this.groups.main,
+      targetSecurityGroups: props.targetSecurityGroups ?? [],
+    });
+    this.listeners = this.specs.map((spec) => {
+      const route = { loadBalancer: this.loadBalancer, defaultTargetGroups: [this.targeting.behind(spec)] };
+      return spec.kind === 'tls' ? addTlsListener(this, spec, route) : addPassthroughListener(this, spec, route);
+    });
+    for (const target of targets) this.addTarget(target);
+
+    const aliasTarget = { bind: () => ({ dnsName: this.dnsName, hostedZoneId: this.loadBalancer.loadBalancerCanonicalHostedZoneId }) };
+    const alias = props.aliasRecord && addAlias(this, props.aliasRecord, aliasTarget, dualStack);
+    this.hostname = alias?.hostname ?? this.dnsName;
+    this.aliasRecords = alias?.records ?? [];
+
+    atSynthesis(this, () => requireNoWidening(this, additionalGroups, ports), () => this.warnOfTargets(backend));
+    if (dualStack) atSynthesis(this, () => requireIpv6(placement));
+  }
+
+  /** Every security group that this construct created. A long allowlist takes several, and `connections` one more. */
+  public get securityGroups(): ec2.ISecurityGroup[] {
+    return [...this.groups.all];
+  }
+
+  /** One target group for each protocol towards the targets, in the order of the listeners. */
+  public get targetGroups(): elbv2.NetworkTargetGroup[] {
+    return this.targeting.all;
+  }
+
+  /** Registers an API server with every listener, and lets the load balancer into its security groups. */
+  public addTarget(target: elbv2.INetworkLoadBalancerTarget): void {
+    this.targeting.add(target);
+  }
+
+  /**
+   * Opens the passthrough listeners to a cluster's own nodes, whatever the access. They reach a private load balancer
+   * by their groups, and an internet-facing one from `publicAddresses`: by default, the VPC's NAT gateways.
+   *
+   * @internal
+   */
+  public _admitNodes(nodes: ec2.IConnectable[], publicAddresses?: Allowlist): void {
+    const sources = this.resolve(this.access.internetFacing
+      ? Access.internetFrom(publicAddresses ?? Allowlist.natGatewaysOf(this.props.vpc))
+      : Access.privateFrom(...nodes));
+    for (const port of passthroughPorts(this.specs)) admit(this.groups.forConnections(), ec2.Port.tcp(port), sources);
+    this.nodesAdmitted = true;
+  }
+
+  private resolve(access: Access): ResolvedAccess {
+    const { vpc, dualStack = false } = this.props;
+    const resolved = resolveAccess(access, { where: this.node.path, vpc, ipv6: dualStack, howToEnableIpv6: 'set dualStack' });
+    warn(this, ...resolved.warnings);
+    return resolved;
+  }
+
+  private refuseConflicts(backend: Backend): void {
+    const { props } = this;
+    const refuse = (problem: string, fix: string) => {
+      throw new PerimeterError('load-balancer-options-conflict', { where: this.node.path, problem, fix });
+    };
+    if (props.vpcSubnets && props.subnetMappings) refuse('Both vpcSubnets and subnetMappings choose the subnets.', 'Remove one of them.');
+    if (props.targetIpAddressType === elbv2.TargetGroupIpAddressType.IPV6 && !props.dualStack) {
+      refuse('IPv6 targets need a load balancer with an IPv6 address.', 'Set dualStack.');
+    }
+    if (props.preserveClientIp && backend.apiServer && !this.access.internetFacing) {
+      refuse('With preserveClientIp, a control-plane node that calls a private load balancer hangs whenever it is routed to itself.', 'Remove preserveClientIp.');
+    }
+  }
+
+  private createLoadBalancer(placement: Placement, additionalGroups: ec2.ISecurityGroup[]): elbv2.NetworkLoadBalancer {
+    const { where, vpc, internetFacing } = placement;
+    const { subnetMappings, dualStack = false } = this.props;
+    const subnets = subnetMappings ? mappedSubnets(placement, subnetMappings, dualStack) : selectSubnets(placement, this.props.vpcSubnets);
+    const loadBalancer = new elbv2.NetworkLoadBalancer(this, 'LoadBalancer', {
+      vpc,
+      internetFacing,
+      ...subnetMappings ? { subnetMappings } : { vpcSubnets: { subnets } },
+      loadBalancerName: validName(where, this.props.loadBalancerName, 'network'),
+      securityGroups: [this.securityGroup],
+      enforceSecurityGroupInboundRulesOnPrivateLinkTraffic: true,
+      ipAddressType: dualStack ? elbv2.IpAddressType.DUAL_STACK : elbv2.IpAddressType.IPV4,
+      denyAllIgwTraffic: dualStack ? !internetFacing : undefined,
+      crossZoneEnabled: this.props.crossZoneEnabled ?? true,
+      deletionProtection: this.props.deletionProtection ?? false,
+    });
+    loadBalancer.setAttribute('access_logs.s3.enabled', 'false');
+
+    // CDK knows of the main group only, or its own `connections` would repeat each rule in every group.
+    const resource = loadBalancer.node.defaultChild as elbv2.CfnLoadBalancer;
+    const others = () => [...this.groups.all, ...additionalGroups].map(({ securityGroupId }) => securityGroupId);
+    resource.securityGroups = Lazy.list({ produce: () => [...new Set([...loadBalancer.securityGroups ?? [], ...others()])] });
+    // With subnet mappings, CDK does not wait for the internet gateway.
+    if (internetFacing) resource.node.addDependency(...subnets.map((subnet) => subnet.internetConnectivityEstablished));
+    return loadBalancer;
+  }
+
+  private logTo(options: AccessLogOptions): void {
+    const unlogged = passthroughPorts(this.specs);
+    if (unlogged.length === this.specs.length) {
+      throw new PerimeterError('load-balancer-option-ignored', {
+        where: this.node.path,
+        problem: 'accessLogs would stay empty, since a Network Load Balancer logs TLS listeners only.',
+        fix: 'Add an ApiListener.tls, or use VPC flow logs and the API server\'s audit log.',
+      });
+    }
+    if (unlogged.length > 0) {
+      warn(this, { code: 'access-logs-incomplete', message: `Access logs cover TLS listeners only, not port ${unlogged.join(' or ')}. VPC flow logs show those connections.` });
+    }
+    allowLogDelivery(this, this.loadBalancer.node.defaultChild!, options, 'network');
+    this.loadBalancer.setAttribute('access_logs.s3.enabled', 'true');
+    this.loadBalancer.setAttribute('access_logs.s3.bucket', options.bucket.bucketName);
+    this.loadBalancer.setAttribute('access_logs.s3.prefix', options.prefix ?? '');
+  }
+
+  private warnOfTargets(backend: Backend): void {
+    const targets = [...this.targeting.targets.values()];
+    if (targets.length === 0) warn(this, NO_TARGETS);
+    if (!backend.apiServer || this.nodesAdmitted) return;
+    const ports = passthroughPorts(this.specs);
+    warnIfTargetsShutOut(this, { vpc: this.props.vpc, access: this.access, ports, loadBalancerGroups: this.groups.all, targets });
+  }
+}

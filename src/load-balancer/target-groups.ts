@@ -1,0 +1,136 @@
+import { Annotations, Duration, Token, Tokenization } from 'aws-cdk-lib';
+import * as ec2 from 'aws-cdk-lib/aws-ec2';
+import * as elbv2 from 'aws-cdk-lib/aws-elasticloadbalancingv2';
+import { Construct } from 'constructs';
+import { ListenerSpec } from './api-listener';
+import { Backend, requireSameBackend } from './backend';
+import { Probe } from './health-check';
+import { admitLoadBalancer, securityGroupsOf } from './targets';
+import { PerimeterError } from '../core/errors';
+import { warn } from '../private/warn';
+
+export interface TargetGroupsProps {
+  readonly vpc: ec2.IVpc;
+  readonly backend: Backend;
+  readonly probe: Probe;
+  readonly drainingSeconds: number;
+  readonly preserveClientIp: boolean;
+  readonly ipAddressType?: elbv2.TargetGroupIpAddressType;
+  readonly loadBalancerGroup: ec2.SecurityGroup;
+  /** For the targets that have none. */
+  readonly targetSecurityGroups: readonly ec2.ISecurityGroup[];
+}
+
+/** The target groups of a Network Load Balancer, which all hold the same targets, and the rules that lead to those. */
+export class TargetGroups {
+  /** The security groups of each target. */
+  public readonly targets = new Map<elbv2.INetworkLoadBalancerTarget, readonly ec2.ISecurityGroup[]>();
+  private readonly byProtocol = new Map<elbv2.Protocol, elbv2.NetworkTargetGroup>();
+  private targetType?: elbv2.TargetType;
+
+  constructor(private readonly scope: Construct, private readonly props: TargetGroupsProps) {
+    admitLoadBalancer(props.loadBalancerGroup, props.targetSecurityGroups, new Set([props.backend.port, props.probe.port]));
+  }
+
+  public get all(): elbv2.NetworkTargetGroup[] {
+    return [...this.byProtocol.values()];
+  }
+
+  /** Call this for every listener before adding a target. */
+  public behind({ kind }: ListenerSpec): elbv2.NetworkTargetGroup {
+    const protocol = kind === 'tls' && this.props.backend.tls ? elbv2.Protocol.TLS : elbv2.Protocol.TCP;
+    const group = this.byProtocol.get(protocol) ?? this.create(protocol);
+    this.byProtocol.set(protocol, group);
+    return group;
+  }
+
+  public add(target: elbv2.INetworkLoadBalancerTarget): void {
+    const { backend, probe, loadBalancerGroup, targetSecurityGroups } = this.props;
+    if (typeof target?.attachToNetworkTargetGroup !== 'function') {
+      this.refuse('A target is not an INetworkLoadBalancerTarget.', 'Wrap an instance in InstanceTarget, and an address in IpTarget.');
+    }
+    if (this.targets.has(target)) return;
+    requireSameBackend(this.scope.node.path, backend, target);
+
+    // An InstanceTarget or IpTarget may name a port of its own, which the probe then follows.
+    let port = backend.port;
+    for (const group of this.all) {
+      group.addTarget({
+        attachToNetworkTargetGroup: () => {
+          const attachment = this.requireOneType(target.attachToNetworkTargetGroup(group));
+          port = attachment.targetJson?.port ?? port;
+          return attachment;
+        },
+      });
+    }
+    const ports = new Set([port, probe.port === backend.port ? port : probe.port]);
+
+    const own = securityGroupsOf(target);
+    const groups = own.length > 0 ? own : targetSecurityGroups;
+    this.targets.set(target, groups);
+    admitLoadBalancer(loadBalancerGroup, groups, ports, own.length > 0 ? target : undefined);
+    if (groups.length === 0) this.reachUnknownGroup(ports);
+  }
+
+  private create(protocol: elbv2.Protocol): elbv2.NetworkTargetGroup {
+    const { vpc, backend, probe, drainingSeconds, preserveClientIp, ipAddressType } = this.props;
+    const known = (value: number) => Token.isUnresolved(value) ? undefined : value;
+    const seconds = (value: number) => Token.isUnresolved(value) ? undefined : Duration.seconds(value);
+    const group = new elbv2.NetworkTargetGroup(this.scope, protocol === elbv2.Protocol.TLS ? 'TlsTargets' : 'TcpTargets', {
+      vpc,
+      protocol,
+      port: backend.port,
+      ipAddressType,
+      preserveClientIp,
+      proxyProtocolV2: false,
+      // A watch never ends by itself.
+      connectionTermination: true,
+      healthCheck: {
+        protocol: probe.protocol as string as elbv2.Protocol,
+        port: probe.port === backend.port ? 'traffic-port' : String(probe.port),
+        path: probe.path,
+        healthyHttpCodes: probe.successCodes,
+        interval: seconds(probe.interval),
+        timeout: seconds(probe.timeout),
+        healthyThresholdCount: known(probe.healthy),
+        unhealthyThresholdCount: known(probe.unhealthy),
+      },
+    });
+    group.setAttribute('deregistration_delay.timeout_seconds', Tokenization.stringifyNumber(drainingSeconds));
+
+    // CDK holds a token against the bounds as if it were a number, so tokens go around it.
+    const resource = group.node.defaultChild as elbv2.CfnTargetGroup;
+    if (Token.isUnresolved(probe.interval)) resource.healthCheckIntervalSeconds = probe.interval;
+    if (Token.isUnresolved(probe.timeout)) resource.healthCheckTimeoutSeconds = probe.timeout;
+    if (Token.isUnresolved(probe.healthy)) resource.healthyThresholdCount = probe.healthy;
+    if (Token.isUnresolved(probe.unhealthy)) resource.unhealthyThresholdCount = probe.unhealthy;
+
+    // It asks for a prop that users cannot reach; the load balancer warns of having no targets itself.
+    Annotations.of(group).acknowledgeWarning('@aws-cdk/aws-elbv2:targetGroupSpecifyTargetTypeForEmptyTargetGroup');
+    return group;
+  }
+
+  private requireOneType(attachment: elbv2.LoadBalancerTargetProps): elbv2.LoadBalancerTargetProps {
+    const { targetType } = attachment;
+    if (targetType !== elbv2.TargetType.INSTANCE && targetType !== elbv2.TargetType.IP) {
+      this.refuse(`A target has the type "${targetType}".`, 'Use instances, Auto Scaling groups, addresses or a ServiceTarget.');
+    }
+    this.targetType ??= targetType;
+    if (targetType !== this.targetType) this.refuse('The targets mix instances and IP addresses.', 'Register them all in one way.');
+    return attachment;
+  }
+
+  /** Outbound rules only ever lead to registered targets, so a wide one admits nobody. */
+  private reachUnknownGroup(ports: Set<number>): void {
+    const anywhere = this.props.ipAddressType === elbv2.TargetGroupIpAddressType.IPV6 ? ec2.Peer.anyIpv6() : ec2.Peer.anyIpv4();
+    for (const port of ports) this.props.loadBalancerGroup.addEgressRule(anywhere, ec2.Port.tcp(port), 'Targets whose security group is not known');
+    warn(this.scope, {
+      code: 'target-security-group-unknown',
+      message: 'A target does not tell its security group, so no rule lets the load balancer into it. Name the group in targetSecurityGroups.',
+    });
+  }
+
+  private refuse(problem: string, fix: string): never {
+    throw new PerimeterError('invalid-targets', { where: this.scope.node.path, problem, fix });
+  }
+}
