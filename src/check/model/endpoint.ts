@@ -1,4 +1,5 @@
 import { AddressSet } from '../../core/addresses';
+import { LoadBalancerType } from '../../core/load-balancing';
 import { Subject } from '../read/inputs';
 
 export type EndpointKind = 'eks' | 'nlb' | 'alb' | 'classic' | 'service' | 'ingress' | 'gateway';
@@ -27,6 +28,12 @@ export interface EndpointTls {
   /** Absent if unknown. */
   readonly protocols?: readonly string[];
   readonly ciphers?: readonly string[];
+  /** The type of load balancer that terminates it, which decides the policies to choose from. */
+  readonly loadBalancerType?: LoadBalancerType;
+  /** Why the protocols are unknown, as a clause. */
+  readonly unknown?: string;
+  /** How to give the endpoint another policy, as a sentence. */
+  readonly howToSet?: (policy: string) => string;
 }
 
 /** One listening port. `subject.id` and `port` identify it; an EKS cluster is one endpoint. */
@@ -45,4 +52,10 @@ export interface Endpoint {
   readonly tls?: EndpointTls;
   /** What it forwards to, by name. */
   readonly targets: readonly string[];
+  /** Others that take part, such as its listener and security groups. An acknowledgement on one counts. */
+  readonly related?: readonly Subject[];
+  /** Why it may not exist at all, as a clause. No finding about it is then an error. */
+  readonly conditional?: string;
+  /** For an endpoint that is open to the internet: what opens it and how to close it, each as a sentence. */
+  readonly opening?: { readonly cause: string; readonly fix: string };
 }

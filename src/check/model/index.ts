@@ -1,13 +1,16 @@
+import { AwsModel, awsModel } from './aws';
 import { Endpoint } from './endpoint';
 import { Inputs } from '../read/inputs';
 
 /** What the inputs mean: every endpoint, and who can reach it. Rules and reports read only this. */
 export interface Model {
   readonly inputs: Inputs;
+  readonly aws: AwsModel;
   readonly endpoints: readonly Endpoint[];
 }
 
 export function buildModel(inputs: Inputs): Model {
-  const endpoints: Endpoint[] = [];
-  return { inputs, endpoints };
+  const aws = awsModel(inputs);
+  const endpoints: Endpoint[] = [...aws.endpoints];
+  return { inputs, aws, endpoints };
 }

@@ -1,4 +1,5 @@
 import { acknowledgementIgnored } from './acknowledgement-ignored';
+import { ENDPOINT_RULES } from './endpoint';
 import { moreOpenThanDeclared } from './more-open-than-declared';
 import { notRead } from './not-read';
 import { Rule } from './rule';
@@ -6,6 +7,7 @@ import { Rule } from './rule';
 /** Every rule. */
 export const RULES: readonly Rule[] = [
   moreOpenThanDeclared,
+  ...ENDPOINT_RULES,
   notRead,
   acknowledgementIgnored(ruleIds),
 ];

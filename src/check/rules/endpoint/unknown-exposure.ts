@@ -1,0 +1,25 @@
+import { portOf } from './endpoint-violation';
+import { listSome } from '../../../core/text';
+import { Rule } from '../rule';
+
+export const unknownExposure: Rule = {
+  id: 'unknown-exposure',
+  group: 'Unknown',
+  severity: 'note',
+  summary: 'The input does not settle who can reach an endpoint.',
+  explanation: 'Something on the path is a parameter without a value, an import, or a security group or prefix list that is defined elsewhere. '
+    + 'The report then lists only the sources that are sure, and the endpoint may admit more.',
+  remedy: 'Give parameters with `--parameter NAME=VALUE`, and check the stacks that share resources in one run.',
+  * check({ endpoints }) {
+    for (const endpoint of endpoints.filter(({ exposure, unknowns }) => exposure === 'unknown' || (exposure !== 'internet' && unknowns.length > 0))) {
+      const { subject, related, exposure, unknowns } = endpoint;
+      const state = exposure === 'unknown' ? 'may be open to the internet' : 'may admit other sources than those listed';
+      yield {
+        subject,
+        related,
+        message: `${portOf(endpoint)} ${state}${unknowns.length > 0 ? `: ${listSome(unknowns, 3)}` : ''}.`,
+        fix: 'Give the missing values with --parameter, or add the files that define them.',
+      };
+    }
+  },
+};
