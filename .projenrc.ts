@@ -30,10 +30,12 @@ const project = new awscdk.AwsCdkConstructLibrary({
   bundledDeps: ['commander@^14', 'csv-parse@^7', 'fastest-levenshtein@^1', 'ipaddr.js@^2', 'jsonc-parser@^3', 'yaml@^2'],
   devDeps: [
     '@aws-cdk/lambda-layer-kubectl-v35@^2',
+    '@microsoft/jest-sarif@1.0.0-beta.0',
     '@mrgrain/jsii-struct-builder@0.7.64',
     'ajv@^8',
     'ajv-formats@^3',
     'aws-cdk@^2',
+    'esbuild@^0.28',
     'fast-check@^4',
   ],
 

@@ -13,6 +13,7 @@ import { EKS_API_PORT } from '../core/eks';
 import { PerimeterError } from '../core/errors';
 import { PORTS } from '../core/limits';
 import { requireWithin } from '../core/validate';
+import { selfCheck } from '../validation/self-check';
 
 /** Props of an `OperatorTunnel`. */
 export interface OperatorTunnelProps {
@@ -100,6 +101,7 @@ export class OperatorTunnel extends Construct {
       `kubectl config set-cluster ${cluster.clusterArn} --server https://127.0.0.1:${localPort} --tls-server-name ${apiHost}`;
     new CfnOutput(this, 'OpenCommand', { value: this.openCommand, description: 'Opens the tunnel to the API server' });
     new CfnOutput(this, 'KubeconfigCommand', { value: this.kubeconfigCommand, description: 'Makes kubectl use the tunnel' });
+    selfCheck(this);
   }
 
   /** The host and port are properties and not parameters, so an operator cannot choose others. */

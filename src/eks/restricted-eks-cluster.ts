@@ -21,6 +21,7 @@ import { PerimeterError } from '../core/errors';
 import { QUOTAS } from '../core/limits';
 import { requireWithin } from '../core/validate';
 import { warn } from '../private/warn';
+import { selfCheck } from '../validation/self-check';
 
 /** Props of a `RestrictedEksCluster`. */
 export interface RestrictedEksClusterProps extends EksClusterOptions {
@@ -104,6 +105,7 @@ export class RestrictedEksCluster extends eks.Cluster {
     grantAdministrators(this, props);
     if (props.addVpcEndpoints) this.addEndpoints(plan.subnets);
     warn(this, ...plan.warnings);
+    selfCheck(this, { access: plan.access });
   }
 
   /** Lets one more peer reach the private endpoint. It opens the control plane's group only, never the nodes. */
