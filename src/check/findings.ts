@@ -48,11 +48,6 @@ function findingOf(rule: Rule, violation: Violation): Finding {
   };
 }
 
-/** Whether a finding fails the check. */
-export function isFailure({ severity, acknowledged }: Finding): boolean {
-  return severity === 'error' && acknowledged === undefined;
-}
-
 /** The same order in every locale. */
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);

@@ -9,10 +9,10 @@ export type Raw = Record<string, unknown>;
 /** One JSON or YAML document. */
 export interface Document {
   readonly value: unknown;
-  /** The line of a field, or of its nearest parent. */
-  lineOf(path: Path): number | undefined;
   /** The text that it came from, where that can hold comments. */
   readonly source?: string;
+  /** The line of a field, or of its nearest parent. */
+  lineOf(path: Path): number | undefined;
 }
 
 /** Where a value starts, and where its members do. */
@@ -24,9 +24,9 @@ export interface Position {
 export function offsetAt(root: Position, path: Path): number {
   let position = root;
   for (const step of path) {
-    const member = position.members?.get(step);
-    if (!member) break;
-    position = member;
+    const next = position.members?.get(step);
+    if (!next) break;
+    position = next;
   }
   return position.offset;
 }

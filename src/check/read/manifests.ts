@@ -4,10 +4,10 @@ import { ACKNOWLEDGED_ANNOTATION_PREFIX } from '../../core/acknowledgement';
 
 /** Where a document's objects come from. */
 export interface ManifestOrigin {
-  locate(path: Path): Location;
   /** Text whose comments may hold acknowledgements. */
   readonly source?: string;
   readonly appliedBy?: Resource;
+  locate(path: Path): Location;
   /** Called for a member of a list that is no object. */
   reject(path: Path): void;
 }

@@ -53,7 +53,8 @@ export function computed(fn: string, args: readonly Value[], reason?: string): C
 export function oneOf(reason: string, identity: string, candidates: readonly (Value | undefined)[]): Value | undefined {
   if (new Set(candidates.map(identityOf)).size === 1) return candidates[0];
   const flat = candidates.flatMap((candidate) => candidate instanceof Unknown && candidate.candidates || [candidate ?? null]);
-  return new Unknown(reason, identity + identityOf(candidates.map((candidate) => candidate ?? null)), [...new Map(flat.map((value) => [identityOf(value), value])).values()]);
+  const distinct = [...new Map(flat.map((value) => [identityOf(value), value])).values()];
+  return new Unknown(reason, identity + identityOf(candidates.map((candidate) => candidate ?? null)), distinct);
 }
 
 /** The pieces of joined text; of any other value, the value itself. */

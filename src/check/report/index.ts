@@ -1,0 +1,10 @@
+import { jsonReport } from './json';
+import { Style } from './style';
+import { tableReport } from './table';
+import { CheckResult } from '..';
+
+/** The values of `check --format`. */
+export const CHECK_FORMATS: Record<string, (result: CheckResult, style: Style) => string> = {
+  table: tableReport,
+  json: jsonReport,
+};

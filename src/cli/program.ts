@@ -1,0 +1,54 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Command, CommanderError } from 'commander';
+import { addCheckCommand } from './commands/check';
+import { addDeployerIpCommand } from './commands/deployer-ip';
+import { addPoliciesCommand } from './commands/policies';
+import { EXIT, Terminal } from './terminal';
+import { NAMESPACE, PerimeterError } from '../core/errors';
+import { printable } from '../core/text';
+
+/** In the order of the help. */
+const COMMANDS = [
+  addCheckCommand,
+  addPoliciesCommand,
+  addDeployerIpCommand,
+];
+
+const EPILOGUE = `
+Start with:
+  cdk synth --quiet && kube-perimeter check      a CDK app
+  kube-perimeter check template.yaml manifests/  templates, manifests and kubeadm files
+  helm template ./chart | kube-perimeter check -
+
+Exit status: 0 no error finding, 1 error findings, 2 unusable input or arguments.
+Set NO_COLOR for plain text.`;
+
+/** Runs the command line, without the program's own name. */
+export async function run(args: readonly string[], terminal: Terminal): Promise<void> {
+  const program = new Command('kube-perimeter')
+    .description('Shows who can reach each Kubernetes endpoint on AWS, before it is deployed.')
+    .exitOverride()
+    .configureOutput({ writeOut: terminal.out, writeErr: terminal.err, outputError: (text, write) => write(text.split('\n').map(printable).join('\n')) })
+    .showHelpAfterError('Add --help for usage.')
+    .addHelpText('after', EPILOGUE)
+    .option('-V, --version', 'print the version')
+    .on('option:version', () => {
+      terminal.out(`${JSON.parse(readFileSync(join(__dirname, '..', '..', 'package.json'), 'utf8')).version}\n`);
+      throw new CommanderError(EXIT.passed, 'version', '');
+    });
+  for (const addCommand of COMMANDS) addCommand(program, terminal);
+
+  try {
+    await program.parseAsync([...args], { from: 'user' });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) terminal.err(`${failureText(error as Error)}\n`);
+    terminal.exit(error instanceof CommanderError && error.exitCode === 0 ? EXIT.passed : EXIT.unusable);
+  }
+}
+
+function failureText(error: Error): string {
+  if (error instanceof PerimeterError) return error.message;
+  const detail = process.env.KUBE_PERIMETER_DEBUG ? error.stack : printable(error.message);
+  return `kube-perimeter failed: ${detail}\nNothing was checked. Please report this to ${NAMESPACE}; KUBE_PERIMETER_DEBUG=1 shows where it happened.`;
+}

@@ -1,0 +1,46 @@
+import { fstatSync, writeSync } from 'node:fs';
+import { Style } from '../check/report/style';
+
+export const EXIT = { passed: 0, failed: 1, unusable: 2 } as const;
+
+/** All that a command touches of its process, apart from files. */
+export interface Terminal extends Style {
+  out(text: string): void;
+  err(text: string): void;
+  exit(status: number): void;
+}
+
+export function processTerminal(): Terminal {
+  const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+  const isForced = Boolean(FORCE_COLOR) && FORCE_COLOR !== '0';
+  return {
+    color: !NO_COLOR && (isForced || (TERM !== 'dumb' && isDevice(1) && process.stdout.isTTY === true)),
+    out: writerTo(1, () => process.stdout),
+    err: writerTo(2, () => process.stderr),
+    exit: (status) => {
+      process.exitCode = status;
+    },
+  };
+}
+
+function isDevice(descriptor: number): boolean {
+  return fstatSync(descriptor).isCharacterDevice();
+}
+
+/** Writes directly where it can, since Node takes longer to set up a stream than a small check takes to run. */
+function writerTo(descriptor: number, streamOf: () => NodeJS.WriteStream): (text: string) => void {
+  let stream: NodeJS.WriteStream | undefined;
+  // A reader that has had enough, such as `head`, changes no verdict.
+  const unlessClosed = (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') throw error;
+  };
+  return (text) => {
+    let bytes = Buffer.from(text);
+    try {
+      while (!stream && bytes.length > 0 && !isDevice(descriptor)) bytes = bytes.subarray(writeSync(descriptor, bytes));
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') return unlessClosed(error as Error);
+    }
+    if (bytes.length > 0) (stream ??= streamOf().on('error', unlessClosed)).write(bytes);
+  };
+}
