@@ -1,3 +1,4 @@
+export type { PerimeterAssertionOptions } from './assertions';
 export { Perimeter } from './perimeter';
 export type { PerimeterAcknowledgement } from './perimeter';
 export { PerimeterCheck } from './perimeter-check';

@@ -1,6 +1,11 @@
 import { Stack, Stage } from 'aws-cdk-lib';
 import { IConstruct } from 'constructs';
+import { AssemblyCheck } from './assembly-check';
+import { assertVerdict, PerimeterAssertionOptions } from './assertions';
 import { markAcknowledged, nowAndAtSynthesis, resourcesOf } from './marks';
+import { PerimeterOptions } from './perimeter-check';
+import { Model } from '../check/model';
+import { locationText } from '../check/report/problems';
 import { ruleIds } from '../check/rules';
 import { PerimeterError } from '../core/errors';
 import { nearest } from '../core/nearest';
@@ -48,5 +53,25 @@ export class Perimeter {
     });
   }
 
-  private constructor() {}
+  /** Synthesizes the stack's app, and reads all of it, so that references between stacks are followed. */
+  public static fromStack(stack: Stack, options: PerimeterOptions = {}): Perimeter {
+    const app = stack.node.root as Stage;
+    app.synth();
+    const { model } = AssemblyCheck.of(app).result(options.parameters);
+    const [problem] = model.inputs.problems;
+    if (!problem) return new Perimeter(model);
+    throw new PerimeterError('assembly-unreadable', { where: locationText(problem.location), problem: problem.cause, fix: problem.fix });
+  }
+
+  private constructor(private readonly model: Model) {}
+
+  /** Fails, showing the path, unless the source surely cannot connect to any endpoint within the construct. */
+  public assertBlocked(endpoint: IConstruct, options: PerimeterAssertionOptions): void {
+    assertVerdict(this.model, endpoint, options, 'blocked');
+  }
+
+  /** Fails, showing what blocks it, unless the source surely can connect to every endpoint within the construct. */
+  public assertReachable(endpoint: IConstruct, options: PerimeterAssertionOptions): void {
+    assertVerdict(this.model, endpoint, options, 'reachable');
+  }
 }

@@ -54,7 +54,7 @@ function violationsIn({ appConstruct, stackTemplates }: IPolicyValidationContext
 }
 
 /** "A/B/C", "A/B" and "A". */
-export function ancestorsOf(path: string): string[] {
+function ancestorsOf(path: string): string[] {
   return path.split('/').map((_, index, steps) => steps.slice(0, steps.length - index).join('/'));
 }
 

@@ -1,0 +1,98 @@
+import { Reference as CdkReference, Token, Tokenization } from 'aws-cdk-lib';
+import type * as ec2 from 'aws-cdk-lib/aws-ec2';
+import { IConstruct } from 'constructs';
+import { resourcesOf } from './marks';
+import { resourceOf } from './plugin-report';
+import { Model } from '../check/model';
+import { PathSource, tracePath, Verdict } from '../check/model/aws';
+import { Endpoint } from '../check/model/endpoint';
+import { Reference, Subject, Unknown, Value } from '../check/read/inputs';
+import { AddressSet, parseCidr } from '../core/addresses';
+import { PerimeterError } from '../core/errors';
+import { listSome } from '../core/text';
+
+/** Who connects, and to which port. Give either `source` or `securityGroup`. */
+export interface PerimeterAssertionOptions {
+  /**
+   * An address or a CIDR range. The assertion must hold for every address in it.
+   *
+   * @default - the source is `securityGroup`
+   */
+  readonly source?: string;
+
+  /**
+   * Whatever has this security group and no other.
+   *
+   * @default - the source is `source`
+   */
+  readonly securityGroup?: ec2.ISecurityGroup;
+
+  /**
+   * One of the ports that the construct listens on.
+   *
+   * @default - the assertion must hold for every one of them
+   */
+  readonly port?: number;
+}
+
+const OUTCOMES: Record<Verdict, string> = {
+  reachable: 'reachable',
+  blocked: 'blocked',
+  partial: 'only partly reachable',
+  unknown: 'not known to be either reachable or blocked',
+};
+
+export function assertVerdict(model: Model, construct: IConstruct, options: PerimeterAssertionOptions, expected: 'reachable' | 'blocked'): void {
+  const where = construct.node.path;
+  const source = sourceOf(model, options, where);
+  for (const endpoint of endpointsOf(model, construct, options.port)) {
+    const { verdict, steps } = tracePath(model.aws, endpoint, source);
+    if (verdict === expected) continue;
+    throw new PerimeterError('assertion-failed', {
+      where: endpoint.subject.id,
+      problem: `Port ${endpoint.port ?? '(unknown)'} should be ${expected} from ${options.source ?? options.securityGroup?.node.path}, `
+        + `but is ${OUTCOMES[verdict]}: ${steps.join('; ')}.`,
+      fix: verdict === 'unknown' ? 'Give the missing values as parameters, or define them in the app.' : 'Change its access, or the assertion.',
+    });
+  }
+}
+
+function endpointsOf({ endpoints }: Model, construct: IConstruct, port: number | undefined): Endpoint[] {
+  const paths = new Set<string | undefined>(resourcesOf(construct).map(({ node }) => node.path));
+  const isWithin = (subject: Subject) => paths.has(resourceOf(subject)?.path);
+  const isListener = (subject: Subject) => resourceOf(subject)?.type.endsWith('::Listener');
+  const own = endpoints.filter(({ subject, related = [] }) => isWithin(subject) || related.filter(isListener).some(isWithin));
+  // An unknown port may be the one asked for.
+  const asked = own.filter((endpoint) => port === undefined || (endpoint.port ?? port) === port);
+  if (asked.length > 0) return asked;
+
+  const where = construct.node.path;
+  throw new PerimeterError('endpoint-not-found', own.length > 0
+    ? { where, problem: `It does not listen on port ${port}.`, fix: `Use one of its ports: ${listSome(own.map((each) => String(each.port)))}.` }
+    : {
+      where,
+      problem: 'It holds no cluster, no load balancer with a listener and no Service that makes one.',
+      fix: `Name one of the app's endpoints: ${listSome([...new Set(endpoints.map(({ subject }) => subject.id))]) || 'it has none'}.`,
+    });
+}
+
+function sourceOf(model: Model, { source, securityGroup }: PerimeterAssertionOptions, where: string): PathSource {
+  if (source !== undefined && !securityGroup) return { addresses: AddressSet.of([parseCidr(source, where)]) };
+  if (source === undefined && securityGroup) return { group: valueOf(model, securityGroup.securityGroupId) };
+  throw new PerimeterError('source-required', {
+    where,
+    problem: `The assertion names ${securityGroup ? 'two sources' : 'no source'}.`,
+    fix: 'Give either source, an address or range, or securityGroup.',
+  });
+}
+
+/** What a CDK token became in the template. */
+function valueOf({ inputs }: Model, text: string): Value {
+  if (!Token.isUnresolved(text)) return text;
+  const token = Tokenization.reverseString(text).firstToken;
+  if (CdkReference.isReference(token)) {
+    const resource = inputs.resources.find(({ path }) => path === token.target.node.path);
+    if (resource) return new Reference(resource, token.displayName === 'Ref' ? undefined : token.displayName);
+  }
+  return new Unknown('the ID of the security group is known only at deployment', text);
+}
