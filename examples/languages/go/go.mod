@@ -1,0 +1,8 @@
+module example.com/platform
+
+go 1.26
+
+require github.com/cdk-kube-perimeter/cdk-kube-perimeter-go/cdkkubeperimeter v0.0.0
+
+// What "npm run package:go" builds.
+replace github.com/cdk-kube-perimeter/cdk-kube-perimeter-go/cdkkubeperimeter => ../../../dist/go/cdkkubeperimeter
