@@ -1,22 +1,17 @@
-import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Duration } from 'aws-cdk-lib';
 import { ApiServer } from './support/api-server';
+import { loopbackCertificate } from './support/certificate';
 import { Daemon, eventually } from './support/netns';
 import { Authorizer, KubeadmConfig, SubjectAccessReviewVersion, WebhookAuthorizerOptions, WebhookFailurePolicy } from '../../src/kubeadm/config';
-import { scratchFolder } from '../support/scratch';
 
 const PORT = 9443;
 const DENIAL = 'no open access request';
 const ODD_USER = 'o\'brien" || true || "\\ é\n';
 
 // One self-signed pair is the webhook's certificate, the API server's, and the CA of both.
-const pki = scratchFolder();
-execFileSync('openssl', [
-  'req', '-x509', '-newkey', 'ec', '-pkeyopt', 'ec_paramgen_curve:P-256', '-nodes', '-subj', '/CN=pam',
-  '-addext', 'subjectAltName=IP:127.0.0.1', '-keyout', join(pki, 'tls.key'), '-out', join(pki, 'tls.crt'),
-], { stdio: 'pipe' });
+const pki = loopbackCertificate();
 const files = {
   '/srv/pam/tls.crt': readFileSync(join(pki, 'tls.crt'), 'utf8'),
   '/srv/pam/tls.key': readFileSync(join(pki, 'tls.key'), 'utf8'),

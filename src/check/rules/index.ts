@@ -1,5 +1,6 @@
 import { acknowledgementIgnored } from './acknowledgement-ignored';
 import { ENDPOINT_RULES } from './endpoint';
+import { KUBEADM_RULES } from './kubeadm';
 import { moreOpenThanDeclared } from './more-open-than-declared';
 import { notRead } from './not-read';
 import { Rule } from './rule';
@@ -8,6 +9,7 @@ import { Rule } from './rule';
 export const RULES: readonly Rule[] = [
   moreOpenThanDeclared,
   ...ENDPOINT_RULES,
+  ...KUBEADM_RULES,
   notRead,
   acknowledgementIgnored(ruleIds),
 ];

@@ -1,5 +1,8 @@
-/** What the kubelet's probes and load balancers' health checks ask for, without credentials. */
-export const HEALTH_PATHS: readonly string[] = ['/livez', '/readyz', '/healthz'];
+/** What the kubelet's probes of the API server ask for, without credentials. */
+export const PROBE_PATHS: readonly string[] = ['/livez', '/readyz'];
+
+/** Those, and what many load balancers' health checks ask for. */
+export const HEALTH_PATHS: readonly string[] = [...PROBE_PATHS, '/healthz'];
 
 /** What `kubeadm join` reads, without credentials, to discover the cluster with a token. */
 export const CLUSTER_INFO = { namespace: 'kube-public', resource: 'configmaps', name: 'cluster-info' } as const;

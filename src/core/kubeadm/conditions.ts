@@ -1,13 +1,44 @@
-import { Fault } from './fault';
+import { ANONYMOUS_USER } from './anonymous';
+import { evaluateCondition } from './cel';
+import { Fault, Mapping } from './fault';
 import { quote } from '../text';
 
-/** That a match condition reads attributes which only some requests have, and never tests for them. */
-export function unguardedCondition(expression: string): Fault | undefined {
-  const read = /\brequest\s*\.\s*((?:nonR|r)esourceAttributes)\s*\.\s*\w/.exec(expression);
-  const isGuarded = /\bhas\s*\(\s*request\s*\.\s*(nonR|r)esourceAttributes\s*\)/.test(expression);
-  if (!read || isGuarded) return undefined;
-  return {
-    problem: `The match condition ${quote(expression)} fails on requests that have no ${read[1]}, and the failure policy then decides.`,
-    fix: `Guard it with has(request.${read[1]}).`,
+/** A request without credentials, as match conditions see it. */
+export function anonymousRequest(path: string): Mapping {
+  return { user: ANONYMOUS_USER, groups: ['system:unauthenticated'], nonResourceAttributes: { path, verb: 'get' } };
+}
+
+/** The renewal of a lease, without which a component stops or its node counts as lost. */
+export function leaseRequest(user: string, groups: readonly string[], namespace: string, name: string): Mapping {
+  const resourceAttributes = { verb: 'update', group: 'coordination.k8s.io', version: 'v1', resource: 'leases', subresource: '', namespace, name };
+  return { user, groups: [...groups, 'system:authenticated'], resourceAttributes };
+}
+
+/** Whether a request skips a webhook, as it does if any one condition is false; unset if that cannot be told. */
+export function skipsWebhook(conditions: readonly string[], request: Mapping): boolean | undefined {
+  const results = resultsOf(conditions, request);
+  return results.includes(false) || (results.includes('unknown') ? undefined : false);
+}
+
+/** That a condition fails on an ordinary user's request, by reading attributes which that kind of request lacks. */
+export function unguardedCondition(conditions: readonly string[]): Fault | undefined {
+  const ordinary = {
+    resourceAttributes: { ...anonymousRequest('/api'), user: 'someone', groups: ['system:authenticated'] },
+    nonResourceAttributes: leaseRequest('someone', [], 'default', 'something'),
   };
+  for (const [lacked, request] of Object.entries(ordinary)) {
+    const results = resultsOf(conditions, request);
+    const index = results.indexOf('error');
+    if (index < 0 || results.includes(false) || results.includes('unknown') || !conditions[index].includes(lacked)) continue;
+    return {
+      problem: `The match condition ${quote(conditions[index])} fails on requests that have no ${lacked}, and the failure policy then decides.`,
+      fix: `Guard it with has(request.${lacked}).`,
+      path: [index],
+    };
+  }
+  return undefined;
+}
+
+function resultsOf(conditions: readonly string[], request: Mapping): ReturnType<typeof evaluateCondition>[] {
+  return conditions.map((condition) => evaluateCondition(condition, { uid: '', extra: {}, ...request }));
 }

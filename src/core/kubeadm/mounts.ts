@@ -48,6 +48,12 @@ export function filesNamedBy({ name, value }: Argument): NamedFile[] {
   return READ_ARGUMENTS.has(name) || /(-file|kubeconfig)$/.test(name) ? [file(value)] : [];
 }
 
+/** Whether a path is one of the certificates, keys and kubeconfig files that kubeadm writes. */
+export function isMadeByKubeadm(path: string): boolean {
+  const pairs = 'ca|apiserver(-kubelet-client|-etcd-client)?|front-proxy-(ca|client)|etcd/(ca|server|peer|healthcheck-client)';
+  return new RegExp(`^/etc/kubernetes/((controller-manager|scheduler)\\.conf|pki/(sa\\.(key|pub)|(${pairs})\\.(crt|key)))$`).test(path);
+}
+
 export function isInside(path: string, folder: string): boolean {
   return !/^\.\.(\/|$)/.test(posix.relative(posix.resolve('/', folder), posix.resolve('/', path)));
 }
@@ -64,5 +70,5 @@ export function hostPathOf(path: string, mount: Mount): string {
 
 /** The names of kubeadm's own volumes. An extra volume of the same name replaces one. */
 export const BUILT_IN_VOLUME_NAMES: readonly string[] = [
-  'k8s-certs', 'ca-certs', 'kubeconfig', 'flexvolume-dir', ...CA_FOLDERS.slice(1).map((folder) => folder.slice(1).replace(/\//g, '-')),
+  'k8s-certs', 'ca-certs', 'kubeconfig', 'flexvolume-dir', 'etc-pki', ...CA_FOLDERS.slice(1).map((folder) => folder.slice(1).replace(/\//g, '-')),
 ];

@@ -2,6 +2,7 @@
 export const SINCE = {
   authorizationConfigV1beta1: 30,
   kubeadmV1beta4: 31,
+  narrowPkiMounts: 31,
   authorizationConfigV1: 32,
   anonymousConditions: 32,
   noApiServerCloudProvider: 33,

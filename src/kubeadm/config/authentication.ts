@@ -1,6 +1,6 @@
 import { API_SERVER_FOLDER, ApiServerPart } from './api-server-part';
 import { KubeadmConfigProps } from './props';
-import { requireKnown, requireText } from './refuse';
+import { requireList, requireText } from './refuse';
 import { PerimeterError } from '../../core/errors';
 import { CLUSTER_INFO_PATH, HEALTH_PATHS } from '../../core/kubeadm/anonymous';
 import { API_SERVER_CONFIG_GROUP, SINCE } from '../../core/kubeadm/versions';
@@ -11,7 +11,8 @@ const CONFIG_PATH = `${API_SERVER_FOLDER}/authentication.yaml`;
 /** Limits anonymous requests where the release can, and names the identity providers. */
 export function authenticationOf({ additionalAnonymousPaths = [], jwtAuthenticators = [] }: KubeadmConfigProps, minor: number): ApiServerPart {
   const canLimit = minor >= SINCE.anonymousConditions;
-  requireKnown(WHERE, 'additionalAnonymousPaths', additionalAnonymousPaths);
+  requireList(WHERE, 'additionalAnonymousPaths', additionalAnonymousPaths);
+  requireList(WHERE, 'jwtAuthenticators', jwtAuthenticators);
   for (const path of additionalAnonymousPaths) {
     requireText(WHERE, 'An anonymous path', path, (text) => /^\/[^\s*?#]*$/.test(text), 'Give an exact path such as /version: patterns and queries never match.');
   }

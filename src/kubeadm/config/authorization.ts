@@ -6,6 +6,7 @@ import { refuseAny, warningOf } from './refuse';
 import { CREDENTIAL_FILES, readUrl } from './webhook-options';
 import { PerimeterError, Warning } from '../../core/errors';
 import { authorizationConfigFaults } from '../../core/kubeadm/authorization-config';
+import { CONFIG_FLAG, MODE_FLAG } from '../../core/kubeadm/authorization-flags';
 import { chainDifference, missingAuthorizers } from '../../core/kubeadm/chain';
 import { unguardedCondition } from '../../core/kubeadm/conditions';
 import { Mapping } from '../../core/kubeadm/fault';
@@ -17,6 +18,16 @@ const CONFIG_PATH = `${API_SERVER_FOLDER}/authorization.yaml`;
 
 export interface Authorization extends ApiServerPart {
   readonly exemptions: WebhookExemption[];
+}
+
+/** A copy of the user's chain, or kubeadm's default. */
+export function chainOf(given: readonly Authorizer[] = [Authorizer.node(), Authorizer.rbac()]): Authorizer[] {
+  if (Array.isArray(given) && given.every((link) => typeof link?.mode === 'string')) return [...given];
+  throw new PerimeterError('authorizer-chain-rejected', {
+    where: WHERE,
+    problem: `The chain is ${quote(given)}.`,
+    fix: 'Give a list made with Authorizer.node(), Authorizer.rbac() and Authorizer.webhook().',
+  });
 }
 
 /** The chain as the API server takes it: one flag, or with webhooks a file, since only that form can fail closed. */
@@ -40,7 +51,7 @@ export function authorizationOf(chain: readonly Authorizer[], minor: number): Au
 
   const hasWebhooks = webhooks.length > 0;
   return {
-    args: [hasWebhooks ? { name: 'authorization-config', value: CONFIG_PATH } : { name: 'authorization-mode', value: modes.join() }],
+    args: [hasWebhooks ? { name: CONFIG_FLAG, value: CONFIG_PATH } : { name: MODE_FLAG, value: modes.join() }],
     documents: hasWebhooks
       ? Object.fromEntries([[CONFIG_PATH, config], ...webhooks.map((webhook) => [kubeconfigPath(webhook), kubeconfigOf(webhook)])])
       : {},
@@ -116,7 +127,7 @@ function* chainWarnings(chain: readonly Authorizer[]): Iterable<Warning> {
     if (/\.svc(\.cluster\.local)?\.?$/.test(readUrl(webhook.url)?.hostname ?? '')) {
       yield { code: 'webhook-in-cluster', message: `${title} is at ${quote(webhook.url)}, but the API server uses its machine's DNS, not the cluster's. Use a name or address that the machine can reach.` };
     }
-    const unguarded = unguardedCondition((webhook.matchConditions ?? []).join(' && '));
+    const unguarded = unguardedCondition(webhook.matchConditions ?? []);
     if (unguarded) yield warningOf('webhook-condition-unguarded', unguarded);
   }
 }

@@ -2,7 +2,8 @@ import { Token } from 'aws-cdk-lib';
 import { ExtraArgument } from './props';
 import { refuseAny, requireKnown, warningOf } from './refuse';
 import { Warning } from '../../core/errors';
-import { Argument, argumentFaults, Component, droppedDefaults, hasArgument, reorderedArguments } from '../../core/kubeadm/arguments';
+import { Argument, argumentFaults, Component, GIVE_ONCE, reorderedArguments } from '../../core/kubeadm/arguments';
+import { droppedDefaults } from '../../core/kubeadm/defaults';
 import { Fault } from '../../core/kubeadm/fault';
 import { SINCE } from '../../core/kubeadm/versions';
 import { quote } from '../../core/text';
@@ -31,13 +32,15 @@ export function checkExtraArgs(component: Component, args: readonly ExtraArgumen
   for (const { name } of args) requireKnown(where, 'The name of an argument', name);
   const known: Argument[] = args.map(({ name, value }) => ({ name, value: Token.isUnresolved(value) ? undefined : value }));
 
-  refuseAny('argument-invalid', where, argumentFaults(component, known, minor));
   refuseAny('argument-owned', where, ownedArguments(component, args));
-  refuseAny('argument-repeated', where, lostRepeats(known, minor));
-  refuseAny('argument-repeated', where, reorderedArguments(known));
+  refuseAny('argument-invalid', where, argumentFaults(component, known, minor));
+  if (minor < SINCE.kubeadmV1beta4) refuseAny('argument-repeated', where, lostRepeats(known, minor));
   const dropped = [...droppedDefaults(component, known)];
   refuseAny('argument-drops-default', where, dropped.filter(({ weakens }) => weakens));
-  return dropped.map((fault) => warningOf('argument-replaces-default', fault));
+  return [
+    ...dropped.map((fault) => warningOf('argument-replaces-default', fault)),
+    ...[...reorderedArguments(known)].map((fault) => warningOf('argument-reordered', fault)),
+  ];
 }
 
 /** The arguments in the form of the release's ClusterConfiguration. */
@@ -65,10 +68,9 @@ function* ownedArguments(component: Component, args: readonly ExtraArgument[]): 
 }
 
 function* lostRepeats(args: readonly Argument[], minor: number): Iterable<Fault> {
-  const fix = 'Give the argument once. If it takes a list, join the values with commas.';
-  for (const [index, { name, value }] of args.entries()) {
-    if (!hasArgument(args.filter((_, other) => other !== index), name)) continue;
-    if (minor < SINCE.kubeadmV1beta4) yield { problem: `${name} is repeated, but kubeadm 1.${minor} keeps one value for each name.`, fix };
-    if (value === undefined) yield { problem: `${name} is repeated with a token for a value, and kubeadm may sort repeats by value.`, fix };
+  const seen = new Set<string>();
+  for (const { name } of args) {
+    if (seen.has(name)) yield { problem: `${name} is repeated, but kubeadm 1.${minor} keeps one value for each name.`, fix: GIVE_ONCE };
+    seen.add(name);
   }
 }

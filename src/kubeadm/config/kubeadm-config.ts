@@ -1,10 +1,11 @@
+import { chainOf } from './authorization';
 import { Authorizer, WebhookExemption } from './authorizer';
 import { KubeadmConfigProps } from './props';
 import { CONFIG_PATH, kubeadmApiVersion, render } from './render';
 import { checkSettings, checkSubnets, supportedMinor } from './settings';
 import { Warning, warningText } from '../../core/errors';
 
-/** What only the cluster knows. The endpoint and names are written unchecked, so they may be tokens or marks that a boot script replaces. */
+/** What only the cluster knows. The endpoint and names are written unchecked, so they may be tokens. */
 export interface ClusterFacts {
   /** Takes the place of the user's. */
   readonly controlPlaneEndpoint: string;
@@ -34,6 +35,9 @@ export class KubeadmConfig {
   /** What every control-plane machine needs before kubeadm runs: content by absolute path. It holds no secret. */
   public readonly files: Record<string, string>;
 
+  /** The paths that are named but that neither `files` nor kubeadm provides, such as a webhook's key. Put them on each control-plane machine. */
+  public readonly requiredFiles: string[];
+
   /** The authorizers, in the order that they are asked. */
   public readonly authorization: Authorizer[];
 
@@ -55,9 +59,9 @@ export class KubeadmConfig {
   constructor(props: KubeadmConfigProps) {
     this._minor = supportedMinor(props.kubernetesVersion);
     checkSettings(props);
+    this.authorization = chainOf(props.authorization);
+    const { files, requiredFiles, warnings, exemptions } = render(props, this.authorization, this._minor);
     checkSubnets(props);
-    this.authorization = [...props.authorization ?? [Authorizer.node(), Authorizer.rbac()]];
-    const { files, warnings, exemptions } = render(props, this.authorization, this._minor);
 
     // A copy, so that a cluster gets what was checked even if the caller goes on to change its own objects.
     this._props = { ...JSON.parse(JSON.stringify({ ...props, authorization: undefined })), authorization: [...this.authorization] };
@@ -65,6 +69,7 @@ export class KubeadmConfig {
     this.kubernetesVersion = props.kubernetesVersion.replace(/^v/, '');
     this.apiVersion = kubeadmApiVersion(this._minor);
     this.files = files;
+    this.requiredFiles = requiredFiles;
     this.webhookExemptions = exemptions;
     this.warnings = warnings.map(warningText);
   }

@@ -25,6 +25,13 @@ export function requireKnown(where: string, name: string, value: unknown): void 
   throw new PerimeterError('token-not-allowed', { where, problem: `${name} is a token, but shapes the files at synthesis.`, fix: 'Give a literal value.' });
 }
 
+/** Refuses a list token, and a lone text, which untyped callers would otherwise have read letter by letter. */
+export function requireList(where: string, name: string, value: unknown, code: ErrorCode = 'kubeadm-invalid-value'): void {
+  requireKnown(where, name, value);
+  if (value === undefined || Array.isArray(value)) return;
+  throw new PerimeterError(code, { where, problem: `${name} is ${quote(value)}.`, fix: 'Give a list.' });
+}
+
 export function requirePath(where: string, name: string, path: string): void {
   requireKnown(where, name, path);
   requireText(where, name, path ?? '', isCleanPath, 'Give an absolute path, with no "..", doubled slash or trailing slash.');

@@ -6,18 +6,19 @@ import { checkExtraArgs, extraArgsField } from './extra-args';
 import { ControlPlaneComponentOptions, KubeadmConfigProps } from './props';
 import { requirePath, requireText } from './refuse';
 import { volumesOf } from './volumes';
-import { documentsText } from './yaml-text';
 import { PerimeterError, Warning } from '../../core/errors';
 import { Component } from '../../core/kubeadm/arguments';
 import { Mapping } from '../../core/kubeadm/fault';
-import { filesNamedBy, isInside } from '../../core/kubeadm/mounts';
+import { builtInMounts, filesNamedBy, hostPathOf, isInside, isMadeByKubeadm, mountOf } from '../../core/kubeadm/mounts';
 import { KUBEADM_GROUP, SINCE } from '../../core/kubeadm/versions';
 import { quote } from '../../core/text';
+import { toYaml } from '../../core/yaml';
 
 export const CONFIG_PATH = '/etc/kubernetes/kubeadm.yaml';
 
 export interface Rendered {
   readonly files: Record<string, string>;
+  readonly requiredFiles: string[];
   readonly warnings: Warning[];
   readonly exemptions: WebhookExemption[];
 }
@@ -38,11 +39,15 @@ export function render(props: KubeadmConfigProps, chain: readonly Authorizer[], 
   }
 
   const warnings = [...authorization.warnings, ...authentication.warnings];
+  const opened = new Set<string>();
   const component = (name: Component, options: ControlPlaneComponentOptions = {}, own: readonly ApiServerPart[] = []): Mapping => {
     warnings.push(...checkExtraArgs(name, options.extraArgs ?? [], minor));
     const args = [...own.flatMap((part) => part.args), ...options.extraArgs ?? []];
     const namedFiles = [...args.flatMap(filesNamedBy), ...own.flatMap((part) => part.namedFiles)];
     const volumes = volumesOf(name, options.extraVolumes ?? [], namedFiles, shipped);
+    for (const { path } of namedFiles.filter(({ isWritten }) => !isWritten)) {
+      opened.add(hostPathOf(path, mountOf(path, [...builtInMounts(name), ...volumes])!));
+    }
     return { extraArgs: extraArgsField(args, minor), extraVolumes: volumes.length > 0 ? volumes : undefined };
   };
 
@@ -66,15 +71,16 @@ export function render(props: KubeadmConfigProps, chain: readonly Authorizer[], 
     }),
   };
   const files = {
-    [CONFIG_PATH]: documentsText([
+    [CONFIG_PATH]: toYaml(
       cluster,
       ...props.kubelet ? [{ apiVersion: 'kubelet.config.k8s.io/v1beta1', kind: 'KubeletConfiguration', ...props.kubelet }] : [],
       ...props.kubeProxy ? [{ apiVersion: 'kubeproxy.config.k8s.io/v1alpha1', kind: 'KubeProxyConfiguration', ...props.kubeProxy }] : [],
-    ]),
-    ...Object.fromEntries(Object.entries(documents).map(([path, document]) => [path, documentsText([document])])),
+    ),
+    ...Object.fromEntries(Object.entries(documents).map(([path, document]) => [path, toYaml(document)])),
     ...extraFiles,
   };
-  return { files, warnings, exemptions: authorization.exemptions };
+  const requiredFiles = [...opened].filter((path) => !shipped.includes(path) && !isMadeByKubeadm(path));
+  return { files, requiredFiles, warnings, exemptions: authorization.exemptions };
 }
 
 function ifAnySet(fields: Mapping): Mapping | undefined {

@@ -1,6 +1,6 @@
 import { Token } from 'aws-cdk-lib';
 import { KubeadmConfigProps } from './props';
-import { requireKnown, requireText } from './refuse';
+import { requireKnown, requireList, requireText } from './refuse';
 import { Cidr, parseCidr } from '../../core/addresses';
 import { PerimeterError } from '../../core/errors';
 import { addressFamily, isHostName, readHostAndPort } from '../../core/kubeadm/names';
@@ -10,6 +10,7 @@ import { quote } from '../../core/text';
 const WHERE = 'KubeadmConfig';
 
 export const DEFAULT_SERVICE_SUBNET = '10.96.0.0/12';
+const NODE_MASK_SIZE = { 4: 24, 6: 64 };
 
 export function supportedMinor(version: string): number {
   requireKnown(WHERE, 'kubernetesVersion', version);
@@ -28,7 +29,7 @@ export function checkSettings(props: KubeadmConfigProps): void {
   requireText(WHERE, 'controlPlaneEndpoint', props.controlPlaneEndpoint, (text) => readHostAndPort(text) !== undefined && !text.endsWith(']'),
     'Give host or host:port, in lower case and with no https://.');
   requireText(WHERE, 'dnsDomain', props.dnsDomain, isHostName, 'Give a domain in lower case, such as cluster.local.');
-  requireKnown(WHERE, 'subjectAlternativeNames', props.subjectAlternativeNames);
+  requireList(WHERE, 'subjectAlternativeNames', props.subjectAlternativeNames);
   for (const name of props.subjectAlternativeNames ?? []) {
     requireText(WHERE, 'A subject alternative name', name, (text) => addressFamily(text) !== undefined || isHostName(text.toLowerCase().replace(/^\*\./, '')),
       'Give a host name or an IP address, with no port.');
@@ -45,11 +46,17 @@ export function checkSettings(props: KubeadmConfigProps): void {
 }
 
 /** Refuses ranges that kubeadm would reject, or that would send a pod's traffic to a Service. */
-export function checkSubnets({ podSubnet, serviceSubnet = DEFAULT_SERVICE_SUBNET }: KubeadmConfigProps): void {
+export function checkSubnets({ podSubnet, serviceSubnet = DEFAULT_SERVICE_SUBNET, controllerManager }: KubeadmConfigProps): void {
   const pods = rangesOf('podSubnet', podSubnet);
   const services = rangesOf('serviceSubnet', serviceSubnet);
   const overlaps = pods.some((pod) => services.some((service) => pod.contains(service) || service.contains(pod)));
   requireText(WHERE, 'podSubnet', podSubnet, () => !overlaps, `Choose a range outside the Service subnet, ${serviceSubnet}.`);
+  for (const { family, prefixLength } of pods) {
+    const flags = ['node-cidr-mask-size', `node-cidr-mask-size-ipv${family}`];
+    const mask = Number(controllerManager?.extraArgs?.filter(({ name }) => flags.includes(name)).at(-1)?.value ?? NODE_MASK_SIZE[family]);
+    requireText(WHERE, 'podSubnet', podSubnet, () => Number.isNaN(mask) || (prefixLength <= mask && mask - prefixLength <= 16),
+      `Each node gets a /${mask} of it, so use /${Math.max(mask - 16, 0)} to /${mask}, or change the controller manager's node-cidr-mask-size.`);
+  }
   const sizes = services.map(({ first, last }) => last - first + 1n);
   requireText(WHERE, 'serviceSubnet', serviceSubnet, () => sizes.every((size) => size >= 16n && size <= 1n << 20n),
     'Use /12 to /28 for IPv4, and /108 to /124 for IPv6.');

@@ -29,7 +29,9 @@ export function volumesOf(component: Component, given: readonly ExtraVolume[], f
     const mount = mountOf(file.path, [...builtIn, ...volumes]);
     if (!mount) {
       if (component === 'etcd') throw refuse('and kubeadm can mount nothing more into etcd.', `Put it under ${builtIn[0].hostPath}.`);
-      if (file.isWritten && file.path.split('/').length < 4) throw refuse('whose folder would hide the pod\'s own files.', 'Put it in a folder of its own, such as /var/log/kubernetes.');
+      if (file.isWritten && isSharedFolder(posix.dirname(file.path), builtIn)) {
+        throw refuse('whose whole folder would have to be writable from the pod.', 'Put it in a folder of its own, such as /var/log/kubernetes.');
+      }
       volumes.push(volumeFor(file));
     } else if (file.isWritten && mount.readOnly) {
       throw refuse(`but ${quote(mount.mountPath)} is mounted read-only.`, 'Write it elsewhere, or give that volume readOnly: false.');
@@ -38,6 +40,11 @@ export function volumesOf(component: Component, given: readonly ExtraVolume[], f
     }
   }
   return volumes;
+}
+
+/** Whether a folder is one of the system's own, or holds what kubeadm mounts. */
+function isSharedFolder(folder: string, builtIn: readonly Mount[]): boolean {
+  return posix.dirname(folder) === '/' || builtIn.some(({ mountPath }) => isInside(mountPath, folder));
 }
 
 function volumeFor({ path, isWritten }: NamedFile): Volume {

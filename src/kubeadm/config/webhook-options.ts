@@ -1,6 +1,6 @@
 import { Token } from 'aws-cdk-lib';
 import type { WebhookAuthorizerOptions } from './authorizer';
-import { refuseAny, requireKnown, requirePath } from './refuse';
+import { refuseAny, requireKnown, requireList, requirePath } from './refuse';
 import { withTokensAs } from './tokens';
 import { PerimeterError } from '../../core/errors';
 import { MAX_WEBHOOK_TIMEOUT_SECONDS } from '../../core/kubeadm/authorization-config';
@@ -21,7 +21,12 @@ const MILLISECONDS = {
 /** A copy of the options, once they are found to work. What depends on the rest of the chain is checked with the chain. */
 export function checkedWebhookOptions(options: WebhookAuthorizerOptions): WebhookAuthorizerOptions {
   const where = `Authorizer.webhook(${quote(options.name)})`;
-  for (const name of ['name', 'matchConditions', 'exemptUsers', 'exemptGroups'] as const) requireKnown(where, name, options[name]);
+  requireKnown(where, 'name', options.name);
+  for (const name of ['matchConditions', 'exemptUsers', 'exemptGroups'] as const) {
+    requireList(where, name, options[name], 'webhook-invalid');
+    // A token's value could not be escaped for CEL.
+    for (const text of options[name] ?? []) requireKnown(where, `An entry of ${name}`, text);
+  }
   for (const name of ['timeout', 'authorizedTtl', 'unauthorizedTtl'] as const) {
     const duration = options[name];
     if (!duration) continue;

@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { Program } from './program';
 import { CONFIG_FOLDER, HEALTH_PATH, LOOPBACK, ProxySettings } from './settings';
 import { NAMESPACE } from '../../core/errors';
+import { toYaml } from '../../core/yaml';
 import { withTokensAs } from '../config/tokens';
-import { documentsText } from '../config/yaml-text';
 
 export const SERVICE_NAME = 'kube-api-proxy';
 
@@ -80,5 +80,5 @@ export function staticPodFiles(settings: ProxySettings, program: Program, image 
       volumes: [{ name: 'config', hostPath: { path: CONFIG_FOLDER, type: 'Directory' } }, { name: 'tmp', emptyDir: {} }],
     },
   };
-  return { [`/etc/kubernetes/manifests/${SERVICE_NAME}.yaml`]: documentsText([pod]) };
+  return { [`/etc/kubernetes/manifests/${SERVICE_NAME}.yaml`]: toYaml(pod) };
 }

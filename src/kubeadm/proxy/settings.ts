@@ -3,12 +3,13 @@ import { NodeLocalApiProxyProps, ProxyEngine, ProxyRunMode } from './props';
 import { PerimeterError } from '../../core/errors';
 import { HostAndPort, isCleanPath, isLoopback, readHostAndPort } from '../../core/kubeadm/names';
 import { PORTS } from '../../core/limits';
+import { API_SERVER_PORT } from '../../core/load-balancing';
 import { quote } from '../../core/text';
+import { requireWithin } from '../../core/validate';
 import { numberWithin, secondsWithin } from '../../private/numbers';
 import { withTokensAs } from '../config/tokens';
 
 const WHERE = 'NodeLocalApiProxy';
-const API_PORT = 6443;
 const IDLE_SECONDS = { min: 10 * 60, max: 24 * 3600 };
 
 export const LOOPBACK = '127.0.0.1';
@@ -41,11 +42,11 @@ export interface ProxySettings {
 export function settingsOf(props: NodeLocalApiProxyProps): ProxySettings {
   const { engine = ProxyEngine.HAPROXY, runMode = ProxyRunMode.HOST_SERVICE, nginxStreamModule } = props;
   checkProgram(props, engine, runMode);
-  const port = numberWithin(WHERE, 'port', props.port ?? API_PORT, PORTS);
-  const healthPort = numberWithin(WHERE, 'healthPort', props.healthPort ?? 8081, PORTS);
+  const port = portOf('port', props.port ?? API_SERVER_PORT);
+  const healthPort = portOf('healthPort', props.healthPort ?? 8081);
   if (port === healthPort) refuse(`port and healthPort are both ${port}.`, 'Give each its own port.');
 
-  const upstreams = serversOf('upstreams', props.upstreams, numberWithin(WHERE, 'upstreamPort', props.upstreamPort ?? API_PORT, PORTS), [port, healthPort]);
+  const upstreams = serversOf('upstreams', props.upstreams, portOf('upstreamPort', props.upstreamPort ?? API_SERVER_PORT), [port, healthPort]);
   const resolvers = props.resolvers ? serversOf('resolvers', props.resolvers, 53, []) : [];
   const namedResolver = resolvers.find(({ isName, endpoint }) => isName && !Token.isUnresolved(endpoint));
   if (namedResolver) refuse(`The resolver ${quote(namedResolver.endpoint)} is a name.`, 'Give its IP address.');
@@ -57,6 +58,11 @@ export function settingsOf(props: NodeLocalApiProxyProps): ProxySettings {
   const idleSeconds = secondsWithin(WHERE, 'idleTimeout', props.idleTimeout ?? Duration.hours(1), IDLE_SECONDS);
   const listenHosts = props.ipv6 ? [LOOPBACK, '[::1]'] : [LOOPBACK];
   return { engine, runMode, listenHosts, port, healthPort, idleSeconds, upstreams, resolvers, nginxStreamModule };
+}
+
+function portOf(name: string, value: number): number {
+  // Text around a token would pass as unknown, and be written into the configuration.
+  return (typeof value === 'number' ? numberWithin : requireWithin)(WHERE, name, value, PORTS);
 }
 
 function checkProgram(props: NodeLocalApiProxyProps, engine: ProxyEngine, runMode: ProxyRunMode): void {
