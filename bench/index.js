@@ -13,6 +13,9 @@ const APP = path.join(__dirname, 'app.js');
 const WITHOUT_VALIDATOR = { CDK_VALIDATION: 'false' };
 const CHECKED = { statuses: [0, 1] };
 
+// Node reads these certificates at every start, which would flatter each ratio.
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 const scratch = mkdtempSync(path.join(os.tmpdir(), 'kube-perimeter-bench-'));
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
 

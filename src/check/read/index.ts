@@ -16,11 +16,15 @@ const TELLTALE = /Resources|apiVersion|TemplateBody/;
 /** Reads files, folders, cloud assemblies and standard input. */
 export function readPaths(paths: readonly string[], options?: ReadOptions): Inputs {
   const reader = new Reader(options);
+  readInto(reader, paths);
+  return reader.finish();
+}
+
+export function readInto(reader: Reader, paths: readonly string[]): void {
   for (const path of paths) {
     if (path !== STANDARD_INPUT && isFolder(path)) readFolder(reader, path);
     else readFile(reader, path, true);
   }
-  return reader.finish();
 }
 
 /** Reads texts as if they were files of those names. */

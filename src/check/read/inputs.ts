@@ -68,6 +68,8 @@ export interface Resource extends Subject {
   /** The type in the template, where a custom resource is presented as the `type` that it creates. */
   readonly customType?: string;
   readonly properties: Fields;
+  /** What its `DependsOn` names. */
+  readonly dependsOn: readonly Resource[];
   /** Set when the input does not settle whether the resource exists. */
   readonly condition?: Unknown;
 }

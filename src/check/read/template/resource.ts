@@ -35,6 +35,10 @@ export class TemplateResource implements Resource {
       .map(([rule, reason]) => ({ rule, reason: typeof reason === 'string' ? reason : '' }));
   }
 
+  get dependsOn(): Resource[] {
+    return [member(this.#raw, 'DependsOn')].flat().flatMap((name) => typeof name === 'string' && this.#owner.resource(name) || []);
+  }
+
   get declared(): DeclaredExposure | undefined {
     return DECLARED_EXPOSURES.find((exposure) => exposure === member(this.#raw, 'Metadata', DECLARED_METADATA_KEY));
   }

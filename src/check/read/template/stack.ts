@@ -15,6 +15,8 @@ export interface TemplateSource {
   readonly document: Document;
   /** Its construct path in a cloud assembly. */
   readonly name?: string;
+  /** What stands for it in identities where it has no name; its file, if absent. */
+  readonly key?: string;
   readonly environment?: Environment;
   /** Construct paths by logical ID, those in its nested stacks included. */
   readonly paths?: ReadonlyMap<string, readonly string[]>;
@@ -39,7 +41,7 @@ export class Stack implements Scope {
 
   constructor(readonly deployment: Deployment, readonly source: TemplateSource, readonly parent?: { stack: Stack; logicalId: string }) {
     this.idPrefix = parent ? `${parent.stack.idPrefix}${parent.logicalId}/` : source.name ? `${source.name}/` : '';
-    this.name = parent ? `${parent.stack.name}/${parent.logicalId}` : source.name ?? source.file;
+    this.name = parent ? `${parent.stack.name}/${parent.logicalId}` : source.name ?? source.key ?? source.file;
   }
 
   get environment(): Environment {
