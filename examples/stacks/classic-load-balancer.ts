@@ -3,7 +3,7 @@ import * as acm from 'aws-cdk-lib/aws-certificatemanager';
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import { InstanceTarget } from 'aws-cdk-lib/aws-elasticloadbalancing';
 import { Construct } from 'constructs';
-import { Access, Allowlist, ApiListener, ClassicApiLoadBalancer } from 'cdk-kube-perimeter';
+import { Access, Allowlist, ApiListener, ClassicApiLoadBalancer, Perimeter } from 'cdk-kube-perimeter';
 
 /** A private Classic Load Balancer for the VPC and a corporate network. Its TLS listener accepts nothing before TLS 1.2. */
 export class ClassicLoadBalancerStack extends Stack {
@@ -22,12 +22,13 @@ export class ClassicLoadBalancerStack extends Stack {
       httpTokens: ec2.HttpTokens.REQUIRED,
     });
 
-    new ClassicApiLoadBalancer(this, 'Api', {
+    const api = new ClassicApiLoadBalancer(this, 'Api', {
       vpc,
       access: Access.privateFromRanges(Allowlist.of(vpc.vpcCidrBlock, '172.20.0.0/16')),
       targets: [new InstanceTarget(controlPlane)],
       listeners: [ApiListener.passthrough(), ApiListener.tls({ port: 8443, certificate })],
       idleTimeout: Duration.hours(1),
     });
+    Perimeter.acknowledge(api, { rule: 'weak-ciphers', reason: 'Every Classic policy has them, and this is the strictest.' });
   }
 }

@@ -1,12 +1,26 @@
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import { Construct } from 'constructs';
 import { ingressRulesOf, opensPort } from './ingress-rules';
+import { ApiLoadBalancerOptions } from './options';
+import { ResolvedAccess } from '../access/resolve';
 import { PerimeterError } from '../core/errors';
 import { quote } from '../core/text';
 import { warn } from '../private/warn';
 
+interface Guarded extends ec2.IConnectable {
+  readonly securityGroup: ec2.ISecurityGroup;
+  readonly loadBalancer: ec2.IConnectable;
+}
+
+/** The user's groups, whether given as a prop or added later through either `connections`. */
+export function additionalGroupsOf(guarded: Guarded, { additionalSecurityGroups = [] }: ApiLoadBalancerOptions): ec2.ISecurityGroup[] {
+  const all = [...additionalSecurityGroups, ...guarded.connections.securityGroups, ...guarded.loadBalancer.connections.securityGroups];
+  return [...new Map(all.filter((group) => group !== guarded.securityGroup).map((group) => [group.securityGroupId, group])).values()];
+}
+
 /** A load balancer admits whoever any of its groups admits, so each further group could widen the access. Call this at synthesis. */
-export function requireNoWidening(scope: Construct, groups: readonly ec2.ISecurityGroup[], ports: readonly number[]): void {
+export function requireNoWidening(scope: Construct, groups: readonly ec2.ISecurityGroup[], access: ResolvedAccess, ports: readonly number[]): void {
+  if (access.wholeInternet) return;
   for (const group of groups) {
     for (const rule of ingressRulesOf(scope.node.root, [group])) {
       const port = ports.find((each) => opensPort(rule, each));

@@ -1,28 +1,30 @@
-import { Duration, Tokenization } from 'aws-cdk-lib';
+import { Duration, Lazy, Tokenization } from 'aws-cdk-lib';
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import * as elb from 'aws-cdk-lib/aws-elasticloadbalancing';
 import * as route53 from 'aws-cdk-lib/aws-route53';
 import { Construct } from 'constructs';
 import { allowLogDelivery, ClassicAccessLogOptions, logIntervalMinutes } from './access-logs';
-import { requireNoWidening } from './additional-groups';
+import { additionalGroupsOf, requireNoWidening } from './additional-groups';
 import { addAlias } from './alias';
 import { defaultPort, ListenerSpec, listenerSpecs, passthroughPorts, refuseOptions } from './api-listener';
 import { atSynthesis } from './at-synthesis';
 import { backendOf } from './backend';
 import { probeTiming, TcpHealthCheck } from './health-check';
-import { listenerPolicy } from './listener-tls';
-import { ApiLoadBalancerOptions, ruleQuota, validName } from './options';
-import { roomForGroups } from './security-groups';
+import { listenerPolicyName } from './listener-tls';
+import { ApiLoadBalancerOptions, validName } from './options';
+import { quotaAcknowledgement, requireWithinQuota, ruleQuota } from './rule-quota';
+import { GROUP_DESCRIPTION, roomForGroups } from './security-groups';
 import { warnIfTargetsShutOut } from './self-call';
 import { spreadRules } from './spread';
 import { selectSubnets } from './subnets';
 import { admitLoadBalancer, NO_TARGETS, securityGroupsOf } from './targets';
 import { admit } from '../access/ingress';
-import { resolveAccess } from '../access/resolve';
+import { resolveAccess, ResolvedAccess } from '../access/resolve';
 import { PerimeterError } from '../core/errors';
 import { CLASSIC_NEGOTIATION, DRAINING, IDLE_TIMEOUT } from '../core/load-balancing';
 import { secondsWithin } from '../private/numbers';
 import { warn } from '../private/warn';
+import { selfCheck } from '../validation/self-check';
 
 /** The settings of a `ClassicApiLoadBalancer`. */
 export interface ClassicApiLoadBalancerProps extends ApiLoadBalancerOptions {
@@ -108,13 +110,7 @@ export class ClassicApiLoadBalancer extends Construct implements ec2.IConnectabl
 
     [this.securityGroup] = this.loadBalancer.connections.securityGroups;
     this.connections = new ec2.Connections({ securityGroups: [this.securityGroup], defaultPort: defaultPort(specs) });
-    const additionalGroups = [...new Set(props.additionalSecurityGroups)];
-    const rulesPerGroup = ruleQuota(where, props);
-    roomForGroups(where, rulesPerGroup, additionalGroups.length);
-    this.resource.securityGroups = [this.securityGroup, ...additionalGroups].map(({ securityGroupId }) => securityGroupId);
-    for (const { port, source } of spreadRules(access, ports, { where, rulesPerGroup, groups: 1 }).flat()) {
-      admit(this.securityGroup, ec2.Port.tcp(port), source);
-    }
+    this.guard(props, access, ports);
     for (const target of props.targets ?? []) this.addTarget(target);
 
     const aliasTarget = { bind: () => ({ dnsName: this.dnsName, hostedZoneId: this.loadBalancer.loadBalancerCanonicalHostedZoneNameId }) };
@@ -122,7 +118,7 @@ export class ClassicApiLoadBalancer extends Construct implements ec2.IConnectabl
     this.hostname = alias?.hostname ?? this.dnsName;
     this.aliasRecords = alias?.records ?? [];
 
-    atSynthesis(this, () => requireNoWidening(this, additionalGroups, ports), () => {
+    atSynthesis(this, () => {
       const targets = [...this.targets.values()];
       if (targets.length === 0) warn(this, NO_TARGETS);
       warnIfTargetsShutOut(this, { vpc, access, ports: passthroughPorts(specs), loadBalancerGroups: [this.securityGroup], targets });
@@ -145,13 +141,28 @@ export class ClassicApiLoadBalancer extends Construct implements ec2.IConnectabl
     admitLoadBalancer(this.securityGroup, groups, this.targetPorts, target);
   }
 
+  private guard(props: ClassicApiLoadBalancerProps, access: ResolvedAccess, ports: readonly number[]): void {
+    const where = this.node.path;
+    const group = this.securityGroup;
+    // CDK describes the group by its path, so moving the stack into a stage would replace it.
+    (group.node.defaultChild as ec2.CfnSecurityGroup).groupDescription = GROUP_DESCRIPTION;
+    const rulesPerGroup = ruleQuota(where, props);
+    roomForGroups(where, rulesPerGroup, new Set(props.additionalSecurityGroups).size);
+    for (const { port, source } of spreadRules(access, ports, { where, rulesPerGroup, groups: 1 }).flat()) admit(group, ec2.Port.tcp(port), source);
+
+    const additional = () => additionalGroupsOf(this, props);
+    this.resource.securityGroups = Lazy.list({ produce: () => [group, ...additional()].map(({ securityGroupId }) => securityGroupId) });
+    atSynthesis(this, () => requireNoWidening(this, additional(), access, ports), () => requireWithinQuota(this, group, access, rulesPerGroup));
+    selfCheck(this, { access, acknowledge: quotaAcknowledgement(rulesPerGroup) });
+  }
+
   private addListeners(specs: readonly ListenerSpec[], targetPort: number): void {
     const policies = new Map<string, elb.CfnLoadBalancer.PoliciesProperty>();
     for (const spec of specs) {
       const where = `${this.node.path}, port ${spec.port}`;
       refuseOptions(where, spec, ['idleTimeout'], 'Use the load balancer\'s idleTimeout, which covers all its listeners.');
       refuseOptions(where, spec, ['additionalCertificates', 'alpnPolicy'], 'A Classic Load Balancer has neither SNI nor ALPN; use SecureApiLoadBalancer.');
-      const policy = spec.kind === 'tls' ? negotiationPolicy(listenerPolicy(this, spec, 'classic').name) : undefined;
+      const policy = spec.kind === 'tls' ? negotiationPolicy(listenerPolicyName(this, spec, 'classic')) : undefined;
       if (policy) policies.set(policy.policyName, policy);
       const protocol = policy ? elb.LoadBalancingProtocol.SSL : elb.LoadBalancingProtocol.TCP;
       this.loadBalancer.addListener({

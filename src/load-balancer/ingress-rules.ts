@@ -26,7 +26,7 @@ export function opensPort({ ipProtocol, fromPort, toPort }: IngressRule, port: n
   return ipProtocol === '-1' || (['tcp', '6'].includes(ipProtocol) && Number(fromPort) <= port && port <= Number(toPort));
 }
 
-/** Whether a rule's source is this range or group ID, which may be a token. */
+/** Whether a rule's source is this IPv4 range, prefix list or group ID, which may be a token. */
 export function hasSource(rule: IngressRule, source: string): boolean {
-  return JSON.stringify(rule.cidrIp ?? rule.sourceSecurityGroupId) === JSON.stringify(rule.stack.resolve(source));
+  return JSON.stringify(rule.cidrIp ?? rule.sourcePrefixListId ?? rule.sourceSecurityGroupId) === JSON.stringify(rule.stack.resolve(source));
 }

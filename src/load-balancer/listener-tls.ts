@@ -5,9 +5,10 @@ import { TlsPolicy } from './tls-policy';
 import { PerimeterError } from '../core/errors';
 import { LoadBalancerType } from '../core/load-balancing';
 import { quote } from '../core/text';
+import { selfCheck } from '../validation/self-check';
 
-/** The policy of a TLS listener whose certificates the load balancer can use. */
-export function listenerPolicy(scope: Construct, spec: TlsSpec, type: LoadBalancerType): ReturnType<typeof TlsPolicy._resolve> {
+/** Also refuses certificates that the load balancer cannot use. */
+export function listenerPolicyName(scope: Construct, spec: TlsSpec, type: LoadBalancerType): string {
   const where = `${scope.node.path}, port ${spec.port}`;
   const { region } = Stack.of(scope);
   for (const { certificateArn } of [spec.certificate, ...spec.additionalCertificates ?? []]) {
@@ -20,5 +21,7 @@ export function listenerPolicy(scope: Construct, spec: TlsSpec, type: LoadBalanc
       });
     }
   }
-  return TlsPolicy._resolve(spec.policy, type, where);
+  const { name, reason } = TlsPolicy._resolve(spec.policy, type, where);
+  selfCheck(scope, { acknowledge: { 'unknown-tls-policy': reason } });
+  return name;
 }

@@ -4,7 +4,7 @@ import * as acm from 'aws-cdk-lib/aws-certificatemanager';
 import * as elbv2 from 'aws-cdk-lib/aws-elasticloadbalancingv2';
 import { Construct } from 'constructs';
 import { PassthroughSpec, TlsSpec } from './api-listener';
-import { listenerPolicy } from './listener-tls';
+import { listenerPolicyName } from './listener-tls';
 import { IDLE_TIMEOUT } from '../core/load-balancing';
 import { secondsWithin } from '../private/numbers';
 
@@ -24,7 +24,7 @@ export function addTlsListener(scope: Construct, spec: TlsSpec, route: Route): e
     port: spec.port,
     protocol: elbv2.Protocol.TLS,
     certificates: [spec.certificate],
-    sslPolicy: listenerPolicy(scope, spec, 'network').name as elbv2.SslPolicy,
+    sslPolicy: listenerPolicyName(scope, spec, 'network') as elbv2.SslPolicy,
     alpnPolicy: spec.alpnPolicy ?? elbv2.AlpnPolicy.NONE,
   });
   const further = new Map(spec.additionalCertificates?.map((certificate) => [certificate.certificateArn, certificate]));

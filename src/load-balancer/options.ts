@@ -4,10 +4,8 @@ import { AliasRecordOptions } from './alias';
 import { ApiListener } from './api-listener';
 import { Access } from '../access';
 import { PerimeterError } from '../core/errors';
-import { QUOTAS } from '../core/limits';
 import { LoadBalancerType, nameProblem } from '../core/load-balancing';
 import { quote } from '../core/text';
-import { requireWithin } from '../core/validate';
 
 /** What both kinds of API load balancer take. */
 export interface ApiLoadBalancerOptions {
@@ -89,8 +87,4 @@ export function validName(where: string, name: string | undefined, type: LoadBal
     problem: `loadBalancerName is ${quote(name)}, but it ${problem}.`,
     fix: 'Change it, or leave it out.',
   });
-}
-
-export function ruleQuota(where: string, { rulesPerSecurityGroup = QUOTAS.rulesPerSecurityGroup }: ApiLoadBalancerOptions): number {
-  return requireWithin(where, 'rulesPerSecurityGroup', rulesPerSecurityGroup, { min: 1, max: QUOTAS.rulesPerInterface });
 }

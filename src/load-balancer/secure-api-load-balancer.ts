@@ -4,26 +4,26 @@ import * as elbv2 from 'aws-cdk-lib/aws-elasticloadbalancingv2';
 import * as route53 from 'aws-cdk-lib/aws-route53';
 import { Construct } from 'constructs';
 import { AccessLogOptions, allowLogDelivery } from './access-logs';
-import { requireNoWidening } from './additional-groups';
+import { additionalGroupsOf, requireNoWidening } from './additional-groups';
 import { addAlias } from './alias';
 import { defaultPort, ListenerSpec, listenerSpecs, passthroughPorts } from './api-listener';
 import { atSynthesis } from './at-synthesis';
 import { Backend, backendOf } from './backend';
 import { ApiHealthCheck, networkProbe } from './health-check';
 import { addPassthroughListener, addTlsListener } from './network-listeners';
-import { ApiLoadBalancerOptions, ruleQuota, validName } from './options';
+import { ApiLoadBalancerOptions, validName } from './options';
+import { quotaAcknowledgement, ruleQuota } from './rule-quota';
 import { SecurityGroups } from './security-groups';
 import { warnIfTargetsShutOut } from './self-call';
 import { mappedSubnets, Placement, requireIpv6, selectSubnets } from './subnets';
 import { TargetGroups } from './target-groups';
 import { NO_TARGETS } from './targets';
-import { Access, Allowlist } from '../access';
-import { admit } from '../access/ingress';
 import { resolveAccess, ResolvedAccess } from '../access/resolve';
 import { PerimeterError } from '../core/errors';
 import { DRAINING } from '../core/load-balancing';
 import { secondsWithin } from '../private/numbers';
 import { warn } from '../private/warn';
+import { selfCheck } from '../validation/self-check';
 
 /** The settings of a `SecureApiLoadBalancer`. */
 export interface SecureApiLoadBalancerProps extends ApiLoadBalancerOptions {
@@ -118,24 +118,24 @@ export class SecureApiLoadBalancer extends Construct implements ec2.IConnectable
   private readonly specs: ListenerSpec[];
   private readonly groups: SecurityGroups;
   private readonly targeting: TargetGroups;
-  private nodesAdmitted = false;
 
   constructor(scope: Construct, id: string, private readonly props: SecureApiLoadBalancerProps) {
     super(scope, id);
     const where = this.node.path;
     const { vpc, dualStack = false, targets = [] } = props;
-    const additionalGroups = [...new Set(props.additionalSecurityGroups)];
-    const access = this.access = this.resolve(props.access);
+    const rulesPerGroup = ruleQuota(where, props);
+    const access = this.access = resolveAccess(props.access, { where, vpc, ipv6: dualStack, howToEnableIpv6: 'set dualStack' });
+    warn(this, ...access.warnings);
     const placement = { where, vpc, internetFacing: access.internetFacing };
     const backend = backendOf(where, targets[0], props.targetPort);
     this.specs = listenerSpecs(where, props.listeners, backend.apiServer ? undefined : backend.port);
     const ports = this.specs.map(({ port }) => port);
     this.refuseConflicts(backend);
 
-    this.groups = new SecurityGroups(this, { vpc, access, ports, rulesPerGroup: ruleQuota(where, props), additionalGroups: additionalGroups.length });
+    this.groups = new SecurityGroups(this, { vpc, access, ports, rulesPerGroup, additionalGroups: new Set(props.additionalSecurityGroups).size });
     this.securityGroup = this.groups.main;
     this.connections = new ec2.Connections({ securityGroups: [this.securityGroup], defaultPort: defaultPort(this.specs) });
-    this.loadBalancer = this.createLoadBalancer(placement, additionalGroups);
+    this.loadBalancer = this.createLoadBalancer(placement);
     this.dnsName = this.loadBalancer.loadBalancerDnsName;
     if (props.accessLogs) this.logTo(props.accessLogs);
 
@@ -161,8 +161,9 @@ export class SecureApiLoadBalancer extends Construct implements ec2.IConnectable
     this.hostname = alias?.hostname ?? this.dnsName;
     this.aliasRecords = alias?.records ?? [];
 
-    atSynthesis(this, () => requireNoWidening(this, additionalGroups, ports), () => this.warnOfTargets(backend));
+    atSynthesis(this, () => requireNoWidening(this, this.additionalGroups, access, ports), () => this.warnOfTargets(backend));
     if (dualStack) atSynthesis(this, () => requireIpv6(placement));
+    selfCheck(this, { access, acknowledge: quotaAcknowledgement(rulesPerGroup) });
   }
 
   /** Every security group that this construct created. A long allowlist takes several, and `connections` one more. */
@@ -180,25 +181,8 @@ export class SecureApiLoadBalancer extends Construct implements ec2.IConnectable
     this.targeting.add(target);
   }
 
-  /**
-   * Opens the passthrough listeners to a cluster's own nodes, whatever the access. They reach a private load balancer
-   * by their groups, and an internet-facing one from `publicAddresses`: by default, the VPC's NAT gateways.
-   *
-   * @internal
-   */
-  public _admitNodes(nodes: ec2.IConnectable[], publicAddresses?: Allowlist): void {
-    const sources = this.resolve(this.access.internetFacing
-      ? Access.internetFrom(publicAddresses ?? Allowlist.natGatewaysOf(this.props.vpc))
-      : Access.privateFrom(...nodes));
-    for (const port of passthroughPorts(this.specs)) admit(this.groups.forConnections(), ec2.Port.tcp(port), sources);
-    this.nodesAdmitted = true;
-  }
-
-  private resolve(access: Access): ResolvedAccess {
-    const { vpc, dualStack = false } = this.props;
-    const resolved = resolveAccess(access, { where: this.node.path, vpc, ipv6: dualStack, howToEnableIpv6: 'set dualStack' });
-    warn(this, ...resolved.warnings);
-    return resolved;
+  private get additionalGroups(): ec2.ISecurityGroup[] {
+    return additionalGroupsOf(this, this.props);
   }
 
   private refuseConflicts(backend: Backend): void {
@@ -215,7 +199,7 @@ export class SecureApiLoadBalancer extends Construct implements ec2.IConnectable
     }
   }
 
-  private createLoadBalancer(placement: Placement, additionalGroups: ec2.ISecurityGroup[]): elbv2.NetworkLoadBalancer {
+  private createLoadBalancer(placement: Placement): elbv2.NetworkLoadBalancer {
     const { where, vpc, internetFacing } = placement;
     const { subnetMappings, dualStack = false } = this.props;
     const subnets = subnetMappings ? mappedSubnets(placement, subnetMappings, dualStack) : selectSubnets(placement, this.props.vpcSubnets);
@@ -235,8 +219,7 @@ export class SecureApiLoadBalancer extends Construct implements ec2.IConnectable
 
     // CDK knows of the main group only, or its own `connections` would repeat each rule in every group.
     const resource = loadBalancer.node.defaultChild as elbv2.CfnLoadBalancer;
-    const others = () => [...this.groups.all, ...additionalGroups].map(({ securityGroupId }) => securityGroupId);
-    resource.securityGroups = Lazy.list({ produce: () => [...new Set([...loadBalancer.securityGroups ?? [], ...others()])] });
+    resource.securityGroups = Lazy.list({ produce: () => [...this.groups.all, ...this.additionalGroups].map((group) => group.securityGroupId) });
     // With subnet mappings, CDK does not wait for the internet gateway.
     if (internetFacing) resource.node.addDependency(...subnets.map((subnet) => subnet.internetConnectivityEstablished));
     return loadBalancer;
@@ -263,7 +246,7 @@ export class SecureApiLoadBalancer extends Construct implements ec2.IConnectable
   private warnOfTargets(backend: Backend): void {
     const targets = [...this.targeting.targets.values()];
     if (targets.length === 0) warn(this, NO_TARGETS);
-    if (!backend.apiServer || this.nodesAdmitted) return;
+    if (!backend.apiServer) return;
     const ports = passthroughPorts(this.specs);
     warnIfTargetsShutOut(this, { vpc: this.props.vpc, access: this.access, ports, loadBalancerGroups: this.groups.all, targets });
   }

@@ -1,10 +1,15 @@
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import { Construct } from 'constructs';
+import { atSynthesis } from './at-synthesis';
+import { requireWithinQuota } from './rule-quota';
 import { spreadRules } from './spread';
 import { admit } from '../access/ingress';
 import { ResolvedAccess } from '../access/resolve';
 import { PerimeterError } from '../core/errors';
 import { QUOTAS } from '../core/limits';
+
+/** A new description replaces a group. */
+export const GROUP_DESCRIPTION = 'API load balancer';
 
 /** How many groups a load balancer can have of its own, beside the user's. */
 export function roomForGroups(where: string, rulesPerGroup: number, additional: number): number {
@@ -50,18 +55,17 @@ export class SecurityGroups {
     const { access, ports, rulesPerGroup } = props;
     const where = scope.node.path;
     this.room = roomForGroups(where, rulesPerGroup, props.additionalGroups);
-    const main = new MainGroup(scope, 'SecurityGroup', this.groupProps('API load balancer'));
+    const main = new MainGroup(scope, 'SecurityGroup', this.groupProps(GROUP_DESCRIPTION));
     this.main = main;
     this.all = spreadRules(access, ports, { where, rulesPerGroup, groups: this.room }).map((rules, index) => {
-      const group = index === 0 ? main : new ec2.SecurityGroup(scope, `SecurityGroup${index + 1}`, this.groupProps('API load balancer, more of its allowlist'));
+      const group = index === 0 ? main : new ec2.SecurityGroup(scope, `SecurityGroup${index + 1}`, this.groupProps(`${GROUP_DESCRIPTION}, more of its allowlist`));
       for (const { port, source } of rules) admit(group, ec2.Port.tcp(port), source);
       return group;
     });
-    main.laterRulesGoTo = () => this.forConnections();
+    main.laterRulesGoTo = () => this.connectionsGroup ??= this.createConnectionsGroup();
   }
 
-  public forConnections(): ec2.SecurityGroup {
-    if (this.connectionsGroup) return this.connectionsGroup;
+  private createConnectionsGroup(): ec2.SecurityGroup {
     if (this.all.length === this.room) {
       throw new PerimeterError('too-many-security-groups', {
         where: this.scope.node.path,
@@ -69,12 +73,13 @@ export class SecurityGroups {
         fix: 'Name the source in "access", shorten the allowlist, or give fewer additionalSecurityGroups.',
       });
     }
-    this.connectionsGroup = new ec2.SecurityGroup(this.scope, 'Connections', this.groupProps('API load balancer, sources beside its allowlist'));
-    this.all.push(this.connectionsGroup);
-    return this.connectionsGroup;
+    const group = new ec2.SecurityGroup(this.scope, 'Connections', this.groupProps(`${GROUP_DESCRIPTION}, sources beside its allowlist`));
+    this.all.push(group);
+    atSynthesis(this.scope, () => requireWithinQuota(this.scope, group, this.props.access, this.props.rulesPerGroup));
+    return group;
   }
 
-  /** A new description replaces the group. Rules stay inline, whatever the context says, so that they need no logical ID. */
+  /** Rules stay inline, whatever the context says, so that they need no logical ID. */
   private groupProps(description: string): ec2.SecurityGroupProps {
     return { vpc: this.props.vpc, description, allowAllOutbound: false, allowAllIpv6Outbound: false, disableInlineRules: false };
   }

@@ -1,0 +1,37 @@
+import * as ec2 from 'aws-cdk-lib/aws-ec2';
+import { Construct } from 'constructs';
+import { hasSource, IngressRule, ingressRulesOf } from './ingress-rules';
+import { ApiLoadBalancerOptions } from './options';
+import { ResolvedAccess } from '../access/resolve';
+import { FAMILIES, Family } from '../core/addresses';
+import { PerimeterError } from '../core/errors';
+import { QUOTAS } from '../core/limits';
+import { requireWithin } from '../core/validate';
+
+export function ruleQuota(where: string, { rulesPerSecurityGroup = QUOTAS.rulesPerSecurityGroup }: ApiLoadBalancerOptions): number {
+  return requireWithin(where, 'rulesPerSecurityGroup', rulesPerSecurityGroup, { min: 1, max: QUOTAS.rulesPerInterface });
+}
+
+/** The checker knows only AWS's default quota. */
+export function quotaAcknowledgement(rulesPerGroup: number): Record<string, string> {
+  return rulesPerGroup > QUOTAS.rulesPerSecurityGroup ? { 'security-group-quota': `The account's quota is ${rulesPerGroup} rules per group.` } : {};
+}
+
+/** For a group that `connections` adds to. Call this at synthesis. */
+export function requireWithinQuota(scope: Construct, group: ec2.ISecurityGroup, access: ResolvedAccess, rulesPerGroup: number): void {
+  const rules = ingressRulesOf(scope.node.root, [group]);
+  const count = Math.max(...FAMILIES.map((family) => rules.reduce((sum, rule) => sum + costOf(rule, family, access), 0)));
+  if (count <= rulesPerGroup) return;
+  throw new PerimeterError('allowlist-over-quota', {
+    where: scope.node.path,
+    problem: `With those added through "connections", ${group.node.path} has ${count} inbound rules, and the limit is ${rulesPerGroup}.`,
+    fix: 'Name the sources in "access", where they are merged, or have AWS raise the quota and set rulesPerSecurityGroup.',
+  });
+}
+
+function costOf(rule: IngressRule, family: Family, { prefixLists }: ResolvedAccess): number {
+  if (rule.sourceSecurityGroupId !== undefined) return 1;
+  const list = rule.sourcePrefixListId === undefined ? undefined : prefixLists.find(({ id }) => hasSource(rule, id));
+  if (list) return list.family === family ? list.maxEntries : 0;
+  return (rule.cidrIpv6 === undefined ? 4 : 6) === family ? 1 : 0;
+}
