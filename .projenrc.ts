@@ -14,6 +14,8 @@ const project = new awscdk.AwsCdkConstructLibrary({
   repositoryUrl: 'https://github.com/cdk-kube-perimeter/cdk-kube-perimeter.git',
   defaultReleaseBranch: 'main',
   packageManager: javascript.NodePackageManager.NPM,
+  majorVersion: 1,
+  workflowNodeVersion: '22',
   projenrcTs: true,
   sampleCode: false,
 
@@ -45,10 +47,11 @@ const project = new awscdk.AwsCdkConstructLibrary({
   pullRequestTemplate: false,
   githubOptions: { mergify: false, pullRequestLint: false },
   buildWorkflow: false,
-  gitignore: ['cdk.out', '/.tools'],
+  gitignore: ['cdk.out', '/.tools', '.venv', 'target', 'go.sum', '.jsii.tabl.json*'],
   ...JSII_TARGETS,
 });
-project.addDevDeps('jsii-rosetta@5.9.71');
+// The packages need a jsii runtime as new as jsii-pacmak, and the minimum CDK's is 1.139.
+project.addDevDeps('jsii-rosetta@5.9.71', 'jsii-pacmak@1.139.0');
 
 generateEksProps(project);
 configureTasks(project);

@@ -14,30 +14,43 @@ export const JEST_OPTIONS: javascript.JestOptions = {
   },
 };
 
+const COMPILE_IF_NEEDED = { exec: 'node scripts/compile-if-needed.js' };
+
 /** The commands that contributors and CI run. */
 export function configureTasks(project: awscdk.AwsCdkConstructLibrary): void {
   // Plain scripts, because projen itself is not installed yet in a bare clone.
   for (const script of ['pretest', 'prestart']) project.setScript(script, 'node scripts/install-if-needed.js');
+  // Builds lib/ for an install from a git URL, and for npm pack.
+  project.setScript('prepare', COMPILE_IF_NEEDED.exec);
 
   project.testTask.reset('jest --ci --maxWorkers=100% --testPathIgnorePatterns=/test/e2e/ --testPathIgnorePatterns=/node_modules/', {
     receiveArgs: true,
   });
   project.removeTask('test:update');
-  project.tasks.addEnvironment('JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION', '1');
+  project.tasks.addEnvironment('JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION', '20');
   project.compileTask.reset('jsii');
   project.compileTask.exec('node scripts/bundle-cli.js');
 
   project.addTask('test:e2e', {
     description: 'Test against real programs; .ci/install-tools installs them',
-    steps: [{ spawn: 'compile' }, { exec: 'jest --ci --runInBand --roots=test/e2e', receiveArgs: true }],
+    steps: [COMPILE_IF_NEEDED, { exec: 'jest --ci --runInBand --roots=test/e2e', receiveArgs: true }],
   });
   project.addTask('start', {
-    description: 'Synthesize the examples with the CDK CLI',
-    steps: [{ spawn: 'compile' }, { exec: 'node scripts/synth-examples.js' }],
+    description: 'Synthesize the examples with the CDK CLI, and show who can reach their endpoints',
+    steps: [COMPILE_IF_NEEDED, { exec: 'node scripts/synth-examples.js' }, { exec: 'node lib/cli/main.js check examples/cdk.out' }],
   });
   project.addTask('generate', {
     description: 'Bring every generated file up to date',
+    env: { PROJEN_DISABLE_POST: 'true' },
     steps: [{ spawn: 'default' }, { spawn: 'compile' }, { spawn: 'docgen' }, { exec: 'node scripts/generate-docs.js' }],
+  });
+  project.addTask('api-baseline', {
+    description: 'Record the API as the one that later releases must stay compatible with',
+    steps: [COMPILE_IF_NEEDED, { exec: 'node scripts/api-baseline.js' }],
+  });
+  project.addTask('bench', {
+    description: 'Measure the figures of docs/performance.md',
+    steps: [COMPILE_IF_NEEDED, { exec: 'node bench/index.js', receiveArgs: true }],
   });
   project.addTask('typecheck', {
     description: 'Type-check the source and the examples',

@@ -41,7 +41,7 @@ jobs:
         id: setup_node_js
         uses: actions/setup-node@v7.0.0
         with:
-          node-version: 20.0.0
+          node-version: "22"
           package-manager-cache: false
       - name: Install dependencies
         id: install_dependencies
@@ -92,7 +92,7 @@ jobs:
     steps:
       - uses: actions/setup-node@v7.0.0
         with:
-          node-version: 20.0.0
+          node-version: "22"
           package-manager-cache: false
       - name: Download build artifacts
         id: download_build_artifacts
@@ -126,7 +126,7 @@ jobs:
     steps:
       - uses: actions/setup-node@v7.0.0
         with:
-          node-version: 20.0.0
+          node-version: "22"
           package-manager-cache: false
       - name: Download build artifacts
         id: download_build_artifacts
@@ -180,7 +180,7 @@ jobs:
           java-version: "11"
       - uses: actions/setup-node@v7.0.0
         with:
-          node-version: 20.0.0
+          node-version: "22"
           package-manager-cache: false
       - name: Download build artifacts
         id: download_build_artifacts
@@ -233,7 +233,7 @@ jobs:
     steps:
       - uses: actions/setup-node@v7.0.0
         with:
-          node-version: 20.0.0
+          node-version: "22"
           package-manager-cache: false
       - uses: actions/setup-python@v7.0.0
         with:
@@ -285,7 +285,7 @@ jobs:
     steps:
       - uses: actions/setup-node@v7.0.0
         with:
-          node-version: 20.0.0
+          node-version: "22"
           package-manager-cache: false
       - uses: actions/setup-dotnet@v6.0.0
         with:
@@ -337,7 +337,7 @@ jobs:
     steps:
       - uses: actions/setup-node@v7.0.0
         with:
-          node-version: 20.0.0
+          node-version: "22"
           package-manager-cache: false
       - uses: actions/setup-go@v7.0.0
         with:
