@@ -21,10 +21,11 @@ export function readPaths(paths: readonly string[], options?: ReadOptions): Inpu
 }
 
 export function readInto(reader: Reader, paths: readonly string[]): void {
-  for (const path of paths) {
-    if (path !== STANDARD_INPUT && isFolder(path)) readFolder(reader, path);
-    else readFile(reader, path, true);
-  }
+  // Named files come before other folders, which pass over a file that they do not recognise, and after assemblies, which know more of theirs.
+  const folders = new Set(paths.filter((path) => path !== STANDARD_INPUT && isFolder(path)));
+  const others = [...folders].filter((folder) => !readAssembly(reader, folder));
+  for (const path of paths) if (!folders.has(path)) readFile(reader, path, true);
+  for (const folder of others) readFolder(reader, folder);
 }
 
 /** Reads texts as if they were files of those names. */

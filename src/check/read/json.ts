@@ -4,7 +4,7 @@ import { lineFinder } from '../../core/lines';
 import { quote } from '../../core/text';
 
 const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"/g;
-const TOKEN = new RegExp(`${STRING.source}|[{}[\\],]|[^\\s"{}[\\],:]+`, 'g');
+const TOKEN = new RegExp(`${STRING.source}|[{}[\\],]|[^\\s"{}[\\],:]+|"[^]*`, 'g');
 
 /** Throws a SyntaxError for text that is not JSON. Lines are found only when one is asked for. */
 export function parseJson(text: string): Document {
@@ -15,6 +15,27 @@ export function parseJson(text: string): Document {
 
   let root: Position | undefined;
   return { value, lineOf: (path: Path) => lineAt(offsetAt(root ??= positionsIn(text), path)) };
+}
+
+/** Objects one after another, as jq writes them and kubectl reads them. Throws a SyntaxError for anything else. */
+export function parseJsonStream(text: string): Document[] {
+  const lineAt = lineFinder(text);
+  const documents: Document[] = [];
+  let [depth, start] = [0, 0];
+  for (const { 0: token, index } of text.matchAll(TOKEN)) {
+    if (token === '{' && depth++ === 0) start = index;
+    if (depth === 0) throw new SyntaxError();
+    if (token !== '}' || --depth > 0) continue;
+    const linesBefore = lineAt(start) - 1;
+    try {
+      const { value, lineOf } = parseJson(text.slice(start, index + 1));
+      documents.push({ value, lineOf: (path) => linesBefore + lineOf(path)! });
+    } catch (error) {
+      throw error instanceof BadInput ? new BadInput(error.message, error.fix, linesBefore + (error.line ?? 1)) : error;
+    }
+  }
+  if (depth > 0) throw new SyntaxError();
+  return documents;
 }
 
 /** Says where and why a text is not JSON. */

@@ -1,13 +1,15 @@
 import { BadInput, Document } from './document';
-import { jsonFault, parseJson } from './json';
+import { jsonFault, parseJson, parseJsonStream } from './json';
 
 /** The documents in a text of JSON or YAML. The content decides which it is, since templates go by many extensions. */
 export function parseDocuments(text: string, file: string): Document[] {
   if (!/^\s*[{[]/.test(text)) return parseYaml(text);
-  try {
-    return [parseJson(text)];
-  } catch (error) {
-    if (error instanceof BadInput) throw error;
+  for (const parse of [() => [parseJson(text)], () => parseJsonStream(text)]) {
+    try {
+      return parse();
+    } catch (error) {
+      if (error instanceof BadInput) throw error;
+    }
   }
   // YAML's flow style starts like JSON.
   if (/\.ya?ml$/i.test(file) || /^---/m.test(text)) return parseYaml(text);

@@ -125,14 +125,14 @@ function isTemplate(value: unknown): boolean {
   return member(value, 'Resources') !== undefined && !isManifest(value);
 }
 
-/** The output of `aws cloudformation get-template`. */
+/** The output of `aws cloudformation get-template`, whole or with `--query TemplateBody`. */
 function isSavedTemplate(value: unknown): boolean {
-  return member(value, 'TemplateBody') !== undefined;
+  return member(value, 'TemplateBody') !== undefined || (typeof value === 'string' && /^Resources:/m.test(value));
 }
 
 /** A JSON template comes back as an object, and a YAML one as a string. */
 function templateBodyOf(saved: Document): Document {
-  const body = member(saved.value, 'TemplateBody');
+  const body = member(saved.value, 'TemplateBody') ?? saved.value;
   const lineOf = (path: Path) => saved.lineOf(['TemplateBody', ...path]);
   let value = body;
   try {

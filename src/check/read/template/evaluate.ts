@@ -93,8 +93,11 @@ function call(fn: string, raw: unknown, scope: Scope): Value | undefined {
       const list = argument(raw);
       return isList(list) ? apply(fn, list) : computed(fn, [list]);
     }
-    default:
-      return isMacro(fn) ? computed(fn, [identityOf(raw as Value)], `${quote(fn)} is expanded only at deployment`) : apply(fn, rawArgs.map(argument));
+    default: {
+      if (isMacro(fn)) return computed(fn, [identityOf(raw as Value)], `${quote(fn)} is expanded only at deployment`);
+      const result = apply(fn, rawArgs.map(argument));
+      return typeof result === 'string' ? scope.text(result) : result;
+    }
   }
 }
 
