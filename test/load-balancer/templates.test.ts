@@ -384,9 +384,11 @@ describe.each(KINDS)('%s', (kind) => {
 
 test('an instance in another stack is admitted from the load balancer\'s stack', () => {
   const { stack, vpc, nlb, group } = setting({ natGateways: 0 });
-  const instance = new ec2.CfnInstance(stack, 'Node', { imageId: 'ami-12345678', subnetId: vpc.isolatedSubnets[0].subnetId });
+  const nodes = group('Nodes');
+  const { subnetId } = vpc.isolatedSubnets[0];
+  const instance = new ec2.CfnInstance(stack, 'Node', { imageId: 'ami-12345678', subnetId, securityGroupIds: [nodes.securityGroupId] });
   const front = new Stack(stack.node.root as any, 'Front', { env: ENV });
-  nlb({ targets: [new InstanceIdTarget(instance.ref)], targetSecurityGroups: [group('Nodes')] }, front);
+  nlb({ targets: [new InstanceIdTarget(instance.ref)], targetSecurityGroups: [nodes] }, front);
   expect(synthesized(front).all('AWS::EC2::SecurityGroupIngress')).toMatchObject([{ FromPort: 6443 }]);
   expect(stack.dependencies).toEqual([]);
 });
