@@ -260,6 +260,7 @@ test.each<[string, string, () => Partial<KubeadmConfigProps>]>([
   ['kubeadm-invalid-value', 'one of IPv4', () => ({ podSubnet: '10.1.0.0/16,10.2.0.0/16' })],
   ['kubeadm-invalid-value', '"etcd:3.5"', () => ({ etcd: { imageTag: 'etcd:3.5' } })],
   ['kubeadm-invalid-value', '"kind"', () => ({ kubelet: { kind: 'Other' } })],
+  ['kubeadm-invalid-value', 'a map', () => ({ kubelet: 'maxPods: 50' as any })],
   ['host-bits-set', 'podSubnet', () => ({ podSubnet: '10.244.0.1/16' })],
 ])('refuses with %s: %s', (code, fragment, props) => {
   expectRefusal(() => configWith(props()), code, fragment);

@@ -83,7 +83,8 @@ export function authorizerOrders(inputs: Inputs): { readonly subject: Manifest; 
   ));
 }
 
-export function textOf(value: unknown): string | undefined {
+/** Unlike CloudFormation, kubeadm takes no number for text. */
+export function stringOf(value: unknown): string | undefined {
   return typeof value === 'string' ? value : undefined;
 }
 
@@ -113,9 +114,9 @@ function clusterOf(manifest: Manifest, isPatched: boolean): ClusterSettings {
     const fields = path.reduce<Mapping>((parent, key) => fieldsOf(parent[key]), body);
     const hasWidePkiMount = (minor ?? 0) < SINCE.narrowPkiMounts && (name === 'apiServer' || name === 'controllerManager');
     const extra = itemsOf(fields.extraVolumes).map(fieldsOf).flatMap(({ hostPath, mountPath, readOnly }) =>
-      typeof mountPath === 'string' && mountPath ? { hostPath: textOf(hostPath) ?? '', mountPath, readOnly: readOnly === true } : []);
+      typeof mountPath === 'string' && mountPath ? { hostPath: stringOf(hostPath) ?? '', mountPath, readOnly: readOnly === true } : []);
     const mounts = [
-      ...builtInMounts(name, textOf(body.certificatesDir) || undefined, textOf(fields.dataDir) || undefined),
+      ...builtInMounts(name, stringOf(body.certificatesDir) || undefined, stringOf(fields.dataDir) || undefined),
       ...hasWidePkiMount ? [{ hostPath: '/etc/pki', mountPath: '/etc/pki', readOnly: true }] : [],
       ...extra,
     ];
@@ -133,8 +134,8 @@ function clusterOf(manifest: Manifest, isPatched: boolean): ClusterSettings {
 /** Reads the list and the mapping alike. A missing value is empty, and one that is not text is unknown. */
 function argumentsIn(value: unknown, path: FieldPath): PlacedArgument[] {
   return Array.isArray(value)
-    ? value.map(fieldsOf).map((item, index) => ({ name: textOf(item.name) ?? '', value: textOf(item.value ?? ''), path: [...path, index] }))
-    : Object.entries(fieldsOf(value)).map(([name, text]) => ({ name, value: textOf(text ?? ''), path: [...path, name] }));
+    ? value.map(fieldsOf).map((item, index) => ({ name: stringOf(item.name) ?? '', value: stringOf(item.value ?? ''), path: [...path, index] }))
+    : Object.entries(fieldsOf(value)).map(([name, text]) => ({ name, value: stringOf(text ?? ''), path: [...path, name] }));
 }
 
 /**
@@ -191,10 +192,10 @@ function chainOf(cluster: ClusterSettings): AuthorizerChain {
 
 function chainInFile(file: Manifest): AuthorizerChain {
   const authorizers = itemsOf(file.body.authorizers).map(fieldsOf).map(({ type, name, webhook }, index) => ({
-    type: textOf(type) ?? '',
-    name: textOf(name),
-    failurePolicy: textOf(fieldsOf(webhook).failurePolicy),
-    conditions: itemsOf(fieldsOf(webhook).matchConditions).map((condition) => textOf(fieldsOf(condition).expression) ?? ''),
+    type: stringOf(type) ?? '',
+    name: stringOf(name),
+    failurePolicy: stringOf(fieldsOf(webhook).failurePolicy),
+    conditions: itemsOf(fieldsOf(webhook).matchConditions).map((condition) => stringOf(fieldsOf(condition).expression) ?? ''),
     path: ['authorizers', index],
   }));
   return { subject: file, source: file, path: ['authorizers'], authorizers };

@@ -3,6 +3,7 @@ import { KubeadmConfigProps } from './props';
 import { requireKnown, requireList, requireText } from './refuse';
 import { Cidr, parseCidr } from '../../core/addresses';
 import { PerimeterError } from '../../core/errors';
+import { isMapping } from '../../core/kubeadm/fault';
 import { addressFamily, isHostName, readHostAndPort } from '../../core/kubeadm/names';
 import { minorOf, OLDEST_SUPPORTED_MINOR } from '../../core/kubeadm/versions';
 import { quote } from '../../core/text';
@@ -38,6 +39,10 @@ export function checkSettings(props: KubeadmConfigProps): void {
     requireText(WHERE, 'imageRepository', repository, (text) => /^[a-z\d][\w.-]*(:\d+)?(\/[a-z\d][a-z\d_.-]*)*$/i.test(text), 'Give a registry and path, with no https:// or tag.');
   }
   requireText(WHERE, 'etcd.imageTag', props.etcd?.imageTag, (text) => /^\w[\w.-]{0,127}$/.test(text), 'Give the tag alone, such as 3.5.16-0.');
+  for (const name of ['kubelet', 'kubeProxy', 'featureGates', 'extraFiles'] as const) {
+    if (props[name] === undefined || isMapping(props[name])) continue;
+    throw new PerimeterError('kubeadm-invalid-value', { where: WHERE, problem: `${name} is ${quote(props[name])}.`, fix: 'Give a map of names to values.' });
+  }
   for (const name of ['kubelet', 'kubeProxy'] as const) {
     for (const field of Object.keys(props[name] ?? {})) {
       requireText(WHERE, `A field of ${name}`, field, (text) => !['apiVersion', 'kind'].includes(text), 'Remove it: it is filled in.');

@@ -2,7 +2,7 @@ import { violationIn } from './violations';
 import { FieldPath, fieldsOf, itemsOf } from '../../../core/kubeadm/fault';
 import { filesNamedBy, mountOf, NamedFile } from '../../../core/kubeadm/mounts';
 import { quote } from '../../../core/text';
-import { ComponentSettings, ClusterSettings, kubeadmModel, textOf } from '../../model/kubeadm';
+import { ComponentSettings, ClusterSettings, kubeadmModel, stringOf } from '../../model/kubeadm';
 import { Manifest } from '../../read/inputs';
 import { Rule, Violation } from '../rule';
 
@@ -25,7 +25,7 @@ export const fileNotMounted: Rule = {
         }
       }
       for (const [index, authorizer] of itemsOf(authorizationFile?.body.authorizers).entries()) {
-        const path = textOf(fieldsOf(fieldsOf(fieldsOf(authorizer).webhook).connectionInfo).kubeConfigFile);
+        const path = stringOf(fieldsOf(fieldsOf(fieldsOf(authorizer).webhook).connectionInfo).kubeConfigFile);
         const field = ['authorizers', index, 'webhook', 'connectionInfo', 'kubeConfigFile'];
         if (path) yield* unmounted(cluster, components.apiServer, { path, namedBy: 'kubeConfigFile', isWritten: false }, authorizationFile!, field);
       }

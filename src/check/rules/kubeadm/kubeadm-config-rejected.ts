@@ -3,7 +3,7 @@ import { argumentFaults } from '../../../core/kubeadm/arguments';
 import { Fault, isMapping } from '../../../core/kubeadm/fault';
 import { KUBEADM_GROUP, SINCE } from '../../../core/kubeadm/versions';
 import { quote } from '../../../core/text';
-import { ComponentSettings, ClusterSettings, kubeadmModel, textOf } from '../../model/kubeadm';
+import { ComponentSettings, ClusterSettings, kubeadmModel, stringOf } from '../../model/kubeadm';
 import { Rule } from '../rule';
 
 const V1BETA3 = `${KUBEADM_GROUP}/v1beta3`;
@@ -35,7 +35,7 @@ function* clusterFaults({ manifest: { apiVersion, body }, minor = 0, components,
     yield { problem: `kubeadm 1.${minor} does not read v1beta3.`, fix: 'Convert the file with "kubeadm config migrate" of an older release.', path: ['apiVersion'] };
   }
   // An IPv6 address may have capitals, and so may a placeholder that a script fills in.
-  const endpoint = textOf(body.controlPlaneEndpoint) ?? '';
+  const endpoint = stringOf(body.controlPlaneEndpoint) ?? '';
   if (/^https?:\/\//.test(endpoint) || (/^[\da-z-]+\.[\da-z.-]+(:\d+)?$/i.test(endpoint) && /[A-Z]/.test(endpoint))) {
     yield { problem: `controlPlaneEndpoint is ${quote(endpoint)}.`, fix: 'Give host or host:port, in lower case and with no https://.', path: ['controlPlaneEndpoint'] };
   }

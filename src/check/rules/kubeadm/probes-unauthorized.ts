@@ -23,7 +23,7 @@ export const probesUnauthorized: Rule = {
 
       const anonymous = authenticationFile?.body.anonymous;
       if (!authenticationFile || !isMapping(anonymous)) continue;
-      const { enabled, conditions } = fieldsOf(anonymous);
+      const { enabled, conditions } = anonymous;
       const paths = itemsOf(conditions).map((condition) => fieldsOf(condition).path);
       // An empty list allows every path.
       const refused = PROBE_PATHS.filter((path) => enabled !== true || (paths.length > 0 && !paths.includes(path)));
