@@ -21,6 +21,8 @@ import { PerimeterError } from '../core/errors';
 import { QUOTAS } from '../core/limits';
 import { requireWithin } from '../core/validate';
 import { warn } from '../private/warn';
+import { ExposurePolicy, LoadBalancedService, ServiceOptions } from '../service';
+import { applyExposurePolicy } from '../service/policy/apply';
 import { selfCheck } from '../validation/self-check';
 
 /** Props of a `RestrictedEksCluster`. */
@@ -117,6 +119,16 @@ export class RestrictedEksCluster extends eks.Cluster {
     // These rules go into the peer's stack, which may itself refer to the cluster.
     for (const group of groups.filter(isDownstream)) group.connections.allowTo(this.controlPlaneSecurityGroup, API_PORT, description);
     warn(this, ...sources.warnings);
+  }
+
+  /** Adds a `LoadBalancedService` for the controller that this cluster has, once that is installed. */
+  public addService(id: string, options: ServiceOptions): LoadBalancedService {
+    return new LoadBalancedService(this, `service-${id}`, { ...options, cluster: this });
+  }
+
+  /** Applies a policy that keeps what Helm and kubectl create later from turning public. */
+  public addExposurePolicy(policy: ExposurePolicy): eks.KubernetesManifest {
+    return applyExposurePolicy(this, policy);
   }
 
   private get cfnCluster(): CfnCluster {

@@ -1,1 +1,10 @@
-export {};
+export { ExposurePolicy } from './policy/exposure-policy';
+export type { ExposurePolicyProps } from './policy/exposure-policy';
+export { LoadBalancedService } from './load-balanced-service';
+export type { LoadBalancedServiceProps } from './load-balanced-service';
+export { DnsController, ServiceBackendProtocol, ServiceController, ServiceHealthCheckProtocol, ServiceProtocol, ServiceTargetType } from './choices';
+export type { ServiceHealthCheck, ServiceOptions, ServicePort, ServiceTls } from './options';
+export { ServiceManifest } from './service-manifest';
+export type { ServiceManifestProps } from './service-manifest';
+export { ServiceTarget } from './service-target';
+export type { ServiceTargetProps } from './service-target';

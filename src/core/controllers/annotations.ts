@@ -1,5 +1,6 @@
 import { CONTROLLER_IDS, ControllerId } from './controllers';
 import { Bounds } from '../limits';
+import { ALPN_POLICIES, CLASSIC_LOG_INTERVALS, DRAINING, HEALTH_CHECK } from '../load-balancing';
 
 /** How one controller reads one setting. A controller with no reading ignores the setting in silence. */
 export interface Reading {
@@ -28,10 +29,10 @@ export const GO_FALSE = ['false', 'False', 'FALSE', 'f', 'F', '0'];
 
 const TEXT: Reading = {};
 const BOOLEAN: Reading = { choices: [...GO_TRUE, ...GO_FALSE] };
-const THRESHOLD: Reading = { bounds: { min: 2, max: 10 } };
-const INTERVAL: Reading = { bounds: { min: 5, max: 300 } };
-const NLB_TIMEOUT: Reading = { bounds: { min: 2, max: 120 } };
-const NLB_CHECK_PROTOCOL: Reading = { choices: ['TCP', 'HTTP', 'HTTPS'], anyCase: true };
+const THRESHOLD: Reading = { bounds: HEALTH_CHECK.network.threshold };
+const INTERVAL: Reading = { bounds: HEALTH_CHECK.network.interval };
+const NLB_TIMEOUT: Reading = { bounds: HEALTH_CHECK.network.timeout };
+const NLB_CHECK_PROTOCOL: Reading = { choices: HEALTH_CHECK.network.protocols, anyCase: true };
 const NLB_BACKEND: Reading = { choices: ['tcp', 'ssl'] };
 
 const auto = (reading = TEXT): Readings => ({ 'auto-mode': reading });
@@ -62,11 +63,11 @@ export const SERVICE_ANNOTATIONS = {
   'ssl-ports': { ...lbcAndAuto(), ...cloudProvider() },
   'ssl-negotiation-policy': { ...lbcAndMaybeAuto(), ...cloudProvider() },
   'backend-protocol': { ...lbcAndMaybeAuto(NLB_BACKEND), ...nlb(NLB_BACKEND), ...classic({ choices: ['tcp', 'ssl', 'http', 'https'] }) },
-  'alpn-policy': lbcAndMaybeAuto({ choices: ['HTTP1Only', 'HTTP2Only', 'HTTP2Optional', 'HTTP2Preferred', 'None'] }),
+  'alpn-policy': lbcAndMaybeAuto({ choices: ALPN_POLICIES }),
 
   'connection-idle-timeout': classic({ bounds: { min: 1, max: 4000 } }),
   'connection-draining-enabled': classic(BOOLEAN),
-  'connection-draining-timeout': classic({ bounds: { min: 1, max: 3600 } }),
+  'connection-draining-timeout': classic({ bounds: DRAINING.classic }),
   // Followed by the listener's protocol and port, as in `.TCP-443`.
   'listener-attributes': lbcAndMaybeAuto({ since: 'v2.9.0' }),
   'attributes': lbcAndAuto(),
@@ -77,17 +78,17 @@ export const SERVICE_ANNOTATIONS = {
   'access-log-enabled': { ...lbc(BOOLEAN), ...cloudProvider(BOOLEAN) },
   'access-log-s3-bucket-name': { ...lbc(), ...cloudProvider() },
   'access-log-s3-bucket-prefix': { ...lbc(), ...cloudProvider() },
-  'access-log-emit-interval': classic({ choices: ['5', '60'] }),
+  'access-log-emit-interval': classic({ choices: CLASSIC_LOG_INTERVALS.map(String) }),
 
   'healthcheck-protocol': {
     ...lbcAndAuto(NLB_CHECK_PROTOCOL),
     ...nlb(NLB_CHECK_PROTOCOL),
-    ...classic({ choices: ['TCP', 'SSL', 'HTTP', 'HTTPS'], anyCase: true }),
+    ...classic({ choices: HEALTH_CHECK.classic.protocols, anyCase: true }),
   },
   'healthcheck-port': { ...lbcAndAuto(), ...cloudProvider() },
   'healthcheck-path': { ...lbcAndAuto(), ...cloudProvider() },
   'healthcheck-interval': { ...lbcAndMaybeAuto(INTERVAL), ...cloudProvider(INTERVAL) },
-  'healthcheck-timeout': { ...lbcAndMaybeAuto(NLB_TIMEOUT), ...nlb(NLB_TIMEOUT), ...classic({ bounds: { min: 2, max: 60 } }) },
+  'healthcheck-timeout': { ...lbcAndMaybeAuto(NLB_TIMEOUT), ...nlb(NLB_TIMEOUT), ...classic({ bounds: HEALTH_CHECK.classic.timeout }) },
   'healthcheck-healthy-threshold': { ...lbcAndMaybeAuto(THRESHOLD), ...cloudProvider(THRESHOLD) },
   'healthcheck-unhealthy-threshold': { ...lbcAndMaybeAuto(THRESHOLD), ...cloudProvider(THRESHOLD) },
   'healthcheck-success-codes': lbcAndMaybeAuto(),

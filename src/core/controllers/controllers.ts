@@ -66,3 +66,6 @@ export const CONTROLLER_IDS = Object.keys(CONTROLLERS) as ControllerId[];
 export function isCloudProvider(controller: ControllerId): boolean {
   return CONTROLLERS[controller].loadBalancerClass === undefined;
 }
+
+/** Auto Mode may change only the target groups that have this tag, with the cluster's name. */
+export const AUTO_MODE_CLUSTER_TAG = 'eks:eks-cluster-name';

@@ -1,0 +1,89 @@
+import * as ec2 from 'aws-cdk-lib/aws-ec2';
+import * as eks from 'aws-cdk-lib/aws-eks-v2';
+import { Construct } from 'constructs';
+import { useController } from './cluster-controllers';
+import { renderService } from './manifest';
+import { Draft } from './manifest/draft';
+import { ServiceController, ServiceTargetType } from './choices';
+import { ServiceOptions } from './options';
+import { registerService } from './policy/apply';
+import { readingOf } from '../core/controllers';
+import { PerimeterError } from '../core/errors';
+import { allowLogDelivery } from '../load-balancer/access-logs';
+import { listenerPolicy } from '../load-balancer/listener-tls';
+import { unlessMissing } from '../load-balancer/unless-missing';
+import { warn } from '../private/warn';
+import { selfCheck } from '../validation/self-check';
+
+/** Props of a `LoadBalancedService`. */
+export interface LoadBalancedServiceProps extends ServiceOptions {
+  /** A cluster that has a kubectl handler. */
+  readonly cluster: eks.ICluster;
+
+  /**
+   * The program that builds the load balancer. It cannot change once the Service exists.
+   *
+   * @default - the Load Balancer Controller if CDK installs it, else Auto Mode if that is on, else the cloud provider's NLB;
+   * an imported cluster must name one
+   */
+  readonly controller?: ServiceController;
+}
+
+/** A Service in an EKS cluster whose load balancer only those in `access` can reach. */
+export class LoadBalancedService extends Construct {
+  /** The program that builds the load balancer. */
+  public readonly controller: ServiceController;
+
+  private readonly manifest: eks.KubernetesManifest;
+  private address?: eks.KubernetesObjectValue;
+
+  constructor(scope: Construct, id: string, private readonly props: LoadBalancedServiceProps) {
+    super(scope, id);
+    const { cluster, accessLogs, namespace = 'default' } = props;
+    const controller = useController(this, cluster, props.controller);
+    this.controller = controller.id as ServiceController;
+
+    const vpc = unlessMissing((): ec2.IVpc => cluster.vpc);
+    const { object, access, draft } = renderService(this.node.path, controller.id, { ...this.suitedToFamily(props), namespace }, vpc);
+    if (controller.version) requireRelease(draft, controller.version);
+    for (const { port, tls } of props.ports) {
+      if (tls) listenerPolicy(this, { ...tls, kind: 'tls', port }, draft.isClassic ? 'classic' : 'network');
+    }
+
+    this.manifest = new eks.KubernetesManifest(this, 'Manifest', { cluster, manifest: [object] });
+    if (accessLogs) allowLogDelivery(this, this.manifest, accessLogs, draft.isClassic ? 'classic' : 'network');
+    registerService(this, cluster, namespace, access);
+    warn(this, ...draft.warnings);
+    selfCheck(this, { access });
+  }
+
+  /** The DNS name of the load balancer. Using it makes the deployment wait until the controller has built one. */
+  public get dnsName(): string {
+    if (!this.address) {
+      const { cluster, name: objectName, namespace: objectNamespace } = this.props;
+      const jsonPath = '.status.loadBalancer.ingress[0].hostname';
+      this.address = new eks.KubernetesObjectValue(this, 'DnsName', { cluster, objectType: 'service', objectName, objectNamespace, jsonPath });
+      this.address.node.addDependency(this.manifest);
+    }
+    return this.address.value;
+  }
+
+  private suitedToFamily(props: LoadBalancedServiceProps): ServiceOptions {
+    if (props.cluster.ipFamily !== eks.IpFamily.IP_V6) return props;
+    if (props.dualStack && props.targetType !== ServiceTargetType.INSTANCE) return { ...props, targetType: props.targetType ?? ServiceTargetType.IP };
+    throw new PerimeterError('service-option-ignored', {
+      where: this.node.path,
+      problem: 'The pods of an IPv6 cluster can be reached only as IP targets of a dual-stack load balancer.',
+      fix: 'Set dualStack, and leave targetType unset.',
+    });
+  }
+}
+
+function requireRelease(draft: Draft, version: string): void {
+  for (const [name, option] of draft.options) {
+    const since = readingOf(draft.id, name)?.since;
+    if (since && version.localeCompare(since, 'en', { numeric: true }) < 0) {
+      draft.refuse('service-option-ignored', `${option} is ignored by ${version} of ${draft.controller.title}.`, `Install ${since} or later.`);
+    }
+  }
+}

@@ -1,0 +1,26 @@
+import { Draft } from './draft';
+import { EXTERNAL_DNS_PREFIXES, KOPS_DNS_ANNOTATIONS } from '../../core/controllers';
+import { quote } from '../../core/text';
+import { requireList, requireName } from '../names';
+import { DnsController } from '../choices';
+import { ServiceOptions } from '../options';
+
+const EXTERNAL_DNS_KEYS = EXTERNAL_DNS_PREFIXES.map((prefix) => `${prefix}hostname`);
+
+export const HOSTNAME_KEYS: readonly string[] = [...EXTERNAL_DNS_KEYS, ...Object.values(KOPS_DNS_ANNOTATIONS)];
+
+export function writeHostnames(draft: Draft, options: ServiceOptions, internetFacing: boolean): void {
+  const all = Object.values(DnsController);
+  const { hostnames = [], dnsControllers = all } = options;
+  if (hostnames.length === 0) return;
+  if (dnsControllers.length === 0 || dnsControllers.some((controller) => !all.includes(controller))) {
+    draft.refuse('service-invalid-value', `dnsControllers is ${quote(dnsControllers)}.`, 'List DnsController.EXTERNAL_DNS, DnsController.KOPS or both.');
+  }
+
+  const names = requireList(draft.where, 'hostnames', hostnames).map((name) => requireName(draft.where, 'A host name', name, 'hostname')).join(',');
+  const keys = {
+    [DnsController.EXTERNAL_DNS]: EXTERNAL_DNS_KEYS,
+    [DnsController.KOPS]: [internetFacing ? KOPS_DNS_ANNOTATIONS.external : KOPS_DNS_ANNOTATIONS.internal],
+  };
+  for (const key of dnsControllers.flatMap((controller) => keys[controller])) draft.annotations.set(key, names);
+}

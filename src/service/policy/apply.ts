@@ -1,0 +1,57 @@
+import { Token } from 'aws-cdk-lib';
+import * as eks from 'aws-cdk-lib/aws-eks-v2';
+import { Construct } from 'constructs';
+import { ExposurePolicy } from './exposure-policy';
+import { ResolvedAccess } from '../../access/resolve';
+import { PerimeterError } from '../../core/errors';
+import { quote } from '../../core/text';
+import { warn } from '../../private/warn';
+
+interface Residents {
+  readonly policies: ExposurePolicy[];
+  readonly services: { where: string; namespace: string; access: ResolvedAccess }[];
+}
+
+const residentsByCluster = new WeakMap<eks.ICluster, Residents>();
+
+export function applyExposurePolicy(cluster: eks.ICluster & Construct, policy: ExposurePolicy): eks.KubernetesManifest {
+  const residents = residentsOf(cluster);
+  if (residents.policies.some(({ name }) => name === policy.name)) {
+    throw new PerimeterError('exposure-policy-conflict', {
+      where: cluster.node.path,
+      problem: `The cluster already has the ExposurePolicy ${quote(policy.name)}.`,
+      fix: 'Give this one another name. An object must then satisfy both.',
+    });
+  }
+  residents.policies.push(policy);
+  refuseDenied(residents);
+  const manifest = new eks.KubernetesManifest(cluster, `ExposurePolicy-${policy.name}`, { cluster, manifest: policy.toJson() });
+  warn(manifest, ...policy._warnings);
+  return manifest;
+}
+
+/** Holds a Service against the cluster's policies, earlier and later ones, so that a denial does not wait for deployment. */
+export function registerService(service: Construct, cluster: eks.ICluster, namespace: string, access: ResolvedAccess): void {
+  if (Token.isUnresolved(namespace)) return;
+  const residents = residentsOf(cluster);
+  residents.services.push({ where: service.node.path, namespace, access });
+  refuseDenied(residents);
+}
+
+function residentsOf(cluster: eks.ICluster): Residents {
+  const residents = residentsByCluster.get(cluster) ?? { policies: [], services: [] };
+  residentsByCluster.set(cluster, residents);
+  return residents;
+}
+
+function refuseDenied({ policies, services }: Residents): void {
+  for (const { where, namespace, access } of services) {
+    const policy = policies.find((candidate) => candidate._denies(namespace, access));
+    if (!policy) continue;
+    throw new PerimeterError('exposure-policy-conflict', {
+      where,
+      problem: `The cluster's ExposurePolicy ${quote(policy.name)} would deny this public Service.`,
+      fix: `Add ${quote(namespace)} to exemptNamespaces, or the Service's ranges to allowPublicFrom.`,
+    });
+  }
+}

@@ -1,0 +1,163 @@
+import { Guard, Terms } from './cel';
+import { classParametersGuard, gatewayConfigurationGuard, ingressGuard, NAMESPACE_NAME_LABEL } from './ingresses';
+import { serviceGuard } from './services';
+import { Access, Allowlist } from '../../access';
+import { fitListQuota } from '../../access/quota';
+import { resolveAccess, ResolvedAccess } from '../../access/resolve';
+import { AddressSet } from '../../core/addresses';
+import { PerimeterError, Warning, warningText } from '../../core/errors';
+import { quote } from '../../core/text';
+import { requireKnownName, requireList } from '../names';
+import { plainYaml } from '../plain-yaml';
+
+/** Props of an `ExposurePolicy`. */
+export interface ExposurePolicyProps {
+  /**
+   * What the names of the Kubernetes objects start with.
+   *
+   * @default "kube-perimeter"
+   */
+  readonly name?: string;
+
+  /**
+   * The namespaces in which anything may be public.
+   *
+   * @default - none
+   */
+  readonly exemptNamespaces?: string[];
+
+  /**
+   * Admits a public load balancer whose source ranges all lie within these. It needs Kubernetes 1.31.
+   *
+   * @default - nothing public is admitted
+   */
+  readonly allowPublicFrom?: Allowlist[];
+
+  /**
+   * Whether to admit everything, with a warning to the client and a note in the audit log, as a first step in a running cluster.
+   *
+   * @default false
+   */
+  readonly warnOnly?: boolean;
+
+  /**
+   * The Ingress classes of Auto Mode and the Load Balancer Controller, whose annotations the policy judges.
+   *
+   * @default ["alb"]
+   */
+  readonly albIngressClasses?: string[];
+
+  /**
+   * The Ingress classes that you know to be internal, such as that of a proxy behind an internal Service.
+   *
+   * @default - none
+   */
+  readonly internalIngressClasses?: string[];
+}
+
+const API_VERSION = 'admissionregistration.k8s.io/v1';
+
+/** The API server stops an expression past a fixed cost, and each range of an object is held against each of these. */
+const MOST_RANGES = 500;
+
+/** Admission policies that deny every Service, Ingress and class parameters object that cannot be proven internal. */
+export class ExposurePolicy {
+  /** What the names of the Kubernetes objects start with. */
+  public readonly name: string;
+
+  /** What cannot be judged at synthesis. Nothing prints these. */
+  public readonly warnings: string[];
+
+  /** @internal */
+  public readonly _warnings: readonly Warning[];
+
+  private readonly where: string;
+  private readonly terms: Terms;
+  private readonly warnOnly: boolean;
+  private readonly allowed?: ResolvedAccess;
+
+  constructor(props: ExposurePolicyProps = {}) {
+    this.name = requireKnownName('ExposurePolicy', 'name', props.name ?? 'kube-perimeter', 'label');
+    const where = this.where = `ExposurePolicy ${quote(this.name)}`;
+    const names = (prop: 'exemptNamespaces' | 'albIngressClasses' | 'internalIngressClasses', kind: 'label' | 'domain', fallback: string[] = []) =>
+      requireList(where, prop, props[prop] ?? fallback).map((name) => requireKnownName(where, `An item of ${prop}`, name, kind));
+
+    this.allowed = props.allowPublicFrom && resolveAccess(Access.internetFrom(...props.allowPublicFrom), { where, vpc: undefined, ipv6: true });
+    this.terms = {
+      exemptNamespaces: names('exemptNamespaces', 'label'),
+      publicRanges: this.allowed ? blocksOf(this.allowed, where) : [],
+      albIngressClasses: names('albIngressClasses', 'domain', ['alb']),
+      internalIngressClasses: names('internalIngressClasses', 'domain'),
+    };
+    this.warnOnly = props.warnOnly === true;
+    this._warnings = this.allowed?.warnings ?? [];
+    this.warnings = this._warnings.map(warningText);
+  }
+
+  /** The policies and their bindings, which may hold tokens. */
+  public toJson(): { [key: string]: any }[] {
+    const guards = [serviceGuard(this.terms), ingressGuard(this.terms), classParametersGuard(this.terms), gatewayConfigurationGuard()];
+    return guards.flatMap((guard) => [this.policyOf(guard), this.bindingOf(guard)]);
+  }
+
+  /** The policies and their bindings as YAML. Tokens are refused. */
+  public toYaml(): string {
+    return plainYaml(this.where, this.toJson());
+  }
+
+  /**
+   * Whether it surely denies one of our own Services.
+   *
+   * @internal
+   */
+  public _denies(namespace: string, access: ResolvedAccess): boolean {
+    if (this.warnOnly || !access.internetFacing || this.terms.exemptNamespaces.includes(namespace)) return false;
+    return !this.allowed || (this.allowed.ranges.every(({ cidr }) => cidr) && !knownAddresses(this.allowed).contains(knownAddresses(access)));
+  }
+
+  private policyOf({ suffix, apiGroups, resource, variables, unchanged, demands }: Guard): object {
+    const { exemptNamespaces } = this.terms;
+    // An older object must stay deletable, and removing its finalizer is an update.
+    const allVariables = { ...variables, unchanged: `oldObject != null && ${unchanged}` };
+    return {
+      apiVersion: API_VERSION,
+      kind: 'ValidatingAdmissionPolicy',
+      metadata: { name: `${this.name}-${suffix}` },
+      spec: {
+        failurePolicy: 'Fail',
+        matchConstraints: {
+          // A write to the status can change annotations too.
+          resourceRules: [{ apiGroups: [...apiGroups], apiVersions: ['*'], operations: ['CREATE', 'UPDATE'], resources: [resource, `${resource}/status`] }],
+          ...exemptNamespaces.length > 0 && {
+            namespaceSelector: { matchExpressions: [{ key: NAMESPACE_NAME_LABEL, operator: 'NotIn', values: [...exemptNamespaces] }] },
+          },
+        },
+        variables: Object.entries(allVariables).map(([name, expression]) => ({ name, expression })),
+        validations: demands.map(({ expression, message }) => ({ expression: `variables.unchanged || (${expression})`, message, reason: 'Forbidden' })),
+      },
+    };
+  }
+
+  private bindingOf({ suffix }: Guard): object {
+    const name = `${this.name}-${suffix}`;
+    return {
+      apiVersion: API_VERSION,
+      kind: 'ValidatingAdmissionPolicyBinding',
+      metadata: { name },
+      spec: { policyName: name, validationActions: this.warnOnly ? ['Warn', 'Audit'] : ['Deny'] },
+    };
+  }
+}
+
+function knownAddresses({ ranges }: ResolvedAccess): AddressSet {
+  return AddressSet.of(ranges.flatMap(({ cidr }) => cidr ?? []));
+}
+
+/** Merged as far as possible, so that a range within the allowlist lies within one block. */
+function blocksOf(access: ResolvedAccess, where: string): string[] {
+  if (access.prefixLists.length > 0) {
+    throw new PerimeterError('unsupported-peer', { where, problem: 'allowPublicFrom names a prefix list, which the API server cannot read.', fix: 'Name its ranges.' });
+  }
+  fitListQuota(access.ranges, { where, limit: MOST_RANGES, holder: 'an admission policy', fix: 'Shorten allowPublicFrom.' });
+  return [...knownAddresses(access).toStrings(), ...access.ranges.filter(({ cidr }) => !cidr).map(({ text }) => text)];
+}

@@ -1,0 +1,71 @@
+import { allAllowed, allowlistVariable, annotation, ANNOTATION_VARIABLES, Guard, lacksAnnotations, literal, sameAnnotations, sameFields, Terms } from './cel';
+import { annotationKey, ATTRIBUTES, CONTROLLERS, EXPOSURE_ANNOTATIONS, readingOf, SOURCE_RANGES_ANNOTATION } from '../../core/controllers';
+import { listSome } from '../../core/text';
+
+const [TYPE, SCHEME, INTERNAL] = (['type', 'scheme', 'internal'] as const).map(annotationKey);
+const TARGET_GROUP_ATTRIBUTES = annotationKey('target-group-attributes');
+const CLASSES = Object.values(CONTROLLERS).flatMap(({ loadBalancerClass }) => loadBalancerClass ?? []);
+const CONTROLLER_TYPES = literal(readingOf('load-balancer-controller', 'type')!.choices!);
+
+/** These admit sources beside the ranges, or in their place. */
+const BYPASSES = ([
+  'security-groups', 'extra-security-groups', 'security-group-prefix-lists', 'inbound-sg-rules-on-private-link-traffic', 'disable-nlb-sg',
+] as const).map(annotationKey);
+
+export function serviceGuard(terms: Terms): Guard {
+  const allowsPublic = terms.publicRanges.length > 0;
+  const orAllowed = allowsPublic
+    ? ` Or keep spec.loadBalancerSourceRanges within ${listSome(terms.publicRanges)}, with no annotation for security groups or prefix lists.`
+    : '';
+  // The cloud provider's NLB has no security group, so its ranges hold only while the nodes see the client's address.
+  const seesClients = `(!variables.cloudProvider || !${annotation(TARGET_GROUP_ATTRIBUTES)}.contains(${literal(ATTRIBUTES.preserveClientIp)}))`;
+
+  return {
+    suffix: 'services',
+    apiGroups: [''],
+    resource: 'services',
+    variables: {
+      ...ANNOTATION_VARIABLES,
+      ...allowlistVariable(terms),
+      balancerClass: 'object.spec.?loadBalancerClass.orValue("")',
+      isLoadBalancer: 'object.spec.type == "LoadBalancer"',
+      // The Load Balancer Controller answers its annotation on a Service of any type.
+      readsScheme: `variables.balancerClass in ${literal(CLASSES)} || variables.balancerClass == "" && ${annotation(TYPE)} in ${CONTROLLER_TYPES}`,
+      cloudProvider: 'variables.isLoadBalancer && variables.balancerClass == "" && !variables.readsScheme',
+      saysInternal: `variables.readsScheme ? ${annotation(SCHEME)} == "internal" : `
+        + `${annotation(INTERNAL)} == "true" && variables.now[?${literal(SCHEME)}].orValue("internal") == "internal"`,
+      allowedPublic: allowsPublic
+        ? `${allAllowed('object.spec.?loadBalancerSourceRanges.orValue([])')} && ${lacksAnnotations(BYPASSES)} && ${seesClients}`
+        : 'false',
+      staysPublic: `oldObject != null && oldObject.spec.type == "LoadBalancer" && variables.isLoadBalancer && (${wasPublicForGood()})`,
+    },
+    unchanged: `${sameFields('type', 'loadBalancerClass', 'loadBalancerSourceRanges')} && `
+      + sameAnnotations([...EXPOSURE_ANNOTATIONS.map(annotationKey), SOURCE_RANGES_ANNOTATION, TARGET_GROUP_ATTRIBUTES]),
+    demands: [
+      {
+        expression: 'variables.balancerClass == "" || variables.readsScheme',
+        message: `Nothing is known of this spec.loadBalancerClass. Use ${CLASSES.join(' or ')}.`,
+      },
+      {
+        expression: '!variables.readsScheme || variables.saysInternal || variables.allowedPublic',
+        message: `This Service may get a public load balancer. Set the annotation ${SCHEME}: "internal".${orAllowed}`,
+      },
+      {
+        expression: '!variables.cloudProvider || variables.saysInternal || variables.allowedPublic',
+        message: `This Service has no class and may get a public load balancer. Set the annotations ${INTERNAL}: "true" and ${SCHEME}: "internal".${orAllowed}`,
+      },
+      {
+        expression: `!variables.staysPublic || !variables.saysInternal && (!variables.cloudProvider || ${annotation(INTERNAL)} in ["", "false"])`,
+        message: 'The load balancer of this Service was created public, and an annotation may leave it so. Delete the Service and create it again.',
+      },
+    ],
+  };
+}
+
+/** The cloud provider reads the scheme only at creation, and Auto Mode does not say what it does. */
+function wasPublicForGood(): string {
+  const oldClass = 'oldObject.spec.?loadBalancerClass.orValue("")';
+  const cloudProvider = `${oldClass} == "" && !(${annotation(TYPE, 'before')} in ${CONTROLLER_TYPES}) && ${annotation(INTERNAL, 'before')} in ["", "false"]`;
+  const autoMode = `${oldClass} == ${literal(CONTROLLERS['auto-mode'].loadBalancerClass!)} && ${annotation(SCHEME, 'before')} == "internet-facing"`;
+  return `${cloudProvider} || ${autoMode}`;
+}

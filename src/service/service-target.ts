@@ -1,0 +1,186 @@
+import { AspectPriority, Aspects, Fn, Stack, Tags } from 'aws-cdk-lib';
+import * as ec2 from 'aws-cdk-lib/aws-ec2';
+import * as eks from 'aws-cdk-lib/aws-eks-v2';
+import * as elbv2 from 'aws-cdk-lib/aws-elasticloadbalancingv2';
+import { Construct } from 'constructs';
+import { useController } from './cluster-controllers';
+import { requireKnown, requireName } from './names';
+import { ServiceController } from './choices';
+import { AUTO_MODE_CLUSTER_TAG, ControllerId, CONTROLLERS, isCloudProvider } from '../core/controllers';
+import { PerimeterError } from '../core/errors';
+import { PORTS } from '../core/limits';
+import { requireWithin } from '../core/validate';
+import { admitLoadBalancer } from '../load-balancer/targets';
+import { unlessMissing } from '../load-balancer/unless-missing';
+import { warn } from '../private/warn';
+import { selfCheck } from '../validation/self-check';
+
+/** Props of a `ServiceTarget`. */
+export interface ServiceTargetProps {
+  /** A cluster that has a kubectl handler. */
+  readonly cluster: eks.ICluster;
+
+  /** The name of a Service that something else creates. `ClusterIP` is enough. */
+  readonly name: string;
+
+  /** The port of the Service. */
+  readonly port: number;
+
+  /**
+   * The namespace of the Service, which must exist.
+   *
+   * @default "default"
+   */
+  readonly namespace?: string;
+
+  /**
+   * The port of the pods, which is opened to the load balancer. It must be the Service's `targetPort`.
+   *
+   * @default - the same as `port`
+   */
+  readonly targetPort?: number;
+
+  /**
+   * Whether the pods speak TLS, so that a TLS listener of a `SecureApiLoadBalancer` encrypts again.
+   *
+   * @default false
+   */
+  readonly tls?: boolean;
+
+  /**
+   * The security groups of the pods, or of their nodes.
+   *
+   * @default - the group that EKS makes for the cluster
+   */
+  readonly podSecurityGroups?: ec2.ISecurityGroup[];
+
+  /**
+   * The program that registers the pods: Auto Mode or the Load Balancer Controller.
+   *
+   * @default - the Load Balancer Controller if CDK installs it, else Auto Mode; an imported cluster must name one
+   */
+  readonly controller?: ServiceController;
+}
+
+/** The pods of a Service as the targets of a Network Load Balancer that CloudFormation owns, so that no annotation can expose them. */
+export class ServiceTarget extends Construct implements elbv2.INetworkLoadBalancerTarget, ec2.IConnectable {
+  /** The security groups of the pods. */
+  public readonly connections: ec2.Connections;
+
+  /** @internal */
+  public readonly _backend: { readonly port: number; readonly tls: boolean };
+
+  private readonly controller: ControllerId;
+
+  constructor(scope: Construct, id: string, private readonly props: ServiceTargetProps) {
+    super(scope, id);
+    const where = this.node.path;
+    const knownPort = (prop: string, value: number) => requireWithin(where, prop, requireKnown(where, prop, value), PORTS);
+    requireName(where, 'name', props.name, 'service');
+    requireName(where, 'namespace', props.namespace ?? 'default', 'label');
+    knownPort('port', props.port);
+    this._backend = { port: knownPort('targetPort', props.targetPort ?? props.port), tls: props.tls ?? false };
+
+    this.controller = useController(this, props.cluster, props.controller).id;
+    if (isCloudProvider(this.controller)) {
+      this.refuse('The cloud provider cannot bind a Service to a target group.', 'Turn Auto Mode on or set albController; if Helm installs the Load Balancer Controller, name it in "controller".');
+    }
+
+    const securityGroups = props.podSecurityGroups ?? unlessMissing(() => [props.cluster.clusterSecurityGroup]) ?? [];
+    if (securityGroups.length === 0) this.refuse('The security groups of the pods are not known.', 'Give podSecurityGroups, or import the cluster with clusterSecurityGroupId.');
+    this.connections = new ec2.Connections({ securityGroups, defaultPort: ec2.Port.tcp(this._backend.port) });
+    selfCheck(this);
+  }
+
+  /** Binds the target group to the Service. The target group calls this. */
+  public attachToNetworkTargetGroup(targetGroup: elbv2.INetworkTargetGroup): elbv2.LoadBalancerTargetProps {
+    // A new port replaces the target group, and the old binding must go with it.
+    const id = `Binding-${targetGroup.node.addr.slice(-8)}-${this._backend.port}`;
+    if (!this.node.tryFindChild(id)) {
+      const binding = new eks.KubernetesManifest(this, id, { cluster: this.props.cluster, manifest: [this.bindingTo(targetGroup)] });
+      if (this.controller === 'auto-mode') this.tag(targetGroup);
+      const visit = (node: Construct) => node === binding && this.connect(targetGroup, binding);
+      Aspects.of(binding).add({ visit }, { priority: AspectPriority.MUTATING });
+    }
+    return { targetType: elbv2.TargetType.IP };
+  }
+
+  private get isIpv6(): boolean {
+    return this.props.cluster.ipFamily === eks.IpFamily.IP_V6;
+  }
+
+  private bindingTo({ targetGroupArn }: elbv2.INetworkTargetGroup): Record<string, unknown> {
+    const { name, port, namespace = 'default' } = this.props;
+    // A binding cannot move to another target group, so its name follows the group's own ID.
+    const groupId = Fn.select(2, Fn.split('/', targetGroupArn));
+    return {
+      apiVersion: CONTROLLERS[this.controller].apiVersion,
+      kind: 'TargetGroupBinding',
+      metadata: { name: `${name}-${this._backend.port}-${groupId}`, namespace },
+      spec: { serviceRef: { name, port }, targetGroupARN: targetGroupArn, targetType: 'ip' },
+    };
+  }
+
+  private tag(targetGroup: elbv2.INetworkTargetGroup): void {
+    if (resourceOf(targetGroup)) return Tags.of(targetGroup).add(AUTO_MODE_CLUSTER_TAG, this.props.cluster.clusterName);
+    warn(this, {
+      code: 'service-target-untagged',
+      message: `Auto Mode cannot register pods in ${targetGroup.node.path} until it has the tag ${AUTO_MODE_CLUSTER_TAG} with the cluster's name.`,
+    });
+  }
+
+  /** A target group does not know its load balancer while targets are added, so this waits for synthesis. */
+  private connect(targetGroup: elbv2.INetworkTargetGroup, binding: Construct): void {
+    const resource = resourceOf(targetGroup);
+    if (resource && (resource.ipAddressType === 'ipv6') !== this.isIpv6) {
+      const family = this.isIpv6 ? 'IPv6' : 'IPv4';
+      this.refuse(`The pods have ${family} addresses, which ${targetGroup.node.path} does not take.`, `Use an ${family} target group.`);
+    }
+    const probePort = Number(Stack.of(targetGroup).resolve(resource?.healthCheckPort));
+    const ports = new Set([this._backend.port, probePort || this._backend.port]);
+
+    const listeners = listenersOf(targetGroup);
+    if (listeners.length === 0) {
+      warn(this, {
+        code: 'service-target-unreachable',
+        message: `No listener in this app forwards to ${targetGroup.node.path}. Let its load balancer in with connections.allowDefaultPortFrom.`,
+      });
+    }
+    for (const listener of listeners) {
+      this.admit(listener.loadBalancer, ports);
+      // Auto Mode may delete the target group with the binding, which it cannot do while a listener uses the group.
+      if (this.controller === 'auto-mode' && Stack.of(listener) === Stack.of(this)) listener.node.defaultChild!.node.addDependency(binding);
+    }
+  }
+
+  private admit(loadBalancer: elbv2.INetworkLoadBalancer, ports: Set<number>): void {
+    const [group] = loadBalancer.connections.securityGroups;
+    if (group) return admitLoadBalancer(group, this.connections.securityGroups, ports, this);
+
+    const range = this.isIpv6 ? undefined : unlessMissing(() => loadBalancer.vpc?.vpcCidrBlock);
+    if (!range) this.refuse(`${loadBalancer.node.path} has no security group and no known range to let in.`, 'Give it a security group.');
+    for (const port of ports) this.connections.allowFrom(ec2.Peer.ipv4(range), ec2.Port.tcp(port), 'Load balancer to target');
+    warn(this, {
+      code: 'service-target-unguarded',
+      message: `${loadBalancer.node.path} has no security group, so it admits everyone who can route to it, and the pods admit the whole VPC. Give it one.`,
+    });
+  }
+
+  private refuse(problem: string, fix: string): never {
+    throw new PerimeterError('service-target-unusable', { where: this.node.path, problem, fix });
+  }
+}
+
+/** None for an imported group. */
+function resourceOf({ node }: elbv2.INetworkTargetGroup): elbv2.CfnTargetGroup | undefined {
+  return elbv2.CfnTargetGroup.isCfnTargetGroup(node.defaultChild) ? node.defaultChild : undefined;
+}
+
+function listenersOf(targetGroup: elbv2.INetworkTargetGroup): elbv2.NetworkListener[] {
+  return targetGroup.node.root.node.findAll().filter((construct): construct is elbv2.NetworkListener => {
+    const resource = construct.node.defaultChild;
+    if (!elbv2.CfnListener.isCfnListener(resource) || !('loadBalancer' in construct)) return false;
+    const text = (value: unknown) => JSON.stringify(Stack.of(construct).resolve(value) ?? null);
+    return text(resource.defaultActions).includes(text(targetGroup.targetGroupArn));
+  });
+}
