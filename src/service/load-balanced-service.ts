@@ -10,7 +10,7 @@ import { registerService } from './policy/apply';
 import { readingOf } from '../core/controllers';
 import { PerimeterError } from '../core/errors';
 import { allowLogDelivery } from '../load-balancer/access-logs';
-import { listenerPolicy } from '../load-balancer/listener-tls';
+import { listenerPolicyName } from '../load-balancer/listener-tls';
 import { unlessMissing } from '../load-balancer/unless-missing';
 import { warn } from '../private/warn';
 import { selfCheck } from '../validation/self-check';
@@ -47,7 +47,7 @@ export class LoadBalancedService extends Construct {
     const { object, access, draft } = renderService(this.node.path, controller.id, { ...this.suitedToFamily(props), namespace }, vpc);
     if (controller.version) requireRelease(draft, controller.version);
     for (const { port, tls } of props.ports) {
-      if (tls) listenerPolicy(this, { ...tls, kind: 'tls', port }, draft.isClassic ? 'classic' : 'network');
+      if (tls) listenerPolicyName(this, { ...tls, kind: 'tls', port }, draft.isClassic ? 'classic' : 'network');
     }
 
     this.manifest = new eks.KubernetesManifest(this, 'Manifest', { cluster, manifest: [object] });
