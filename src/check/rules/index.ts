@@ -1,6 +1,7 @@
 import { acknowledgementIgnored } from './acknowledgement-ignored';
 import { ENDPOINT_RULES } from './endpoint';
 import { KUBEADM_RULES } from './kubeadm';
+import { KUBERNETES_RULES } from './kubernetes';
 import { moreOpenThanDeclared } from './more-open-than-declared';
 import { notRead } from './not-read';
 import { Rule } from './rule';
@@ -9,6 +10,7 @@ import { Rule } from './rule';
 export const RULES: readonly Rule[] = [
   moreOpenThanDeclared,
   ...ENDPOINT_RULES,
+  ...KUBERNETES_RULES,
   ...KUBEADM_RULES,
   notRead,
   acknowledgementIgnored(ruleIds),

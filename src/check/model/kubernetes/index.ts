@@ -1,0 +1,37 @@
+import { Balancer } from './balancer';
+import { Context } from './cluster';
+import { endpointsOf, KubernetesEndpoint } from './endpoints';
+import { Gateway, readGateway } from './gateway';
+import { Ingress, readIngresses } from './ingress';
+import { Objects } from './objects';
+import { readService, Service } from './service';
+import { Manifest } from '../../read/inputs';
+import { Catalog } from '../aws/catalog';
+import { Endpoint } from '../endpoint';
+
+export type { KubernetesEndpoint };
+
+/** The load balancers that controllers make of Services, Ingresses and Gateways. */
+export interface KubernetesModel extends Context {
+  /** Of every type. */
+  readonly services: readonly Service[];
+  /** Those that a controller of AWS answers, as for `gateways`. */
+  readonly ingresses: readonly Ingress[];
+  readonly gateways: readonly Gateway[];
+  readonly balancers: readonly Balancer[];
+  readonly endpoints: readonly KubernetesEndpoint[];
+  /** The same endpoint with its controller, class and scheme, if it is one of these. */
+  detailsOf(endpoint: Endpoint): KubernetesEndpoint | undefined;
+}
+
+export function kubernetesModel(manifests: readonly Manifest[], catalog: Catalog): KubernetesModel {
+  const objects = new Objects(manifests);
+  const context = { catalog, objects };
+  const services = objects.ofKind('Service').map((manifest) => readService(context, manifest));
+  const ingresses = readIngresses(context);
+  const gateways = objects.ofKind('Gateway').flatMap((manifest) => readGateway(context, manifest) ?? []);
+  const balancers = [...services, ...ingresses, ...gateways].flatMap(({ balancer }) => balancer ?? []);
+  const endpoints = balancers.flatMap(endpointsOf);
+  const own = new Map<Endpoint, KubernetesEndpoint>(endpoints.map((endpoint) => [endpoint, endpoint]));
+  return { ...context, services, ingresses, gateways, balancers, endpoints, detailsOf: (endpoint) => own.get(endpoint) };
+}

@@ -1,0 +1,43 @@
+import { annotationIgnored } from './annotation-ignored';
+import { annotationNotString } from './annotation-not-string';
+import { bindingCannotWork } from './binding-cannot-work';
+import { dnsAnnotationIgnored } from './dns-annotation-ignored';
+import { ingressGroupConflict } from './ingress-group-conflict';
+import { internalSettingIgnored } from './internal-setting-ignored';
+import { internalWithoutRanges } from './internal-without-ranges';
+import { invalidControllerSetting } from './invalid-controller-setting';
+import { invalidSourceRange } from './invalid-source-range';
+import { noController } from './no-controller';
+import { plaintextToPods } from './plaintext-to-pods';
+import { schemeNotStated } from './scheme-not-stated';
+import { serviceOwnerUncertain } from './service-owner-uncertain';
+import { settingMisspelt } from './setting-misspelt';
+import { sourceRangeQuota } from './source-range-quota';
+import { sourceRangesIgnored } from './source-ranges-ignored';
+import { tlsNotTerminated } from './tls-not-terminated';
+import { tlsPolicyNotStated } from './tls-policy-not-stated';
+import { unsupportedService } from './unsupported-service';
+import { Rule } from '../rule';
+
+/** The rules about Services, Ingresses, Gateways and TargetGroupBindings. */
+export const KUBERNETES_RULES: readonly Rule[] = [
+  annotationIgnored,
+  annotationNotString,
+  bindingCannotWork,
+  dnsAnnotationIgnored,
+  ingressGroupConflict,
+  internalSettingIgnored,
+  internalWithoutRanges,
+  invalidControllerSetting,
+  invalidSourceRange,
+  noController,
+  tlsNotTerminated,
+  plaintextToPods,
+  schemeNotStated,
+  serviceOwnerUncertain,
+  settingMisspelt,
+  sourceRangeQuota,
+  sourceRangesIgnored,
+  tlsPolicyNotStated,
+  unsupportedService,
+];
