@@ -91,3 +91,8 @@ export function whyUnknown(value: Maybe): string {
   if (isAbsent(value)) return 'a required value is missing';
   return typeof value === 'object' ? 'a list or an object stands in place of a single value' : `${quote(value)} is not a valid value`;
 }
+
+/** How many items a list surely has. */
+export function leastLength(value: Maybe): number {
+  return isList(value) ? value.filter((item) => !mayBeEmpty(item)).length : 0;
+}

@@ -1,4 +1,5 @@
 import { acknowledgementIgnored } from './acknowledgement-ignored';
+import { AWS_RULES } from './aws';
 import { ENDPOINT_RULES } from './endpoint';
 import { KUBEADM_RULES } from './kubeadm';
 import { KUBERNETES_RULES } from './kubernetes';
@@ -12,6 +13,7 @@ export const RULES: readonly Rule[] = [
   ...ENDPOINT_RULES,
   ...KUBERNETES_RULES,
   ...KUBEADM_RULES,
+  ...AWS_RULES,
   notRead,
   acknowledgementIgnored(ruleIds),
 ];

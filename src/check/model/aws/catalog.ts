@@ -1,4 +1,4 @@
-import { Reference, Resource } from '../../read/inputs';
+import { Reference, Resource, Unknown } from '../../read/inputs';
 import { at, identityOf, itemsOf, Maybe, nameOf } from '../values';
 
 /** Attributes that name the resource itself, as `Ref` does. */
@@ -59,6 +59,15 @@ export class Catalog {
       ({ key }) => key,
     ));
     return index.get(keyOf(target)) ?? [];
+  }
+
+  /** A resource of another stack that may name `target`, since its property is a parameter or an import. */
+  strayLinkTo(target: Resource, type: string, property: string): Resource | undefined {
+    const strays = this.once('stray links', `${type} ${property}`, () => [...groupBy(
+      this.ofType(type).filter(({ properties }) => itemsOf(properties[property]).some(({ value }) => value instanceof Unknown)),
+      ({ stack }) => stack,
+    ).values()].slice(0, 2));
+    return strays.find(([{ stack }]) => stack !== target.stack)?.[0];
   }
 
   /** Computes a value the first time that its kind and key are asked for. */

@@ -78,3 +78,8 @@ export function kubectlHandlersOf(catalog: Catalog, cluster: Cluster): KubectlHa
     return resource ? [{ resource, host: hostOf(catalog, resource), work: own }] : [];
   });
 }
+
+/** Undefined if unknown. */
+export function authenticationModeOf({ resource }: Cluster): string | undefined {
+  return textOf(at(resource.properties.AccessConfig, 'AuthenticationMode'), 'CONFIG_MAP');
+}

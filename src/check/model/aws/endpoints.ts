@@ -1,9 +1,10 @@
 import { Admission, OUTSIDE, unite } from './admission';
+import { ATTRIBUTE } from './attributes';
 import { Catalog } from './catalog';
 import { Cluster, nodesOf } from './clusters';
 import { through } from './gate';
 import { Listener, LoadBalancer, trafficOf } from './load-balancers';
-import { clusterPaths, DENY_IPV6_ATTRIBUTE, listenerPaths, Paths } from './paths';
+import { clusterPaths, listenerPaths, Paths } from './paths';
 import { groupResources, GroupRule, rulesFor } from './security-groups';
 import { isWholeInternet, tooWideFamily } from '../../../core/addresses';
 import { EKS_API_PORT } from '../../../core/eks';
@@ -88,9 +89,9 @@ export function listenerEndpoint(catalog: Catalog, balancer: LoadBalancer, liste
 }
 
 function listenerOpening(balancer: LoadBalancer, listener: Listener, rules: readonly GroupRule[]): Endpoint['opening'] {
-  const facing = !balancer.internetFacing ? `${DENY_IPV6_ATTRIBUTE} is false, which makes it public over IPv6`
+  const facing = !balancer.internetFacing ? `${ATTRIBUTE.denyIpv6} is false, which makes it public over IPv6`
     : isAbsent(balancer.scheme) ? 'Scheme is not set, so it is internet-facing' : 'It is internet-facing';
-  const close = balancer.internetFacing ? 'make the load balancer internal' : `set ${DENY_IPV6_ATTRIBUTE} to true`;
+  const close = balancer.internetFacing ? 'make the load balancer internal' : `set ${ATTRIBUTE.denyIpv6} to true`;
   if (balancer.groups.length === 0) {
     const targets = listener.backends.some(({ preservesClients }) => preservesClients) ? 'its targets let everyone by' : 'its targets do not see clients\' addresses';
     return {

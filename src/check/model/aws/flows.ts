@@ -15,20 +15,26 @@ export function groupsGate(catalog: Catalog, { groups }: Pick<Host, 'groups'>, d
   return groups.length === 0 ? OPEN : groupsStep(catalog, groups, direction, traffic);
 }
 
-export function aclsGate(catalog: Catalog, { subnets }: Host, role: 'server' | 'client', traffic: Traffic): Gate {
+function aclsGate(catalog: Catalog, { subnets }: Host, role: 'server' | 'client', traffic: Traffic): Gate {
   return subnets.length === 0 ? OPEN : { any: subnets.map((subnet) => aclGate(catalog, subnet, role, traffic)) };
 }
 
 /** Why one host surely cannot connect to another over their private addresses, as a clause. Undefined if it can, or may. */
 export function whyBlocked(catalog: Catalog, from: Host, to: Host, traffic: Traffic): string | undefined {
-  const sides: [Gate, Traveller][] = [
-    [{ all: [groupsGate(catalog, from, 'egress', traffic), aclsGate(catalog, from, 'client', traffic)] }, travellerOf(to)],
-    [{ all: [aclsGate(catalog, to, 'server', traffic), groupsGate(catalog, to, 'ingress', traffic)] }, travellerOf(from)],
-  ];
-  const blocked = sides.find(([gate, who]) => verdictAt(gate, who) === 'blocked');
-  return blocked && clausesOf(walk(...blocked));
+  return whyCannotSend(catalog, from, to, traffic)
+    ?? whyStopped({ all: [aclsGate(catalog, to, 'server', traffic), groupsGate(catalog, to, 'ingress', traffic)] }, travellerOf(from));
 }
 
-export function clausesOf({ steps }: Trace): string {
+function clausesOf({ steps }: Trace): string {
   return steps.slice(0, 2).join(', and ');
+}
+
+/** Why a host surely cannot send to another, by its own groups or network ACLs. */
+export function whyCannotSend(catalog: Catalog, from: Host, to: Host, traffic: Traffic): string | undefined {
+  return whyStopped({ all: [groupsGate(catalog, from, 'egress', traffic), aclsGate(catalog, from, 'client', traffic)] }, travellerOf(to));
+}
+
+/** Why someone surely does not get through a gate. */
+export function whyStopped(gate: Gate, who: Traveller): string | undefined {
+  return verdictAt(gate, who) === 'blocked' ? clausesOf(walk(gate, who)) : undefined;
 }

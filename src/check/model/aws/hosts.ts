@@ -14,11 +14,13 @@ export interface Host {
   readonly groups: readonly SecurityGroup[];
   /** Whether it asks for a public IPv4 address. Where this is absent, its subnet decides. */
   readonly publicAddress?: Maybe;
+  readonly hasElasticIp?: boolean;
   readonly userData?: Maybe;
 }
 
 /** Whether a host has a public IPv4 address when it runs in this subnet. Undefined if unknown. */
 export function hasPublicAddress(host: Host, subnet: Subnet): boolean | undefined {
+  if (host.hasElasticIp) return true;
   if (!isAbsent(host.publicAddress)) return booleanOf(host.publicAddress);
   return subnet.resource && booleanOf(subnet.resource.properties.MapPublicIpOnLaunch, false);
 }
@@ -34,7 +36,7 @@ function launchData(specification: Maybe): Maybe {
   return resourceOf(id, 'AWS::EC2::LaunchTemplate')?.properties.LaunchTemplateData ?? outsideInput('launch template', id);
 }
 
-type Launch = Omit<Host, 'resource' | 'subnets' | 'groups'> & { subnet: Maybe; groups: Value[] };
+type Launch = Omit<Host, 'resource' | 'subnets' | 'groups'> & { subnet: Maybe; groups: Value[]; attachedId: Maybe };
 
 /** Instances, launch templates and launch configurations spell these settings almost alike. */
 function launchSettings(data: Maybe): Launch {
@@ -49,6 +51,7 @@ function launchSettings(data: Maybe): Launch {
     groups: [...new Set(lists.flatMap(listOf))],
     publicAddress: attached ? false : at(card, 'AssociatePublicIpAddress') ?? at(data, 'AssociatePublicIpAddress'),
     userData: at(data, 'UserData'),
+    attachedId,
   };
 }
 
@@ -58,14 +61,15 @@ function placed(catalog: Catalog, resource: Resource, subnetIds: Maybe, groupIds
   return { ...rest, resource, subnets, groups: groupsOrDefault(groupIds, vpcOf(subnets)) };
 }
 
-function hasElasticIp(catalog: Catalog, resource: Resource, property: string): boolean {
-  return [TYPE.elasticIp, 'AWS::EC2::EIPAssociation'].some((type) => catalog.linksTo(new Reference(resource), type, property).length > 0);
+function hasElasticIp(catalog: Catalog, holder: Maybe, property: string): boolean {
+  return !isAbsent(holder) && [TYPE.elasticIp, 'AWS::EC2::EIPAssociation'].some((type) => catalog.linksTo(holder, type, property).length > 0);
 }
 
 function instance(catalog: Catalog, resource: Resource): Host {
   const [own, template] = [resource.properties, launchData(resource.properties.LaunchTemplate)].map(launchSettings);
   return placed(catalog, resource, own.subnet ?? template.subnet, own.groups.length > 0 ? own.groups : template.groups, {
-    publicAddress: hasElasticIp(catalog, resource, 'InstanceId') || (own.publicAddress ?? template.publicAddress),
+    publicAddress: own.publicAddress ?? template.publicAddress,
+    hasElasticIp: hasElasticIp(catalog, new Reference(resource), 'InstanceId') || hasElasticIp(catalog, own.attachedId, 'NetworkInterfaceId'),
     userData: own.userData ?? template.userData,
   });
 }
@@ -112,7 +116,10 @@ function loadBalancer(catalog: Catalog, resource: Resource): Host {
 
 function networkInterface(catalog: Catalog, resource: Resource): Host {
   const { SubnetId, GroupSet } = resource.properties;
-  return placed(catalog, resource, SubnetId, GroupSet, { publicAddress: hasElasticIp(catalog, resource, 'NetworkInterfaceId') });
+  return placed(catalog, resource, SubnetId, GroupSet, {
+    publicAddress: false,
+    hasElasticIp: hasElasticIp(catalog, new Reference(resource), 'NetworkInterfaceId'),
+  });
 }
 
 function vpcEndpoint(catalog: Catalog, resource: Resource): Host {

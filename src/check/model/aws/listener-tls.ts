@@ -41,7 +41,8 @@ export function classicTls(policyNames: Maybe, policies: Maybe): EndpointTls {
   const wanted = new Set(names.map(identityOf));
   const policy = declared.find((each) => isNegotiationPolicy(each) && wanted.has(identityOf(at(each, 'PolicyName'))));
   if (!policy) {
-    const unsettled = [...names, ...names.length > 0 ? declared.map((each) => at(each, 'PolicyType')) : []].find(isOpaque);
+    const headings = declared.flatMap((each) => [at(each, 'PolicyType'), at(each, 'PolicyName')]);
+    const unsettled = [...names, ...names.length > 0 ? headings : []].find(isOpaque);
     return predefinedTls(names.find((name) => isPredefinedName(textOf(name))) ?? unsettled, 'classic');
   }
   const reference = referencedPolicy(policy);
@@ -53,7 +54,7 @@ function customTls(policy: Value): EndpointTls {
   const attributes = listOf(at(policy, 'Attributes'));
   const common = { policy: textOf(at(policy, 'PolicyName')), stated: true, loadBalancerType: 'classic', howToSet: setClassicPolicy } as const;
   const unsettled = attributes.flatMap((attribute) => [at(attribute, 'Name'), at(attribute, 'Value')]).find(isOpaque);
-  if (unsettled) return { ...common, unknown: whyUnknown(unsettled) };
+  if (unsettled) return { ...common, policy: undefined, unknown: whyUnknown(unsettled) };
   const enabled = attributes.filter((attribute) => booleanOf(at(attribute, 'Value'))).flatMap((attribute) => textOf(at(attribute, 'Name')) ?? []);
   return {
     ...common,

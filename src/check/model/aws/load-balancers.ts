@@ -1,8 +1,9 @@
+import { attributeOf } from './attributes';
 import { Catalog, keyOf } from './catalog';
 import { Host, hostOf } from './hosts';
 import { classicTls, predefinedTls } from './listener-tls';
 import { securityGroupOf } from './security-groups';
-import { attributeOf, Backend, HealthCheck, isHttp, targetGroupOf, targetNamed, upperOf } from './target-groups';
+import { Backend, HealthCheck, isHttp, targetGroupOf, targetNamed, upperOf } from './target-groups';
 import { Traffic, Transport } from './traffic';
 import { TYPE } from './types';
 import { LoadBalancerType } from '../../../core/load-balancing';
@@ -136,4 +137,11 @@ function classic(catalog: Catalog, resource: Resource): LoadBalancer {
     return { resource, fields, protocol, port: at(fields, 'LoadBalancerPort'), doubt, tls, backends: [backend] };
   });
   return { ...placement(catalog, resource), type: 'classic', listeners };
+}
+
+/** Each back end of a load balancer once, with the first listener that forwards to it. */
+export function backendsOf({ listeners }: LoadBalancer): { listener: Listener; backend: Backend }[] {
+  const seen = new Set<Backend>();
+  return listeners.flatMap((listener) => listener.backends
+    .filter((backend) => !seen.has(backend) && seen.add(backend)).map((backend) => ({ listener, backend })));
 }

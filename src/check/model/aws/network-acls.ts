@@ -1,17 +1,20 @@
 import { Admission, EVERYBODY, exactly, IPV4, IPV6, perhaps, unite } from './admission';
 import { Catalog, keyOf, labelOf } from './catalog';
-import { assumed, Gate, OPEN, step } from './gate';
+import { assumed, Gate, OPEN, Step, step } from './gate';
 import { rangeAdmission } from './ranges';
 import { associationOf, Subnet } from './subnets';
 import { covers, portsOf, Traffic, TrafficFilter, trafficKey, trafficLabel, Transport, unsettledPart } from './traffic';
 import { TYPE } from './types';
 import { AddressSet, PRIVATE_SPACE } from '../../../core/addresses';
-import { isWithin, PORTS } from '../../../core/limits';
+import { Bounds, isWithin, PORTS } from '../../../core/limits';
 import { Reference } from '../../read/inputs';
 import { at, booleanOf, Maybe, numberOf, resourceOf, textOf, whyUnknown } from '../values';
 
-/** The ports that clients connect from, and that replies go to. */
-const CLIENT_PORTS = { min: 1024, max: PORTS.max };
+/** The ports that a client can connect from, and that replies go to. */
+const ANY_CLIENT_PORT = { min: 1024, max: PORTS.max };
+
+/** Those that Linux, macOS and Windows pick by themselves. */
+const USUAL_CLIENT_PORT = { min: 32768, max: PORTS.max };
 
 /** 40 for each direction and address family, however far the quota is raised. */
 const MAX_ENTRIES = 160;
@@ -70,15 +73,18 @@ function allowed(entries: readonly Entry[], traffic: Traffic): Admission {
   return sure.contains(possible) ? exactly(sure, named) : { sure, possible, named, doubts };
 }
 
-/** A client chooses its own port, so one open port is enough. The answer changes only where an entry's range starts or ends. */
-function allowedOnSomeClientPort(entries: readonly Entry[], transport: Transport): Admission {
+/** The answer changes only where an entry's range starts or ends. */
+function allowedOnSomePort(entries: readonly Entry[], transport: Transport, bounds: Bounds): Admission {
   const edges = entries.map(portsOf).flatMap((ports) => ports ? [ports.min, ports.max + 1] : []);
-  const ports = new Set([CLIENT_PORTS.min, ...edges.filter((port) => isWithin(port, CLIENT_PORTS))]);
+  const ports = new Set([bounds.min, ...edges.filter((port) => isWithin(port, bounds))]);
   return unite([...ports].map((port) => allowed(entries, { transport, port })));
 }
 
-/** The peers with which a subnet's network ACL allows a connection and its replies. `role` is that of the side in the subnet. */
-export function aclGate(catalog: Catalog, subnet: Subnet, role: 'server' | 'client', traffic: Traffic): Gate {
+/** The side of a connection that is in the subnet. An `exposed` server also has clients that choose their own port to get past. */
+export type Role = 'client' | 'server' | 'exposed';
+
+/** The peers with which a subnet's network ACL allows a connection and its replies. */
+export function aclGate(catalog: Catalog, subnet: Subnet, role: Role, traffic: Traffic): Gate {
   const association = associationOf(catalog, subnet, 'NetworkAcl');
   if (association?.doubt) return step(perhaps(EVERYBODY, association.doubt), undefined);
   const acl = association?.value ?? (subnet.vpc && new Reference(subnet.vpc, 'DefaultNetworkAcl'));
@@ -87,18 +93,24 @@ export function aclGate(catalog: Catalog, subnet: Subnet, role: 'server' | 'clie
 
   const entries = catalog.once('acl entries', keyOf(acl), () => entriesOf(catalog, acl));
   if (typeof entries === 'string') return step(perhaps(EVERYBODY, entries), undefined);
-  const half = (outbound: boolean, isReply: boolean): Gate => {
-    const admission = catalog.once('acl', `${keyOf(acl)} ${outbound} ${isReply ? traffic.transport : trafficKey(traffic)}`, () => {
+  // Traffic inside a subnet does not cross its ACL.
+  const inside = subnet.range ? exactly(subnet.range)
+    : perhaps(exactly(subnet.within.intersect(PRIVATE_SPACE)), `the range of subnet ${subnet.name} is unknown`);
+  const leg = (outbound: boolean, replyPorts?: Bounds): Step => {
+    const what = replyPorts ? `${traffic.transport.toUpperCase()} replies on ports ${replyPorts.min}-${replyPorts.max}` : trafficLabel(traffic);
+    const admission = catalog.once('acl', `${keyOf(acl)} ${outbound} ${replyPorts ? what : trafficKey(traffic)}`, () => {
       const own = entries.filter((entry) => entry.outbound === outbound);
-      return isReply ? allowedOnSomeClientPort(own, traffic.transport) : allowed(own, traffic);
+      return replyPorts ? allowedOnSomePort(own, traffic.transport, replyPorts) : allowed(own, traffic);
     });
-    const what = isReply ? `replies on ports ${CLIENT_PORTS.min}-${CLIENT_PORTS.max}` : trafficLabel(traffic);
-    // Traffic inside a subnet does not cross its ACL.
-    const inside = subnet.range ? exactly(subnet.range) : perhaps(exactly(subnet.within.intersect(PRIVATE_SPACE)), `the range of subnet ${subnet.name} is unknown`);
+    const name = `network ACL ${labelOf(acl)} of subnet ${subnet.name}`;
     return {
       admission: unite([admission, inside]),
-      describe: (passed, who) => `network ACL ${labelOf(acl)} of subnet ${subnet.name} ${passed ? 'allows' : 'denies'} ${what} ${outbound ? 'to' : 'from'} ${who}`,
+      describe: (passed, who) => `${name} ${passed ? 'allows' : 'denies'} ${what} ${outbound ? 'to' : 'from'} ${who}`,
     };
   };
-  return { all: [half(role === 'client', false), half(role === 'server', true)] };
+  const replies: Gate[] = [leg(role !== 'client', USUAL_CLIENT_PORT)];
+  if (role === 'exposed') {
+    replies.push(assumed(`network ACL ${labelOf(acl)} allows replies only to unusual client ports`, leg(true, ANY_CLIENT_PORT).admission));
+  }
+  return { all: [leg(role === 'client'), { any: replies }] };
 }

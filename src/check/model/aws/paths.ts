@@ -1,4 +1,5 @@
 import { Admission, EVERYBODY, EVERYWHERE, exactly, IPV4, IPV6, NOBODY, OUTSIDE, passing, perhaps, sourceNames, unite } from './admission';
+import { ATTRIBUTE } from './attributes';
 import { Catalog } from './catalog';
 import { Cluster } from './clusters';
 import { groupsGate, travellerOf } from './flows';
@@ -45,7 +46,7 @@ export function fromInternet(catalog: Catalog, host: Host, traffic: Traffic): Ga
   return {
     all: [
       step(exactly(OUTSIDE), undefined),
-      inSomeSubnet(host, (subnet) => ({ all: [internetRoute(catalog, subnet), aclGate(catalog, subnet, 'server', traffic)] })),
+      inSomeSubnet(host, (subnet) => ({ all: [internetRoute(catalog, subnet), aclGate(catalog, subnet, 'exposed', traffic)] })),
       groupsGate(catalog, host, 'ingress', traffic),
     ],
   };
@@ -63,7 +64,7 @@ function fromInside(catalog: Catalog, host: Host, traffic: Traffic, mayUsePublic
     origins.push(assumed('only a network that is joined to the VPC and uses these public addresses can connect', exactly(AddressSet.union(named))));
   }
   return {
-    all: [{ any: origins }, inSomeSubnet(host, (subnet) => aclGate(catalog, subnet, 'server', traffic)), groupsGate(catalog, host, 'ingress', traffic)],
+    all: [{ any: origins }, inSomeSubnet(host, (subnet) => aclGate(catalog, subnet, 'exposed', traffic)), groupsGate(catalog, host, 'ingress', traffic)],
   };
 }
 
@@ -74,21 +75,24 @@ function addressFamilies({ addressType }: LoadBalancer, side: 'outer' | 'inner')
   return side === 'outer' && type === 'dualstack-without-public-ipv4' ? step(exactly(IPV6), undefined, 'the load balancer has no public IPv4 address') : OPEN;
 }
 
-export const DENY_IPV6_ATTRIBUTE = 'ipv6.deny_all_igw_traffic';
-
 /** The scheme decides for IPv4. IPv6 addresses are always public, so there an attribute decides, and the scheme is only its default. */
 function scheme(balancer: LoadBalancer): Gate {
   const { internetFacing } = balancer;
-  const attribute = balancerAttribute(balancer, DENY_IPV6_ATTRIBUTE);
+  const attribute = balancerAttribute(balancer, ATTRIBUTE.denyIpv6);
   const facing = toggle(internetFacing, balancer.scheme, 'the load balancer is internet-facing', 'the load balancer is internal');
   if (attribute === undefined) return facing;
   const denies = booleanOf(attribute);
-  const ipv6 = toggle(denies === undefined ? undefined : !denies, attribute, `${DENY_IPV6_ATTRIBUTE} is false`, `${DENY_IPV6_ATTRIBUTE} is true`);
+  const ipv6 = toggle(denies === undefined ? undefined : !denies, attribute, `${ATTRIBUTE.denyIpv6} is false`, `${ATTRIBUTE.denyIpv6} is true`);
   return { any: [{ all: [step(exactly(IPV4), undefined), facing] }, { all: [step(exactly(IPV6), undefined), ipv6] }] };
 }
 
+/** Whether a target may have a rule that names the load balancer's group, which admits whoever comes through it. */
+export function mayAdmitGroups({ named, doubts }: Admission, balancer: LoadBalancer): boolean {
+  return balancer.groups.length > 0 && (doubts.length > 0 || !passing(exactly(AddressSet.EMPTY, named), travellerOf(balancer)).possible.isEmpty);
+}
+
 /** Where a Network Load Balancer preserves client addresses, its targets' groups filter clients too. */
-export function atTargets(catalog: Catalog, balancer: LoadBalancer, listener: Listener, { transport }: Traffic): Gate {
+function atTargets(catalog: Catalog, balancer: LoadBalancer, listener: Listener, { transport }: Traffic): Gate {
   if (balancer.type !== 'network' || listener.backends.length === 0) return OPEN;
   const unseen = (what: string): Gate => balancer.groups.length > 0 ? OPEN
     : step(perhaps(EVERYBODY, `the load balancer has no security group, and ${what}`), undefined);
@@ -97,9 +101,7 @@ export function atTargets(catalog: Catalog, balancer: LoadBalancer, listener: Li
     if (!host) return unseen(`the groups of its target ${name} are not in the input`);
     if (host.groups.length === 0) return OPEN;
     const filter = groupsStep(catalog, host.groups, 'ingress', { transport, port });
-    // A rule that names the load balancer's group admits whoever comes through it.
-    const byGroup = passing({ ...filter.admission, sure: AddressSet.EMPTY, possible: AddressSet.EMPTY }, travellerOf(balancer));
-    if (!byGroup.sure.isEmpty || (balancer.groups.length > 0 && filter.admission.doubts.length > 0) || !byGroup.possible.isEmpty) return OPEN;
+    if (mayAdmitGroups(filter.admission, balancer)) return OPEN;
     return { all: [exists(doubt), step(EVERYBODY, `target ${name} sees the client's own address`), filter] };
   };
 
@@ -123,9 +125,10 @@ function privateLink(catalog: Catalog, { resource }: LoadBalancer): Admission {
   return { ...perhaps(exactly(PRIVATE_SPACE), 'its security groups do not filter PrivateLink traffic'), named: [{ kind: 'unknown', key: name, name }] };
 }
 
-export function listenerPaths(catalog: Catalog, balancer: LoadBalancer, listener: Listener): Paths {
+/** `beyond` is the part of the path after the load balancer. */
+export function listenerPaths(catalog: Catalog, balancer: LoadBalancer, listener: Listener, beyond = atTargets): Paths {
   const each = (front: (traffic: Traffic) => Gate[]): Gate => ({
-    any: trafficOf(listener).map((traffic) => ({ all: [...front(traffic), atTargets(catalog, balancer, listener, traffic)] })),
+    any: trafficOf(listener).map((traffic) => ({ all: [...front(traffic), beyond(catalog, balancer, listener, traffic)] })),
   });
   const outer = each((traffic) => [scheme(balancer), addressFamilies(balancer, 'outer'), fromInternet(catalog, balancer, traffic)]);
   const inner = each((traffic) => [addressFamilies(balancer, 'inner'), fromInside(catalog, balancer, traffic, !balancer.internetFacing)]);

@@ -36,17 +36,21 @@ function hopOf({ properties }: Resource): Hop {
 
 function routeTableOf(catalog: Catalog, subnet: Subnet): RouteTable {
   const table = associationOf(catalog, subnet, 'RouteTable');
-  // A new VPC's main table has only the local route, and a template cannot name it.
-  if (!table) return subnet.vpc ? { key: '', routes: [] } : { missing: `the routes of subnet ${subnet.name} are not in the input` };
+  if (!table) {
+    // A new VPC's main table has only the local route, and a template cannot name it.
+    const isSettled = subnet.vpc && !catalog.strayLinkTo(subnet.resource!, 'AWS::EC2::SubnetRouteTableAssociation', 'SubnetId');
+    return isSettled ? { key: '', routes: [] } : { missing: `the routes of subnet ${subnet.name} are not in the input` };
+  }
   if (table.doubt) return { missing: table.doubt, conditional: true };
-  if (!resourceOf(table.value, 'AWS::EC2::RouteTable')) return { missing: `route table ${labelOf(table.value)} is not in the input` };
+  const holder = resourceOf(table.value, 'AWS::EC2::RouteTable');
+  if (!holder) return { missing: `route table ${labelOf(table.value)} is not in the input` };
   const key = keyOf(table.value);
-  return catalog.once('route table', key, () => ({
-    key,
-    routes: catalog.linksTo(table.value, TYPE.route, 'RouteTableId').map(({ resource, doubt }) => ({
-      resource, doubt, hop: hopOf(resource), destination: cidrOf(destinationOf(resource)),
-    })),
-  }));
+  return catalog.once('route table', key, () => {
+    const routes = catalog.linksTo(table.value, TYPE.route, 'RouteTableId')
+      .map(({ resource, doubt }) => ({ resource, doubt, hop: hopOf(resource), destination: cidrOf(destinationOf(resource)) }));
+    const stray = !routes.some(({ destination }) => destination?.prefixLength === 0) && catalog.strayLinkTo(holder, TYPE.route, 'RouteTableId');
+    return stray ? { missing: `route ${stray.id} may belong to any route table` } : { key, routes };
+  });
 }
 
 function destinationOf({ properties }: Resource): Maybe {

@@ -1,13 +1,13 @@
 import { Admission, EVERYBODY, exactly, IPV4, IPV6, Named, NOBODY, perhaps, sourceNames, unite } from './admission';
 import { Catalog, groupBy, keyOf, labelOf } from './catalog';
 import { Step } from './gate';
-import { prefixListAdmission, rangeAdmission } from './ranges';
-import { covers, portsOf, Traffic, TrafficFilter, trafficKey, trafficLabel, unsettledPart } from './traffic';
+import { cidrOf, prefixListAdmission, rangeAdmission } from './ranges';
+import { covers, portsOf, protocolOf, Traffic, TrafficFilter, trafficKey, trafficLabel, unsettledPart } from './traffic';
 import { TYPE } from './types';
 import { AddressSet } from '../../../core/addresses';
 import { listSome } from '../../../core/text';
 import { Reference, Resource, Unknown, Value } from '../../read/inputs';
-import { at, isAbsent, isOpaque, itemsOf, listOf, Maybe, numberOf, resourceOf, whyUnknown } from '../values';
+import { at, identityOf, isAbsent, isOpaque, itemsOf, listOf, Maybe, numberOf, resourceOf, whyUnknown } from '../values';
 
 export type Direction = 'ingress' | 'egress';
 
@@ -173,4 +173,30 @@ export function groupsStep(catalog: Catalog, groups: readonly SecurityGroup[], d
 /** The groups' own resources, for acknowledgements. */
 export function groupResources(groups: readonly SecurityGroup[]): Resource[] {
   return groups.flatMap(({ resource }) => resource ?? []);
+}
+
+/** The range that a rule names, as written. */
+export function rangeOf({ fields }: GroupRule): Maybe {
+  return at(fields, 'CidrIp') ?? at(fields, 'CidrIpv6');
+}
+
+/** Equal for two rules of one group and direction that EC2 takes for the same. */
+export function ruleIdentity(rule: GroupRule): string {
+  const range = rangeOf(rule);
+  const ports = protocolOf(rule) === 'all' ? '' : identityOf([rule.from ?? null, rule.to ?? null]);
+  return [protocolOf(rule) ?? identityOf(rule.protocol), ports, cidrOf(range) ?? keyOf(range ?? rule.group ?? rule.prefixList)].join(' ');
+}
+
+/** Every group that the input gives a rule, with the resource that a finding about the whole group belongs to. */
+export function groupsWithRules(catalog: Catalog): readonly { group: SecurityGroup; subject: Resource }[] {
+  return catalog.once('groups with rules', '', () => {
+    const owned = allRules(catalog).flatMap(({ holder }) => {
+      const owner = holder.type === TYPE.securityGroup ? new Reference(holder) : holder.properties.GroupId;
+      return isAbsent(owner) ? [] : [{ owner, holder }];
+    });
+    return Array.from(groupBy(owned, ({ owner }) => keyOf(owner)).values(), ([{ owner, holder }]) => {
+      const group = securityGroupOf(owner);
+      return { group, subject: group.maker ?? holder };
+    });
+  });
 }

@@ -3,8 +3,8 @@ import { Catalog, keyOf, labelOf } from './catalog';
 import { cidrOf } from './ranges';
 import { TYPE } from './types';
 import { AddressSet } from '../../../core/addresses';
-import { Reference, Resource, Unknown, Value } from '../../read/inputs';
-import { listOf, Maybe, resourceOf } from '../values';
+import { Computed, Reference, Resource, Unknown, Value } from '../../read/inputs';
+import { listOf, Maybe, numberOf, resourceOf, textOf } from '../values';
 
 export interface Subnet {
   readonly key: string;
@@ -55,4 +55,27 @@ export function associationOf(catalog: Catalog, subnet: Subnet, kind: 'RouteTabl
   const value = link.resource.properties[`${kind}Id`];
   const doubt = link.doubt ?? other?.doubt ?? (value instanceof Unknown && value.candidates ? value.reason : undefined);
   return { value, doubt: doubt ?? (other && `subnet ${subnet.name} has two associations of one kind`) };
+}
+
+/** A subnet's zone. Two zones can be compared only if they are written in the same `notation`. */
+export interface Zone {
+  readonly notation: 'name' | 'id' | 'index';
+  readonly name: string;
+}
+
+export function zoneOf({ resource }: Subnet): Zone | undefined {
+  const zone = resource?.properties.AvailabilityZone;
+  if (zone instanceof Computed && zone.fn === 'Fn::Select') {
+    const [index, list] = zone.args;
+    const isByIndex = numberOf(index) !== undefined && list instanceof Computed && list.fn === 'Fn::GetAZs';
+    return isByIndex ? { notation: 'index', name: `the Region's zone ${numberOf(index)}` } : undefined;
+  }
+  const [name, id] = [textOf(zone), textOf(resource?.properties.AvailabilityZoneId)];
+  return name ? { notation: 'name', name } : id ? { notation: 'id', name: id } : undefined;
+}
+
+/** The names of the subnets' zones, in order. Undefined unless all are known and can be compared. */
+export function zonesOf(subnets: readonly Subnet[]): string[] | undefined {
+  const zones = subnets.map(zoneOf);
+  return zones.every((zone) => zone && zone.notation === zones[0]!.notation) ? zones.map((zone) => zone!.name) : undefined;
 }

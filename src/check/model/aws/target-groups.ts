@@ -1,9 +1,12 @@
+import { ATTRIBUTE, attributeOf } from './attributes';
 import { Catalog, groupBy, keyOf, labelOf } from './catalog';
 import { Host, hostOf } from './hosts';
 import { TYPE } from './types';
 import { Family } from '../../../core/addresses';
+import { Bounds } from '../../../core/limits';
+import { LoadBalancerType } from '../../../core/load-balancing';
 import { Reference, Resource, Value } from '../../read/inputs';
-import { at, booleanOf, isAbsent, isOpaque, itemsOf, listOf, Maybe, resourceOf, textOf } from '../values';
+import { at, booleanOf, isAbsent, itemsOf, listOf, Maybe, numberOf, resourceOf, textOf } from '../values';
 
 export interface Target {
   readonly name: string;
@@ -40,11 +43,12 @@ export interface Backend {
   readonly targets: readonly Target[];
 }
 
-/** The value of one key in a list of attributes. Where an item is unknown, so is a key that no other item has. */
-export function attributeOf(list: Maybe, key: string): Maybe {
-  const items = listOf(list);
-  const found = items.find((item) => at(item, 'Key') === key);
-  return found ? at(found, 'Value') : items.map((item) => at(item, 'Key')).find(isOpaque);
+/** A target group that is in the input. */
+export interface TargetGroup extends Backend {
+  readonly resource: Resource;
+  readonly health: HealthCheck;
+  /** The type that its protocol is for. */
+  readonly balancerType?: LoadBalancerType;
 }
 
 export function upperOf(value: Maybe, fallback?: string): string | undefined {
@@ -56,7 +60,7 @@ export function isHttp(protocol: string | undefined): boolean {
 }
 
 export function targetGroupOf(catalog: Catalog, value: Value): Backend {
-  return catalog.once('target group', keyOf(value), (): Backend => {
+  return catalog.once('target group', keyOf(value), (): Backend | TargetGroup => {
     const resource = resourceOf(value, TYPE.targetGroup);
     if (!resource) return { name: labelOf(value), targets: [] };
     const { properties } = resource;
@@ -69,10 +73,11 @@ export function targetGroupOf(catalog: Catalog, value: Value): Backend {
       resource,
       protocol,
       targetType,
+      balancerType: isHttp(protocol) || targetType === 'lambda' ? 'application' : protocol === undefined ? undefined : 'network',
       port: properties.Port,
       family: ({ ipv4: 4, ipv6: 6 } as const)[textOf(properties.IpAddressType, 'ipv4') as 'ipv4' | 'ipv6'],
-      preservesClients: !isHttp(protocol) && booleanOf(attribute('preserve_client_ip.enabled'), preservesByDefault),
-      proxyProtocol: booleanOf(attribute('proxy_protocol_v2.enabled'), false),
+      preservesClients: !isHttp(protocol) && booleanOf(attribute(ATTRIBUTE.preserveClients), preservesByDefault),
+      proxyProtocol: booleanOf(attribute(ATTRIBUTE.proxyProtocol), false),
       health: {
         protocol: upperOf(properties.HealthCheckProtocol, protocol && (isHttp(protocol) || targetType === 'alb' ? 'HTTP' : 'TCP')),
         port: properties.HealthCheckPort === 'traffic-port' ? undefined : properties.HealthCheckPort,
@@ -82,6 +87,12 @@ export function targetGroupOf(catalog: Catalog, value: Value): Backend {
       targets: targetType === 'lambda' ? functionTargets(resource) : registeredTargets(catalog, resource),
     };
   });
+}
+
+/** Those of Gateway Load Balancers are left out. */
+export function targetGroupsOf(catalog: Catalog): TargetGroup[] {
+  return catalog.ofType(TYPE.targetGroup).map((resource) => targetGroupOf(catalog, new Reference(resource)) as TargetGroup)
+    .filter(({ protocol }) => protocol !== 'GENEVE');
 }
 
 function functionTargets({ properties }: Resource): Target[] {
@@ -116,4 +127,16 @@ export function targetNamed(catalog: Catalog, id: Maybe, port: Maybe, doubt?: st
   const resource = id instanceof Reference ? id.resource : owners.length === 1 ? owners[0].resource : undefined;
   const host = hostOf(catalog, resource);
   return { name: host?.resource.id ?? labelOf(id), host, port, doubt: doubt ?? resource?.condition?.reason };
+}
+
+/** The known ports that a back end sends traffic to. A target's own port overrides its group's. */
+export function backendPorts({ port, targets }: Backend): number[] {
+  const ports = targets.length > 0 ? targets.map((target) => target.port) : [port];
+  return [...new Set(ports.flatMap((each) => numberOf(each) ?? []))];
+}
+
+/** The status codes that pass a health check. Undefined if unknown or malformed. */
+export function successRanges({ successCodes }: HealthCheck): Bounds[] | undefined {
+  const ranges = successCodes?.split(',').map((range) => /^\s*(\d+)(?:-(\d+))?\s*$/.exec(range));
+  return ranges?.every(Boolean) ? ranges.map((match) => ({ min: Number(match![1]), max: Number(match![2] ?? match![1]) })) : undefined;
 }

@@ -1,11 +1,12 @@
 import { Admission, IPV4 } from './admission';
 import { Catalog } from './catalog';
+import { whyUndelivered } from './delivery';
 import { AwsEndpoint } from './endpoints';
-import { groupsGate, travellerOf, whyBlocked } from './flows';
+import { groupsGate, travellerOf } from './flows';
 import { through } from './gate';
 import { Host } from './hosts';
 import type { AwsModel } from './index';
-import { trafficOf, transportsOf } from './load-balancers';
+import { trafficOf } from './load-balancers';
 import { securityGroupOf } from './security-groups';
 import { vpcOf, vpcRanges } from './subnets';
 import { tcp } from './traffic';
@@ -61,10 +62,8 @@ function admitsNatGateways({ possible, named }: Admission): boolean {
 /** Adds the hop to the targets. A listener that takes the connection and cannot pass it on is neither reachable nor blocked. */
 function onward(catalog: Catalog, { balancer, listener, targets }: AwsEndpoint, front: Trace): Trace {
   if (!listener || targets.length === 0) return front;
-  const hops = listener.backends.flatMap((backend) => backend.targets.length === 0 ? [undefined] : backend.targets.map(({ host, port }) => {
-    const traffic = { transport: transportsOf(backend.protocol)[0], port };
-    return host && !backend.preservesClients ? whyBlocked(catalog, balancer, host, traffic) : undefined;
-  }));
+  const hops = listener.backends.flatMap((backend) => backend.targets.length === 0 ? [undefined]
+    : backend.targets.map((target) => whyUndelivered(catalog, balancer, listener, backend, target)));
   if (hops.includes(undefined)) return { ...front, steps: [...front.steps, `the listener forwards to ${listSome(targets)}`] };
   return { verdict: front.verdict === 'unknown' ? 'unknown' : 'partial', steps: [...front.steps, `the listener reaches no target: ${hops[0]}`] };
 }

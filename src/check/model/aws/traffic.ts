@@ -1,6 +1,9 @@
 import { Bounds, PORTS } from '../../../core/limits';
 import { identityOf, isAbsent, Maybe, nameOf, numberOf, textOf } from '../values';
 
+export const HTTPS_PORT = 443;
+export const KUBELET_PORT = 10250;
+
 export type Transport = 'tcp' | 'udp';
 
 export interface Traffic {
