@@ -1,2 +1,3 @@
+export * from './cluster';
 export * from './config';
 export * from './proxy';

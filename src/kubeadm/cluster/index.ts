@@ -1,0 +1,3 @@
+export { KubeadmCluster } from './kubeadm-cluster';
+export { FlannelOptions, PodNetwork, PodNetworkManifestOptions, PodNetworkOptions } from './pod-network';
+export { KubeadmClusterProps, KubeadmControlPlaneOptions, KubeadmLoadBalancerOptions, KubeadmMachineOptions, KubeadmWorkerOptions } from './props';

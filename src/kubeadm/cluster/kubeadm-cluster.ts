@@ -1,0 +1,141 @@
+import { Annotations, CfnOutput, RemovalPolicy, Stack } from 'aws-cdk-lib';
+import * as autoscaling from 'aws-cdk-lib/aws-autoscaling';
+import * as ec2 from 'aws-cdk-lib/aws-ec2';
+import { IpTarget } from 'aws-cdk-lib/aws-elasticloadbalancingv2-targets';
+import * as iam from 'aws-cdk-lib/aws-iam';
+import * as logs from 'aws-cdk-lib/aws-logs';
+import * as s3 from 'aws-cdk-lib/aws-s3';
+import { Construct } from 'constructs';
+import { checkConfig } from './config-checks';
+import { ControlPlane } from './control-plane';
+import { networksOf } from './networks';
+import { placeSlots, selectSubnets } from './placement';
+import { Plan } from './plan';
+import { PodNetwork } from './pod-network';
+import { KubeadmClusterProps } from './props';
+import { createStore, KUBECONFIG_KEY } from './store';
+import { Workers } from './workers';
+import { refuseWholeInternet, resolveAccess } from '../../access/resolve';
+import { NAMESPACE, PerimeterError } from '../../core/errors';
+import { API_SERVER_PORT } from '../../core/load-balancing';
+import { requireWithin } from '../../core/validate';
+import { SecureApiLoadBalancer } from '../../load-balancer';
+import { listenerSpecs, passthroughPorts } from '../../load-balancer/api-listener';
+import { warn } from '../../private/warn';
+import { selfCheck } from '../../validation/self-check';
+import { KubeadmConfig } from '../config';
+import { requireKnown } from '../config/refuse';
+
+const ETCD_PORTS = ec2.Port.tcpRange(2379, 2380);
+const KUBELET_PORT = ec2.Port.tcp(10250);
+
+/** A self-managed Kubernetes cluster whose API only those named in `access` can reach, and whose data outlives its machines. */
+export class KubeadmCluster extends Construct {
+  /** The load balancer through which everyone but the nodes reaches the API. */
+  public readonly loadBalancer: SecureApiLoadBalancer;
+
+  /** The API's address, as the kubeconfig has it. */
+  public readonly apiUrl: string;
+
+  /** The command with which an administrator fetches the kubeconfig. It is also a stack output. */
+  public readonly kubeconfigCommand: string;
+
+  /** The security group of the control-plane machines. */
+  public readonly controlPlaneSecurityGroup: ec2.ISecurityGroup;
+
+  /** The role of the control-plane machines, which can read the CA keys. */
+  public readonly controlPlaneRole: iam.IRole;
+
+  /** Each slot's etcd volume, such as for a backup plan. They are retained. */
+  public readonly etcdVolumes: ec2.IVolume[];
+
+  /** The workers, with their role and `connections`. They can be the target of a load balancer. */
+  public readonly workers: autoscaling.AutoScalingGroup;
+
+  /** The bucket with the CA keys, the workers' token and the kubeconfig. It is retained. */
+  public readonly stateBucket: s3.IBucket;
+
+  /** Where machines report how each boot went. It is retained. */
+  public readonly logGroup: logs.ILogGroup;
+
+  constructor(scope: Construct, id: string, props: KubeadmClusterProps) {
+    super(scope, id);
+    const where = this.node.path;
+    const { vpc, access, config, administrators = [], podNetwork = PodNetwork.flannel(), secretFiles = {}, sessionManager = false } = props;
+    refuseWholeInternet(resolveAccess(access, { where, vpc, ipv6: true }), where);
+    checkConfig(this, props);
+    const apiPort = passthroughPort(where, props);
+    const subnets = selectSubnets(this, props);
+    const slots = placeSlots(this, subnets, props.controlPlane ?? {});
+    const workerCount = countOfWorkers(where, props);
+    const plan = new Plan(config, networksOf(where, config, vpc, slots.length + workerCount + 1), podNetwork);
+
+    // A rollback would otherwise delete the log that says why it happened.
+    this.logGroup = new logs.LogGroup(this, 'Logs', { retention: props.logRetention ?? logs.RetentionDays.THREE_MONTHS, removalPolicy: RemovalPolicy.RETAIN });
+    const surroundings = { vpc, subnets, logGroup: this.logGroup, sessionManager };
+    const controlPlane = new ControlPlane(this, 'ControlPlane', surroundings, slots, props.controlPlane ?? {});
+    const workers = new Workers(this, 'Workers', surroundings, workerCount, props.workers ?? {});
+    connect(controlPlane.securityGroup, workers.securityGroup, podNetwork);
+    const bucket = createStore(this, { controlPlane: controlPlane.role, workers: workers.role, administrators });
+
+    this.loadBalancer = new SecureApiLoadBalancer(this, 'Api', {
+      ...props.loadBalancer,
+      vpc,
+      access,
+      targets: controlPlane.addresses.map((address) => new IpTarget(address)),
+      targetSecurityGroups: [controlPlane.securityGroup],
+    });
+    // Nodes never call the load balancer.
+    Annotations.of(this).acknowledgeWarning(`${NAMESPACE}:targets-not-admitted`);
+
+    const apiHost = this.loadBalancer.hostname;
+    const lastSlot = controlPlane.launch({ files: plan.controlPlaneFiles(), bucket, apiHost, apiPort, secretFiles });
+    this.workers = workers.launch(plan.workerFiles(controlPlane.addresses), bucket);
+    this.workers.node.defaultChild!.node.addDependency(lastSlot);
+    // The configuration travels as an asset, so without this a diff would show only a changed checksum.
+    (bucket.node.defaultChild as s3.CfnBucket).addMetadata(`${NAMESPACE}:kubeadm`, summaryOf(config));
+
+    this.apiUrl = `https://${apiHost}:${apiPort}`;
+    this.kubeconfigCommand = `aws s3 cp --region ${Stack.of(this).region} ${bucket.s3UrlForObject(KUBECONFIG_KEY)} kubeconfig`;
+    this.controlPlaneSecurityGroup = controlPlane.securityGroup;
+    this.controlPlaneRole = controlPlane.role;
+    this.etcdVolumes = controlPlane.volumes;
+    this.stateBucket = bucket;
+    new CfnOutput(this, 'KubeconfigCommand', { description: 'Fetches the kubeconfig; run it as one of the administrators', value: this.kubeconfigCommand });
+    new CfnOutput(this, 'LogGroup', { description: 'Where the machines report how each boot went', value: this.logGroup.logGroupName });
+    if (administrators.length === 0) {
+      warn(this, { code: 'cluster-no-administrators', message: 'Nobody may fetch the kubeconfig. Name roles in "administrators"; adding them later replaces nothing.' });
+    }
+    selfCheck(this);
+  }
+}
+
+function connect(controlPlane: ec2.ISecurityGroup, workers: ec2.ISecurityGroup, podNetwork: PodNetwork): void {
+  const nodes = [controlPlane, workers];
+  controlPlane.addIngressRule(controlPlane, ETCD_PORTS, 'etcd');
+  for (const group of nodes) {
+    controlPlane.addIngressRule(group, ec2.Port.tcp(API_SERVER_PORT), 'API server');
+    group.addIngressRule(controlPlane, KUBELET_PORT, 'Kubelet');
+    for (const port of podNetwork._spec.ports) for (const peer of nodes) group.addIngressRule(peer, port, 'Pod network');
+  }
+}
+
+function summaryOf({ kubernetesVersion, authorization }: KubeadmConfig): object {
+  const authorizers = authorization.map(({ mode, _webhook: hook }) => ({ type: mode, name: hook?.name, failurePolicy: hook?.failurePolicy }));
+  return { kubernetesVersion, authorizers };
+}
+
+function passthroughPort(where: string, { loadBalancer }: KubeadmClusterProps): number {
+  const [port] = passthroughPorts(listenerSpecs(where, loadBalancer?.listeners));
+  if (port !== undefined) return port;
+  throw new PerimeterError('cluster-needs-passthrough', {
+    where,
+    problem: 'Every listener ends TLS, which drops the client certificate of the kubeconfig.',
+    fix: 'Add ApiListener.passthrough() beside them.',
+  });
+}
+
+function countOfWorkers(where: string, { workers: { count = 2 } = {} }: KubeadmClusterProps): number {
+  requireKnown(where, 'workers.count', count);
+  return requireWithin(where, 'workers.count', count, { min: 0, max: 1000 });
+}

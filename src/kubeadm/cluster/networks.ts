@@ -1,0 +1,48 @@
+import * as ec2 from 'aws-cdk-lib/aws-ec2';
+import { Cidr, parseCidr, readCidr } from '../../core/addresses';
+import { PerimeterError } from '../../core/errors';
+import { quote } from '../../core/text';
+import { unlessMissing } from '../../load-balancer/unless-missing';
+import { KubeadmConfig } from '../config';
+import { requireKnown } from '../config/refuse';
+import { DEFAULT_SERVICE_SUBNET } from '../config/settings';
+
+const DEFAULT_POD_SUBNET = '10.244.0.0/16';
+const DEFAULT_NODE_PREFIX = 24;
+
+export interface Networks {
+  readonly podSubnet: string;
+  readonly serviceSubnet: string;
+}
+
+/** The ranges of pods and Services. A node sends their traffic into the cluster, so a VPC address inside one is unreachable. */
+export function networksOf(where: string, config: KubeadmConfig, vpc: ec2.IVpc, machines: number): Networks {
+  const { podSubnet = DEFAULT_POD_SUBNET, serviceSubnet = DEFAULT_SERVICE_SUBNET, controllerManager } = config._props;
+  const refuse = (problem: string, fix: string): never => {
+    throw new PerimeterError('cluster-network', { where, problem, fix });
+  };
+  const [pods] = Object.entries({ podSubnet, serviceSubnet }).map(([name, text]) => {
+    requireKnown(where, name, text);
+    if (text.includes(':')) refuse(`${name} is ${quote(text)}, but the machines have only IPv4 addresses.`, 'Give one IPv4 range.');
+    const range = parseCidr(text, where);
+    const clash = knownRanges(vpc).find((other) => other.contains(range) || range.contains(other));
+    if (clash) refuse(`${name} is ${range}, which overlaps the VPC's ${clash}.`, `Set another ${name} in the KubeadmConfig.`);
+    return range;
+  });
+
+  const hasOwnNodePrefix = controllerManager?.extraArgs?.some(({ name }) => /^(node-cidr-mask-size|allocate-node-cidrs)/.test(name));
+  const room = Math.floor(Number(pods.last - pods.first + 1n) / 2 ** (32 - DEFAULT_NODE_PREFIX));
+  if (!hasOwnNodePrefix && room < machines) {
+    refuse(`podSubnet is ${pods}, which has a /${DEFAULT_NODE_PREFIX} for ${room} nodes, but an update needs ${machines}.`, 'Give a wider range.');
+  }
+  return { podSubnet, serviceSubnet };
+}
+
+function knownRanges(vpc: ec2.IVpc): Cidr[] {
+  const resource = vpc.node.defaultChild;
+  const subnets = [...vpc.publicSubnets, ...vpc.privateSubnets, ...vpc.isolatedSubnets];
+  return [
+    ec2.CfnVPC.isCfnVPC(resource) ? resource.cidrBlock : unlessMissing(() => vpc.vpcCidrBlock),
+    ...subnets.map((subnet) => unlessMissing(() => subnet.ipv4CidrBlock)),
+  ].map((text) => readCidr(text ?? '')).filter((range) => range instanceof Cidr);
+}

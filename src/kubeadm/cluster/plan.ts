@@ -1,0 +1,59 @@
+import { parseAllDocuments } from 'yaml';
+import { Files, HOME } from './boot-files';
+import { Networks } from './networks';
+import { PodNetwork } from './pod-network';
+import { API_SERVER_PORT } from '../../core/load-balancing';
+import { KubeadmConfig } from '../config';
+import { NodeLocalApiProxy } from '../proxy';
+
+const LOOPBACK = '127.0.0.1';
+const PLAN_PATH = `${HOME}/plan.json`;
+
+interface KubeadmDocument {
+  readonly kind: string;
+}
+
+/** What each kind of machine is to run, as the files that the boot scripts read. */
+export class Plan {
+  private readonly documents: KubeadmDocument[];
+  private readonly configFiles: Files;
+  private readonly shared: object;
+
+  constructor(private readonly config: KubeadmConfig, private readonly networks: Networks, private readonly podNetwork: PodNetwork) {
+    // On loopback a control-plane machine finds its own API server and a worker its proxy, so no node needs the load balancer.
+    const { [config.configPath]: kubeadm, ...others } = config._filesFor({
+      controlPlaneEndpoint: `${LOOPBACK}:${API_SERVER_PORT}`, subjectAlternativeNames: [LOOPBACK], ...networks,
+    });
+    this.documents = parseAllDocuments(kubeadm).map((document) => document.toJS());
+    this.configFiles = others;
+    const { manifest, download } = podNetwork._spec;
+    this.shared = { version: config.kubernetesVersion, hasPodNetwork: Boolean(manifest ?? download) };
+  }
+
+  public controlPlaneFiles(): Files {
+    const { manifest, download } = this.podNetwork._spec;
+    const kubeadm = [{ apiVersion: this.config.apiVersion, kind: 'InitConfiguration' }, ...this.documents];
+    return {
+      ...this.configFiles,
+      ...manifest && { [`${HOME}/pod-network.json`]: JSON.stringify(manifest(this.networks.podSubnet)) },
+      [PLAN_PATH]: JSON.stringify({ ...this.shared, kubeadm, podNetworkDownload: download }),
+    };
+  }
+
+  public workerFiles(addresses: readonly string[]): Files {
+    // The proxy takes a token for a name, to be resolved. These are addresses, so they go in afterwards.
+    const proxy = new NodeLocalApiProxy({ upstreams: addresses.map((_, slot) => `192.0.2.${slot}`) });
+    return {
+      ...proxy.files,
+      [proxy.configPath]: proxy.configText.replace(/192\.0\.2\.(\d)/g, (_, slot) => addresses[slot]),
+      [PLAN_PATH]: JSON.stringify({
+        ...this.shared,
+        kubeadm: [{ apiVersion: this.config.apiVersion, kind: 'JoinConfiguration' }],
+        proxyService: proxy.serviceName,
+        proxyPackages: ['haproxy'],
+        // A worker gets this from the cluster when it joins. It stands here so that a change replaces the workers.
+        kubelet: this.documents.find(({ kind }) => kind === 'KubeletConfiguration'),
+      }),
+    };
+  }
+}
