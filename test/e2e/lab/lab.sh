@@ -1,0 +1,58 @@
+#!/bin/bash
+# lab.sh TOOLS: holds the lab open until its input closes, which also happens if the test run dies.
+# All of it lives in namespaces and in memory, so it vanishes with its first process. Only cgroups need removing.
+set -euo pipefail
+HERE=$(cd "$(dirname "$0")" && pwd)
+
+if [ $$ != 1 ]; then
+  cgroups=()
+  # shellcheck disable=SC2329 # the trap calls it
+  remove_cgroups() {
+    for cgroup in "${cgroups[@]}"; do
+      for _ in {1..300}; do
+        find "$cgroup" -depth -type d -delete 2>/dev/null && break
+        sleep 0.1
+      done
+    done
+  }
+  trap remove_cgroups EXIT
+  trap '' INT TERM HUP PIPE
+  # Beneath this process's own, so that its limits hold for the lab too.
+  while read -r target options; do
+    while IFS=: read -r _ controllers path; do
+      [[ ,$options, = *,${controllers:-cgroup2},* ]] || continue
+      parent=$target${path%/}
+      mkdir "$parent/kube-perimeter-lab-$$"
+      cgroups+=("$parent/kube-perimeter-lab-$$")
+      [[ $controllers != *cpuset* ]] || cp "$parent"/cpuset.{cpus,mems} "$parent/kube-perimeter-lab-$$"
+    done </proc/self/cgroup
+  done < <(awk '$3 ~ /^cgroup2?$/ { print $2, $3 "," $4 }' /proc/mounts)
+  (
+    for cgroup in "${cgroups[@]}"; do echo $BASHPID >"$cgroup/cgroup.procs"; done
+    exec env --default-signal unshare --cgroup --mount --net --pid --uts --ipc --fork --kill-child --mount-proc bash "$0" "$@"
+  )
+  exit
+fi
+
+# Mounted anew, each hierarchy shows only the lab's part.
+cgroup_mounts=$(awk '$3 ~ /^cgroup2?$/ { print $2, $3, $4 }' /proc/mounts)
+while read -r target type options; do
+  umount "$target"
+  mount --types "$type" --options "$options" "$type" "$target"
+done <<<"$cgroup_mounts"
+
+# /mnt/tools and /mnt/lab stay in sight of machines, which hide the folders that a checkout may lie in.
+exec {tools}<"$1" {here}<"$HERE"
+mount --types tmpfs lab /mnt
+mkdir -p /mnt/{tools,lab,machines,aws/{bucket,assets,volumes,signals,logs,secrets,terminated}}
+mount --no-canonicalize --bind --read-only "/proc/self/fd/$tools" /mnt/tools
+mount --no-canonicalize --bind --read-only "/proc/self/fd/$here" /mnt/lab
+
+ip link set lo up
+ip link add vpc type bridge
+ip address add 10.0.0.1/16 dev vpc
+ip link set vpc up
+bash /mnt/lab/images.sh
+
+echo ready
+cat >/dev/null
