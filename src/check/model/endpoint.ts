@@ -56,6 +56,8 @@ export interface Endpoint {
   readonly related?: readonly Subject[];
   /** Why it may not exist at all, as a clause. No finding about it is then an error. */
   readonly conditional?: string;
+  /** How to resolve `unknowns`, as a sentence, where giving a parameter does not. */
+  readonly howToSettle?: string;
   /** For an endpoint that is open to the internet: what opens it and how to close it, each as a sentence. */
   readonly opening?: { readonly cause: string; readonly fix: string };
 }

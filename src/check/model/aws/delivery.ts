@@ -21,6 +21,8 @@ export function whyUndelivered(catalog: Catalog, balancer: LoadBalancer, listene
   const admitted = through(groupsGate(catalog, host, 'ingress', traffic));
   if (unsent || mayAdmitGroups(admitted, balancer)) return unsent;
   const clients = clientsOf(catalog, balancer, listener);
+  // IPv6 clients of an IPv4 target arrive from the load balancer's own addresses.
+  if (!clients.possible.only(6).isEmpty && !whyBlocked(catalog, balancer, host, traffic)) return undefined;
   if (isNobody(clients) || !isNobody(intersect(clients, admitted))) return undefined;
   return `it sees each client's own address, and no inbound rule of ${groupsLabel(host.groups)} admits any of them on ${trafficLabel(traffic)}`;
 }

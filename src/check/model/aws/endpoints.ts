@@ -19,7 +19,8 @@ export type AwsEndpoint = Endpoint & { readonly paths: Paths } & (
 
 const KINDS = { network: 'nlb', application: 'alb', classic: 'classic' } as const;
 
-function exposureOf({ sure, possible, named }: Admission): Exposure {
+/** The exposure of an endpoint, given who gets through to it from the internet. */
+export function exposureOf({ sure, possible, named }: Admission): Exposure {
   if (isWholeInternet(sure)) return 'internet';
   if (!sure.contains(possible) && tooWideFamily(possible.subtract(sure))) return 'unknown';
   return possible.overlaps(OUTSIDE) || named.some(({ kind }) => kind === 'elastic-ip') ? 'allowlist' : 'private';

@@ -18,7 +18,7 @@ export const unknownExposure: Rule = {
         subject,
         related,
         message: `${portOf(endpoint)} ${state}${unknowns.length > 0 ? `: ${listSome(unknowns, 3)}` : ''}.`,
-        fix: 'Give the missing values with --parameter, or add the files that define them.',
+        fix: endpoint.howToSettle ?? 'Give the missing values with --parameter, or add the files that define them.',
       };
     }
   },

@@ -17,7 +17,8 @@ export const unknownTlsPolicy: Rule = {
         subject,
         related,
         message: `${portOf(endpoint)} has TLS that cannot be judged: ${tls.unknown ?? 'its policy is not known'}.`,
-        fix: tls.policy ? 'Use a policy that kube-perimeter policies lists.' : 'Give the missing value with --parameter, or write the name out.',
+        fix: tls.policy ? 'Use a policy that kube-perimeter policies lists.'
+          : endpoint.howToSettle ?? 'Give the missing value with --parameter, or write the name out.',
         severity: tls.policy ? undefined : 'note',
       };
     }
