@@ -50,9 +50,6 @@ export const CONTROLLER_CHART = {
   beforeServiceWebhook: /^v?(0\.|1\.[0-4]\.)/,
 } as const;
 
-/** Auto Mode may change only target groups that have this tag, with the cluster's name. */
-export const AUTO_MODE_CLUSTER_TAG = 'eks:eks-cluster-name';
-
 export function ingressKey(name: IngressAnnotation): string {
   return INGRESS_ANNOTATION_PREFIX + name;
 }

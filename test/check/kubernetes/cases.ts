@@ -103,6 +103,7 @@ export const RANGE_CASES: Case[] = [
   ['no group and no client addresses', outer({ 'disable-nlb-sg': 'true', 'nlb-target-type': 'ip' }, from(OFFICE)), 'internet', OPEN, 'error source-ranges-ignored'],
   ['no group, but client addresses', outer({ 'disable-nlb-sg': 'true' }, from(OFFICE)), 'allowlist'],
   ['the cloud provider without client addresses', service({ 'type': 'nlb', 'target-group-attributes': 'preserve_client_ip.enabled=false' }, from(OFFICE)), 'unknown', 'warning source-ranges-ignored'],
+  ['the same with nothing to enforce', service({ 'type': 'nlb', 'target-group-attributes': 'preserve_client_ip.enabled=false' }, from('0.0.0.0/0')), 'internet', OPEN],
   ['a bare address', outer({}, from('44.10.20.7')), 'allowlist', 'error invalid-source-range'],
   ['a malformed range', outer({}, from('44.10.300.0/24')), 'unknown', 'error invalid-source-range'],
   ['text for a list', outer({}, { loadBalancerSourceRanges: OFFICE }), 'allowlist', 'error invalid-source-range'],

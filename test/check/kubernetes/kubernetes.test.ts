@@ -122,6 +122,11 @@ describe('several environments in one run', () => {
     expect(exposures({ ...classes, 'base/web.json': ingress({ scheme: 'internal' }) })).toEqual(['unknown']);
   });
 
+  test.each([['dev/web.json', 'other'], ['prod/dev.json', 'web']])('ranges of a group member in %s are not relied on', (file, name) => {
+    const shared = { 'scheme': 'internet-facing', 'group.name': 'shared' };
+    expect(exposures({ [file]: ingress({ ...shared, 'inbound-cidrs': OFFICE }, {}, name), 'prod/web.json': ingress(shared) })).toEqual(['allowlist', 'unknown']);
+  });
+
   test('a class in one cluster says nothing of another', () => {
     const [here, there] = [applied(ingress({ scheme: 'internal' }, { ingressClassName: 'alb' }), { chart: {} }), applied(ingressClass({ scheme: 'internet-facing' }))];
     expect(exposures({ 'here.json': here, 'there.json': there })).toEqual(['private']);

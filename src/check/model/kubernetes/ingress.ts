@@ -3,9 +3,10 @@ import { Context } from './cluster';
 import { entriesIn, Field, hasEntries, labelOf } from './field';
 import { admittedByGroups, admittedByManagedGroup, either, Filter, outranked, replacedByGroups } from './filter';
 import { backendsOf, ingressAnnotation, Member, readMember } from './ingress-member';
-import { clusterKeyOf } from './objects';
+import { clusterKeyOf, comesWith } from './objects';
 import { GO_TRUE } from '../../../core/controllers';
 import { IngressAnnotation } from '../../../core/controllers/alb';
+import { EVERYBODY } from '../aws/admission';
 import { groupBy } from '../aws/catalog';
 import { tcp } from '../aws/traffic';
 import { identityOf, isOpaque, nameOf, textOf, whyUnknown } from '../values';
@@ -84,10 +85,18 @@ export function readIngresses(context: Context): Ingress[] {
     .map((member) => ({ ...member, balancer: balancerOf(context, group, member), conflicts: group.conflictsOf(member) })));
 }
 
+/** Why a setting that is inherited from another Ingress may not hold, as a clause. */
+function inheritanceDoubt({ manifest }: Member, field: Field | undefined): string | undefined {
+  if (!field || field.manifest === manifest || field.manifest.kind !== 'Ingress' || comesWith(manifest, field.manifest)) return undefined;
+  return `it relies on ${labelOf(field, manifest)}, which may not be applied to the same cluster`;
+}
+
 function balancerOf(context: Context, group: Group, member: Member): Balancer {
   const { manifest, setup, ingressClass } = member;
   const { controller, doubt, caveat } = ingressClass;
-  const own = schemeIn(group.setting(member, 'scheme'), manifest, controller, setup);
+  const stated = schemeIn(group.setting(member, 'scheme'), manifest, controller, setup);
+  const schemeDoubt = inheritanceDoubt(member, stated.field);
+  const own = schemeDoubt ? { ...stated, value: undefined, cause: schemeDoubt } : stated;
   // A Network Load Balancer in front has a scheme of its own, and the same security groups unless it is given others.
   const hasFront = GO_TRUE.includes(textOf(group.setting(member, 'enable-frontend-nlb').value, 'false') ?? 'true');
   const front = hasFront ? schemeIn(group.setting(member, 'frontend-nlb-scheme'), manifest, controller, setup) : undefined;
@@ -95,6 +104,9 @@ function balancerOf(context: Context, group: Group, member: Member): Balancer {
 
   const listeners = [...member.ports ?? [[undefined, undefined]]].map(([port, protocol]): Listener => {
     let filter = filterOf(context, group, member, port);
+    const deciding = filter.groups ? [filter.groups] : [filter.ranges, filter.prefixLists];
+    const borrowed = deciding.map((each) => inheritanceDoubt(member, each)).find(Boolean);
+    if (borrowed) filter = { ...filter, admission: either(filter.admission, EVERYBODY, borrowed) };
     if (hasEntries(frontGroups)) {
       const inFront = admittedByGroups(context.catalog, frontGroups, tcp(port));
       filter = { ...filter, admission: either(filter.admission, inFront, `a Network Load Balancer with ${labelOf(frontGroups, manifest)} stands in front`) };
@@ -102,7 +114,8 @@ function balancerOf(context: Context, group: Group, member: Member): Balancer {
     if (protocol !== 'HTTPS') return { port, protocol, filter };
     const policy = group.setting(member, 'ssl-policy', port);
     const tls = tlsOf(policy, labelOf(policy, manifest), 'application', controller, setup);
-    return { port, protocol, filter, policy, tls: doubt ? { stated: tls.stated, unknown: doubt } : tls };
+    const unknown = doubt ?? inheritanceDoubt(member, policy);
+    return { port, protocol, filter, policy, tls: unknown ? { stated: tls.stated, unknown } : tls };
   });
   const listed = member.setting('listen-ports');
   return {

@@ -41,6 +41,12 @@ export function objectNameOf(manifest: Manifest): Maybe {
   return fieldOf(manifest, 'metadata', 'name').value;
 }
 
+/** Whether a cluster that has the first surely has the second, as an object of its own. */
+export function comesWith(manifest: Manifest, other: Manifest): boolean {
+  const nameOf = (each: Manifest) => identityOf([each.kind, namespaceOf(each) ?? null, objectNameOf(each) ?? null]);
+  return !other.appliedBy?.condition && neighbourhoodOf(manifest) === neighbourhoodOf(other) && nameOf(manifest) !== nameOf(other);
+}
+
 /** Manifests of which one is wanted: the one that is closest to whoever asks. */
 export class Choice {
   private readonly indexes: Map<string, Manifest[]>[] = [];

@@ -8,7 +8,7 @@ import {
   AnnotationName, ATTRIBUTES, ControllerId, CONTROLLERS, GO_TRUE, readingOf, ServiceSettings, SOURCE_RANGES_ANNOTATION, sourcesOf, splitAttributes,
 } from '../../../core/controllers';
 import { Manifest } from '../../read/inputs';
-import { EVERYBODY, unite } from '../aws/admission';
+import { EVERYBODY, IPV4, unite } from '../aws/admission';
 import { Catalog } from '../aws/catalog';
 import { Traffic } from '../aws/traffic';
 import { isOpaque, textOf } from '../values';
@@ -53,7 +53,7 @@ export function serviceFilter(
   const lapse = controller === 'auto-mode' && ranges === inAnnotation
     ? { because: unconfirmed(ranges), fix: `Move the ranges to ${labelOf(inSpec)}.`, isSure: false }
     : withoutGroup(manifest, controller);
-  if (lapse && admission !== EVERYBODY) {
+  if (lapse && !admission.sure.contains(IPV4)) {
     admission = lapse.isSure ? EVERYBODY : either(admission, EVERYBODY, lapse.because);
     ignored.push(...[ranges, lists].filter(hasEntries).map((field) => ({ ...lapse, field })));
   } else if (hasEntries(lists) && !hasEntries(ranges) && isGroupDisabled(manifest, controller) !== false) {

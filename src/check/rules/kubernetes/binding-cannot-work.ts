@@ -1,6 +1,6 @@
 import { atField, warningUnless } from './field-violation';
 import { controllerOfApi } from './no-controller';
-import { AUTO_MODE_CLUSTER_TAG } from '../../../core/controllers/alb';
+import { AUTO_MODE_CLUSTER_TAG } from '../../../core/controllers';
 import { listSome, quote } from '../../../core/text';
 import { groupBy, keyOf } from '../../model/aws/catalog';
 import { Backend, targetGroupOf } from '../../model/aws/target-groups';

@@ -1,6 +1,6 @@
 import { atField, warningUnless } from './field-violation';
 import { statement } from '../../model/kubernetes/field';
-import { neighbourhoodOf } from '../../model/kubernetes/objects';
+import { comesWith } from '../../model/kubernetes/objects';
 import { Rule } from '../rule';
 
 export const ingressGroupConflict: Rule = {
@@ -18,7 +18,7 @@ export const ingressGroupConflict: Rule = {
         const message = port === undefined ? `${statement(own, manifest)}, but ${statement(other, manifest)}, and they share a load balancer.`
           : `It takes port ${port} for ${ports?.get(port)}, but ${otherMember.manifest.id}, in the same group, for ${otherMember.ports?.get(port)}.`;
         const isSure = ingressClass.controller !== 'auto-mode' && !ingressClass.doubt && !otherMember.ingressClass.doubt
-          && !otherMember.manifest.appliedBy?.condition && neighbourhoodOf(manifest) === neighbourhoodOf(otherMember.manifest);
+          && comesWith(manifest, otherMember.manifest);
         yield atField(own, { message, fix: 'Make the two agree, or move one to another group.', severity: warningUnless(isSure) }, manifest);
       }
     }
