@@ -2,6 +2,8 @@ import { AccessRange, knownAccessRange, ResolvedAccess } from './resolve';
 import { ruleDescription } from './rule-description';
 import { Cidr, FAMILIES, Family } from '../core/addresses';
 import { PerimeterError } from '../core/errors';
+import { QUOTAS } from '../core/limits';
+import { requireWithin } from '../core/validate';
 
 export interface Quota {
   readonly where: string;
@@ -9,6 +11,16 @@ export interface Quota {
   /** What holds the entries, as in "one security group". */
   readonly holder: string;
   readonly fix: string;
+}
+
+/** The `rulesPerSecurityGroup` prop of any construct. */
+export function ruleQuota(where: string, rulesPerSecurityGroup: number = QUOTAS.rulesPerSecurityGroup): number {
+  return requireWithin(where, 'rulesPerSecurityGroup', rulesPerSecurityGroup, { min: 1, max: QUOTAS.rulesPerInterface });
+}
+
+/** The checker knows only AWS's default quota. */
+export function quotaAcknowledgement(rulesPerGroup: number): Record<string, string> {
+  return rulesPerGroup > QUOTAS.rulesPerSecurityGroup ? { 'security-group-quota': `The account's quota is ${rulesPerGroup} rules per group.` } : {};
 }
 
 /** Fits the access into so many security group rules for one port. Each address family has the quota to itself. */

@@ -1,21 +1,9 @@
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import { Construct } from 'constructs';
 import { hasSource, IngressRule, ingressRulesOf } from './ingress-rules';
-import { ApiLoadBalancerOptions } from './options';
 import { ResolvedAccess } from '../access/resolve';
 import { FAMILIES, Family } from '../core/addresses';
 import { PerimeterError } from '../core/errors';
-import { QUOTAS } from '../core/limits';
-import { requireWithin } from '../core/validate';
-
-export function ruleQuota(where: string, { rulesPerSecurityGroup = QUOTAS.rulesPerSecurityGroup }: ApiLoadBalancerOptions): number {
-  return requireWithin(where, 'rulesPerSecurityGroup', rulesPerSecurityGroup, { min: 1, max: QUOTAS.rulesPerInterface });
-}
-
-/** The checker knows only AWS's default quota. */
-export function quotaAcknowledgement(rulesPerGroup: number): Record<string, string> {
-  return rulesPerGroup > QUOTAS.rulesPerSecurityGroup ? { 'security-group-quota': `The account's quota is ${rulesPerGroup} rules per group.` } : {};
-}
 
 /** For a group that `connections` adds to. Call this at synthesis. */
 export function requireWithinQuota(scope: Construct, group: ec2.ISecurityGroup, access: ResolvedAccess, rulesPerGroup: number): void {
