@@ -74,15 +74,6 @@ export function kubeadmModel(inputs: Inputs): KubeadmModel {
   return MODELS.get(inputs)!;
 }
 
-/** Each configuration's authorizers in order, as in `['Node', 'Webhook pam (Deny)', 'RBAC']`. */
-export function authorizerOrders(inputs: Inputs): { readonly subject: Manifest; readonly order: readonly string[] | Unknown }[] {
-  const label = ({ type, name, failurePolicy }: ChainLink): string =>
-    type === 'Webhook' ? [type, name, failurePolicy && `(${failurePolicy})`].filter(Boolean).join(' ') : type;
-  return kubeadmModel(inputs).chains.map(({ subject, authorizers }) => (
-    { subject, order: authorizers instanceof Unknown ? authorizers : authorizers.map(label) }
-  ));
-}
-
 /** Unlike CloudFormation, kubeadm takes no number for text. */
 export function stringOf(value: unknown): string | undefined {
   return typeof value === 'string' ? value : undefined;

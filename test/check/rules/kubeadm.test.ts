@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { check } from '../../../src/check';
-import { authorizerOrders } from '../../../src/check/model/kubeadm';
+import { kubeadmModel } from '../../../src/check/model/kubeadm';
 import { readTexts } from '../../../src/check/read';
 import { Unknown } from '../../../src/check/read/inputs';
 import { toYaml } from '../../../src/core/yaml';
@@ -144,15 +144,15 @@ test('a finding names the line of its argument, and a comment acknowledges it', 
 describe('the order of authorizers', () => {
   const named = toYaml(cluster([CONFIG_FLAG]));
   const only = (type: string) => toYaml(authorizationDocument(type));
-  const ordersIn = (files: Record<string, string>) => Object.fromEntries(authorizerOrders(readTexts(files))
-    .map(({ subject, order }) => [subject.location.file, order instanceof Unknown ? 'unknown' : order.join()]));
+  const ordersIn = (files: Record<string, string>) => Object.fromEntries(kubeadmModel(readTexts(files)).chains
+    .map(({ subject, authorizers }) => [subject.location.file, authorizers instanceof Unknown ? 'unknown' : authorizers[0].type]));
 
   test.each([
-    [cluster(), ['Node', 'RBAC']],
-    [cluster(['authorization-mode=Webhook,RBAC', WEBHOOK_FLAG]), ['Webhook (NoOpinion)', 'RBAC']],
-    [chain('Node', webhook(), 'RBAC'), ['Node', 'Webhook pam (Deny)', 'RBAC']],
-  ])('is read from either form (%#)', (input, order) => {
-    expect(authorizerOrders(inputsOf(input))).toMatchObject([{ order }]);
+    [cluster(), [{ type: 'Node' }, { type: 'RBAC' }]],
+    [cluster(['authorization-mode=Webhook,RBAC', WEBHOOK_FLAG]), [{ type: 'Webhook', failurePolicy: 'NoOpinion' }, { type: 'RBAC' }]],
+    [chain('Node', webhook(), 'RBAC'), [{ type: 'Node' }, { type: 'Webhook', name: 'pam', failurePolicy: 'Deny' }, { type: 'RBAC' }]],
+  ])('is read from either form (%#)', (input, authorizers) => {
+    expect(kubeadmModel(inputsOf(input)).chains).toMatchObject([{ authorizers }]);
   });
 
   test('comes from the nearest file of that name, never from another cluster\'s', () => {
