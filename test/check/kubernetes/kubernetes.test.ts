@@ -87,6 +87,7 @@ describe('a shared rule speaks of the manifest', () => {
     [service(), 'open-to-internet', `List only your own addresses in spec.loadBalancerSourceRanges, or set ${PREFIX}internal to "true" and create the Service anew.`],
     [service({ 'ssl-cert': CERTIFICATE }, LBC), 'weak-tls', `Set ${PREFIX}ssl-negotiation-policy to ELBSecurityPolicy-TLS13`],
     [[ingress(), ...ingressClass({ scheme: 'internet-facing' })], 'open-to-internet', 'inbound-cidrs, or set spec.scheme of IngressClassParams/shared to internal.'],
+    [service({ scheme: '${SCHEME}' }, LBC), 'unknown-exposure', 'with its placeholders filled'],
     [gateway({ scheme: 'internet-facing' }), 'open-to-internet', 'List only your own addresses in spec.sourceRanges of LoadBalancerConfiguration/own'],
   ])('%#', (input, rule, fix) => {
     expect(findingsIn(input, rule).map((finding) => finding.fix)).toEqual([expect.stringContaining(fix)]);

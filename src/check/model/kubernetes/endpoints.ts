@@ -4,9 +4,10 @@ import { admittedFrom, either, openingOf } from './filter';
 import { AddressSet, isWholeInternet, PRIVATE_SPACE, tooWideFamily } from '../../../core/addresses';
 import { ControllerId, ServiceSettings } from '../../../core/controllers';
 import { SchemeName } from '../../../core/controllers/alb';
-import { Admission, EVERYBODY, exactly, intersect, NOBODY, OUTSIDE, perhaps, unite } from '../aws/admission';
+import { Admission, EVERYBODY, exactly, intersect, NOBODY, perhaps, unite } from '../aws/admission';
 import { groupBy } from '../aws/catalog';
-import { Endpoint, Exposure } from '../endpoint';
+import { exposureOf } from '../aws/endpoints';
+import { Endpoint } from '../endpoint';
 import { identityOf, numberOf } from '../values';
 
 /** An endpoint that a controller makes, with what decides whether a change to it takes effect. */
@@ -23,7 +24,6 @@ export interface KubernetesEndpoint extends Endpoint {
   /** Set for a Service. */
   readonly settings?: ServiceSettings;
   readonly balancer: Balancer;
-  readonly howToSettle: string;
 }
 
 const HOW_TO_SETTLE = 'Check the manifest as it is applied, with its placeholders filled, a class and a scheme stated, and what it refers to in the same run.';
@@ -85,10 +85,4 @@ function opening({ manifest, scheme }: Balancer, listeners: readonly Listener[])
   const { filter } = listeners.find((listener) => isWholeInternet(listener.filter.admission.sure)) ?? listeners[0];
   const { cause, fix } = openingOf(filter, manifest);
   return { cause: `It is internet-facing (${scheme.cause}), and ${cause}.`, fix: `${fix}, or ${scheme.howToClose}.` };
-}
-
-function exposureOf({ sure, possible, named }: Admission): Exposure {
-  if (isWholeInternet(sure)) return 'internet';
-  if (!sure.contains(possible) && tooWideFamily(possible.subtract(sure))) return 'unknown';
-  return possible.overlaps(OUTSIDE) || named.some(({ kind }) => kind === 'elastic-ip') ? 'allowlist' : 'private';
 }

@@ -21,7 +21,7 @@ export const settingMisspelt: Rule = {
   severity: 'error',
   summary: 'A load balancer\'s annotation or field is misspelt or misplaced, so that nothing reads it.',
   explanation: 'Kubernetes takes any annotation, and a controller passes over those that it does not know. The source ranges are the usual '
-    + 'victim: theirs is the one key without `aws-`. A key among the labels is not read either, and Helm and CDK drop an unknown field.\n\n'
+    + 'victim: theirs is the one key without `aws-`. A key among the labels is not read either, and an unknown field is refused or, without strict validation, dropped.\n\n'
     + 'It is an error if the setting decides who can connect, or the TLS. Any other is a warning, as is a key that is close to no known '
     + 'one, which may be newer than this release.',
   remedy: 'Use the key that the finding suggests.',
