@@ -28,7 +28,6 @@ export function configureTasks(project: awscdk.AwsCdkConstructLibrary): void {
   });
   project.removeTask('test:update');
   project.tasks.addEnvironment('JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION', '20');
-  project.compileTask.reset('jsii');
   project.compileTask.exec('node scripts/bundle-cli.js');
 
   project.addTask('test:e2e', {

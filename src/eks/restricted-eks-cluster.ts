@@ -13,13 +13,11 @@ import { isolatedAmong } from './subnets';
 import { VpcEndpoints } from './vpc-endpoints';
 import { Access } from '../access';
 import { admit } from '../access/ingress';
-import { fitRuleQuota } from '../access/quota';
+import { fitRuleQuota, quotaAcknowledgement, ruleQuota } from '../access/quota';
 import { resolveAccess, ResolvedAccess } from '../access/resolve';
 import { ruleDescription } from '../access/rule-description';
 import { EKS_API_PORT, EKS_ENDPOINT_SERVICES } from '../core/eks';
 import { PerimeterError } from '../core/errors';
-import { QUOTAS } from '../core/limits';
-import { requireWithin } from '../core/validate';
 import { warn } from '../private/warn';
 import { ExposurePolicy, LoadBalancedService, ServiceOptions } from '../service';
 import { applyExposurePolicy } from '../service/policy/apply';
@@ -159,10 +157,8 @@ export class RestrictedEksCluster extends eks.Cluster {
   private guardPrivateEndpoint(access: ResolvedAccess, props: RestrictedEksClusterProps): void {
     const where = this.node.path;
     const group = this.controlPlaneSecurityGroup;
-    const quota = requireWithin(where, 'rulesPerSecurityGroup', props.rulesPerSecurityGroup ?? QUOTAS.rulesPerSecurityGroup, {
-      min: 1,
-      max: QUOTAS.rulesPerInterface,
-    });
+    const quota = ruleQuota(where, props.rulesPerSecurityGroup);
+    selfCheck(this, { acknowledge: quotaAcknowledgement(quota) });
 
     const hybridRanges = [...props.remoteNodeNetworks ?? [], ...props.remotePodNetworks ?? []].flatMap(({ cidrs }) => cidrs);
     const ranges = hybridRanges.map((text) => ({ text, family: 4 as const }));

@@ -12,13 +12,14 @@ import { backendOf } from './backend';
 import { probeTiming, TcpHealthCheck } from './health-check';
 import { listenerPolicyName } from './listener-tls';
 import { ApiLoadBalancerOptions, validName } from './options';
-import { quotaAcknowledgement, requireWithinQuota, ruleQuota } from './rule-quota';
+import { requireWithinQuota } from './rule-quota';
 import { GROUP_DESCRIPTION, roomForGroups } from './security-groups';
 import { warnIfTargetsShutOut } from './self-call';
 import { spreadRules } from './spread';
 import { selectSubnets } from './subnets';
 import { admitLoadBalancer, NO_TARGETS, securityGroupsOf } from './targets';
 import { admit } from '../access/ingress';
+import { quotaAcknowledgement, ruleQuota } from '../access/quota';
 import { resolveAccess, ResolvedAccess } from '../access/resolve';
 import { PerimeterError } from '../core/errors';
 import { CLASSIC_NEGOTIATION, DRAINING, IDLE_TIMEOUT } from '../core/load-balancing';
@@ -146,7 +147,7 @@ export class ClassicApiLoadBalancer extends Construct implements ec2.IConnectabl
     const group = this.securityGroup;
     // CDK describes the group by its path, so moving the stack into a stage would replace it.
     (group.node.defaultChild as ec2.CfnSecurityGroup).groupDescription = GROUP_DESCRIPTION;
-    const rulesPerGroup = ruleQuota(where, props);
+    const rulesPerGroup = ruleQuota(where, props.rulesPerSecurityGroup);
     roomForGroups(where, rulesPerGroup, new Set(props.additionalSecurityGroups).size);
     for (const { port, source } of spreadRules(access, ports, { where, rulesPerGroup, groups: 1 }).flat()) admit(group, ec2.Port.tcp(port), source);
 
