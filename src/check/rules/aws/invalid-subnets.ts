@@ -32,7 +32,7 @@ export const invalidSubnets: Rule = {
 /** An unknown item may be a whole list, and Outposts and Local Zones make do with one subnet. */
 function* tooFewZones(subnets: readonly Subnet[], who: string): Iterable<Problem> {
   const isExempt = (subnet: Subnet) => subnet.value instanceof Unknown || subnet.resource?.properties.OutpostArn || LOCAL_ZONE.test(zoneOf(subnet)?.name ?? '');
-  if (subnets.length === 0 || subnets.some(isExempt) || new Set(zonesOf(subnets) ?? subnets).size > 1) return;
+  if (subnets.length === 0 || subnets.some(isExempt) || new Set<unknown>(zonesOf(subnets) ?? subnets).size > 1) return;
   yield [`Its subnets are all in one zone, and ${who} needs two.`, 'Add a subnet in another zone.'];
 }
 
