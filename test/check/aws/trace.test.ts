@@ -3,6 +3,7 @@ import {
 } from './templates';
 import { tracePath } from '../../../src/check/model/aws';
 import { Reference } from '../../../src/check/read/inputs';
+import { DECLARED_METADATA_KEY } from '../../../src/core/acknowledgement';
 import { AddressSet } from '../../../src/core/addresses';
 import { checked } from '../../support/check';
 
@@ -59,4 +60,11 @@ test('a TCP_UDP listener is as open as the more open of its protocols', () => {
     'Listener.Protocol': 'TCP_UDP', 'Tg': resource('ElasticLoadBalancingV2::TargetGroup'), 'LbGroup': group(from('0.0.0.0/0', 6443, { IpProtocol: 17 })),
   });
   expect(checked(template).endpoints).toMatchObject([{ exposure: 'internet' }]);
+});
+
+test('a public range is a source of an internal load balancer whose access names it as private', () => {
+  const template = changed(PRIVATE_NLB, { LbGroup: group(from(OFFICE, 6443)) });
+  template.Resources.Lb.Metadata = { [DECLARED_METADATA_KEY]: 'private' };
+  const [{ exposure, sources }] = checked(template).endpoints;
+  expect([exposure, ...sources.addresses.toStrings()]).toEqual(['private', OFFICE]);
 });

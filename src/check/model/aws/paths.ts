@@ -57,7 +57,10 @@ function fromInside(catalog: Catalog, host: Host, traffic: Traffic, mayUsePublic
   const local = [vpcRanges(catalog, vpcOf(host.subnets)), ...host.subnets.map(({ range }) => range)];
   const own = AddressSet.union([PRIVATE_SPACE, ...local.flatMap((range) => range ?? [])]);
   const origins: Gate[] = [step(exactly(own), undefined)];
-  if (mayUsePublicRanges && (host.subnets.length === 0 || host.subnets.some((subnet) => mayBeLinked(catalog, subnet)))) {
+  // Whoever gave a construct of this library private access from a public range has said that a network uses it.
+  const mayBeJoined = host.resource.declared === 'private' || host.subnets.length === 0
+    || host.subnets.some((subnet) => mayBeLinked(catalog, subnet));
+  if (mayUsePublicRanges && mayBeJoined) {
     // A company may number its own network from public space. A rule that names such a range tells us so; 0.0.0.0/0 does not.
     const named = host.groups.flatMap((group) => rulesFor(catalog, group, 'ingress', traffic))
       .map(({ peers }) => peers.sure).filter((range) => !own.contains(range) && !tooWideFamily(range));

@@ -8,6 +8,8 @@ import { LoadBalancerType } from '../../../core/load-balancing';
 import { Reference, Resource, Value } from '../../read/inputs';
 import { at, booleanOf, isAbsent, itemsOf, listOf, Maybe, numberOf, resourceOf, textOf } from '../values';
 
+const FAMILY_BY_NAME = new Map<string | undefined, Family>([['ipv4', 4], ['ipv6', 6]]);
+
 export interface Target {
   readonly name: string;
   /** Absent if its network interfaces are not in the input. */
@@ -75,7 +77,7 @@ export function targetGroupOf(catalog: Catalog, value: Value): Backend {
       targetType,
       balancerType: isHttp(protocol) || targetType === 'lambda' ? 'application' : protocol === undefined ? undefined : 'network',
       port: properties.Port,
-      family: ({ ipv4: 4, ipv6: 6 } as const)[textOf(properties.IpAddressType, 'ipv4') as 'ipv4' | 'ipv6'],
+      family: FAMILY_BY_NAME.get(textOf(properties.IpAddressType, 'ipv4')),
       preservesClients: !isHttp(protocol) && booleanOf(attribute(ATTRIBUTE.preserveClients), preservesByDefault),
       proxyProtocol: booleanOf(attribute(ATTRIBUTE.proxyProtocol), false),
       health: {
