@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { Command, CommanderError } from 'commander';
 import { addCheckCommand } from './commands/check';
 import { addDeployerIpCommand } from './commands/deployer-ip';
+import { addDiffCommand } from './commands/diff';
 import { addPoliciesCommand } from './commands/policies';
 import { EXIT, Terminal } from './terminal';
 import { NAMESPACE, PerimeterError } from '../core/errors';
@@ -11,6 +12,7 @@ import { printable } from '../core/text';
 /** In the order of the help. */
 const COMMANDS = [
   addCheckCommand,
+  addDiffCommand,
   addPoliciesCommand,
   addDeployerIpCommand,
 ];
@@ -20,8 +22,9 @@ Start with:
   cdk synth --quiet && kube-perimeter check      a CDK app
   kube-perimeter check template.yaml manifests/  templates, manifests and kubeadm files
   helm template ./chart | kube-perimeter check -
+  kube-perimeter diff base/cdk.out cdk.out       what a change does to access
 
-Exit status: 0 no error finding, 1 error findings, 2 unusable input or arguments.
+Exit status: 0 passed, 1 error findings or a change to review, 2 unusable input or arguments.
 Set NO_COLOR for plain text.`;
 
 /** Runs the command line, without the program's own name. */

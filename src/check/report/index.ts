@@ -1,4 +1,6 @@
 import { jsonReport } from './json';
+import { checkMarkdown } from './markdown/check';
+import { checkSarif } from './sarif';
 import { Style } from './style';
 import { tableReport } from './table';
 import { CheckResult } from '..';
@@ -7,4 +9,6 @@ import { CheckResult } from '..';
 export const CHECK_FORMATS: Record<string, (result: CheckResult, style: Style) => string> = {
   table: tableReport,
   json: jsonReport,
+  markdown: checkMarkdown,
+  sarif: checkSarif,
 };

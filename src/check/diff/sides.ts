@@ -1,0 +1,83 @@
+import { Change } from './change';
+import { Both, mapBoth } from './pair';
+import { alignStacks } from './stacks';
+import { quote } from '../../core/text';
+import { readInto } from '../read';
+import { entriesOf, member, textAt } from '../read/document';
+import { InputProblem, Inputs } from '../read/inputs';
+import { Reader } from '../read/reader';
+import { TemplateSource } from '../read/template/stack';
+
+export interface Side {
+  /** A file, a folder, or standard input. */
+  readonly path: string;
+  readonly parameters?: ReadonlyMap<string, string>;
+}
+
+/** OLD and NEW, read so that a stack has the same name in both. */
+export interface Sides extends Both<Inputs> {
+  /** With any of these, a comparison would mislead. */
+  readonly problems: readonly InputProblem[];
+  /** What could not be compared, and may bear on access. */
+  readonly changes: readonly Change[];
+  /** What could not be compared, and is unlikely to. */
+  readonly notes: readonly string[];
+}
+
+const DECIDES_ACCESS = /SecurityGroup|PrefixList|NetworkAcl|LoadBalanc|EKS|CloudFormation::Stack/;
+
+/** Holds templates back until those of the other side are known. */
+class SideReader extends Reader {
+  readonly found: TemplateSource[] = [];
+
+  override addTemplate(source: TemplateSource): void {
+    this.found.push(source);
+  }
+
+  finishWith(sources: readonly TemplateSource[]): Inputs {
+    for (const source of sources) super.addTemplate(source);
+    return this.finish();
+  }
+}
+
+export function readSides(sides: Both<Side>): Sides {
+  const readers = mapBoth(sides, ({ path, parameters }) => {
+    const reader = new SideReader({ parameters });
+    readInto(reader, [path]);
+    return reader;
+  });
+  const stacks = alignStacks(mapBoth(readers, ({ found }, side) => found.map((source) => ({ source, root: sides[side].path }))));
+  const inputs = mapBoth(readers, (reader, side) => reader.finishWith(stacks[side]));
+  return {
+    ...inputs,
+    problems: [...problemsOf(inputs, sides), ...stacks.problems],
+    changes: stacks.lent.filter(decidesAccess).map((stack) => ({
+      kind: 'unknown',
+      subject: { id: stack.name!, location: { file: stack.file }, acknowledgements: [] },
+      message: `${notCompared(stack)} It holds endpoints or rules.`,
+      fix: 'Save the template of every stack into one folder, and compare that.',
+    })),
+    notes: stacks.lent.filter((stack) => !decidesAccess(stack)).map(notCompared),
+  };
+}
+
+function decidesAccess({ document }: TemplateSource): boolean {
+  return entriesOf(member(document.value, 'Resources')).some(([, resource]) => DECIDES_ACCESS.test(textAt(resource, 'Type') ?? ''));
+}
+
+function notCompared({ name }: TemplateSource): string {
+  return `Only one side has the stack ${quote(name)}, though both import from it, so a change to it is not shown.`;
+}
+
+/** A parameter that the change adds or removes is rightly unused on one side. */
+function problemsOf({ before, after }: Both<Inputs>, sides: Both<Side>): InputProblem[] {
+  const textOf = ({ location, cause }: InputProblem) => `${location.file} ${location.line} ${cause}`;
+  const inNew = new Set(after.problems.map(textOf));
+  const inOld = new Set(before.problems.map(textOf));
+  const isGivenForBoth = ({ location, cause }: InputProblem) => location.file === '--parameter'
+    && [...sides.after.parameters?.keys() ?? []].some((key) => cause.includes(quote(key)));
+  return [
+    ...before.problems.filter((problem) => inNew.has(textOf(problem)) || !isGivenForBoth(problem)),
+    ...after.problems.filter((problem) => !inOld.has(textOf(problem)) && !isGivenForBoth(problem)),
+  ];
+}

@@ -1,0 +1,39 @@
+import { endpointJson, findingJson, JSON_VERSION, jsonText } from './json';
+import { DiffResult } from '../diff';
+import { Change, needsReview } from '../diff/change';
+import { EndpointDiff } from '../diff/endpoints';
+
+/** schemas/diff.schema.json describes it. */
+export function diffJson({ verdict, changes, endpoints, findings, notes }: DiffResult): string {
+  return jsonText({
+    version: JSON_VERSION,
+    verdict,
+    changes: changes.map(changeJson),
+    endpoints: endpoints.map(endpointDiffJson),
+    findings: findings.added.map(findingJson),
+    resolvedFindings: findings.resolved.map(findingJson),
+    notes,
+  });
+}
+
+function changeJson(change: Change): object {
+  const { kind, subject, port, message, fix, location: { file, line } = subject.location } = change;
+  return { kind, review: needsReview(change), resource: subject.id, port, message, fix, file, line };
+}
+
+function endpointDiffJson({ endpoint: { subject, kind, port }, status, before, after, gained, lost }: EndpointDiff): object {
+  return {
+    id: subject.id,
+    kind,
+    port: port ?? null,
+    status,
+    gained: differenceJson(gained),
+    lost: differenceJson(lost),
+    old: before ? endpointJson(before) : null,
+    new: after ? endpointJson(after) : null,
+  };
+}
+
+function differenceJson({ addresses, named, tlsVersions, ciphers }: EndpointDiff['gained']): object {
+  return { sources: addresses.toStrings(), namedSources: named.map(({ kind, name }) => ({ kind, name })), tlsVersions, ciphers };
+}

@@ -1,0 +1,60 @@
+import { BUDGET, commentOf, findingBlocks, listing, row } from './comment';
+import { Figure, Look, pictureBlocks } from './picture';
+import { code, codeLines, prose } from './text';
+import { CheckResult } from '../..';
+import { isFailure } from '../../diff/findings';
+import { Endpoint, Exposure } from '../../model/endpoint';
+import { sortedEndpoints, sourceTexts, tlsText } from '../endpoints';
+import { locationText } from '../problems';
+import { counted } from '../style';
+import { foundNothing, summaryOf } from '../verdict';
+
+const MOST_SOURCES = 4;
+const GRAVEST_FIRST: readonly Exposure[] = ['internet', 'unknown', 'allowlist', 'private'];
+const EXPOSURE_LOOKS: Record<Exposure, Look> = { internet: 'alarm', unknown: 'doubt', allowlist: 'plain', private: 'plain' };
+
+/** A pull request comment: the verdict, the endpoints, a picture, then the findings. */
+export function checkMarkdown(result: CheckResult): string {
+  const failing = new Set(result.findings.filter(isFailure).map(({ subject }) => subject));
+  const rank = ({ subject, exposure }: Endpoint) => GRAVEST_FIRST.indexOf(exposure) + (failing.has(subject) ? 0 : GRAVEST_FIRST.length);
+  const endpoints = sortedEndpoints(result.model.endpoints).sort((a, b) => rank(a) - rank(b));
+  const problems = result.model.inputs.problems.map(({ location, cause, fix }) => `- ${code(locationText(location))}: ${prose(`${cause} ${fix}`)}`);
+  const figures = endpoints.map((endpoint): Figure => ({
+    endpoint,
+    arrivals: [{ names: sourceTexts(endpoint), look: EXPOSURE_LOOKS[endpoint.exposure] }],
+    ...failing.has(endpoint.subject) ? { look: 'alarm', caption: 'has an error' } : { look: 'plain' },
+  }));
+  return commentOf([
+    `## kube-perimeter: ${headline(result)}`,
+    summaryOf(result),
+    ...listing({ lines: problems, noun: 'problems', budget: BUDGET.notes }),
+    ...listing({
+      heading: ['Endpoint', 'Kind', 'Port', 'Exposure', 'Who can reach it', 'TLS'],
+      lines: endpoints.map(endpointRow),
+      noun: 'endpoints',
+      budget: BUDGET.table,
+    }),
+    ...pictureBlocks(figures, 'endpoints'),
+    ...findingBlocks('Findings', result.findings),
+  ]);
+}
+
+function headline(result: CheckResult): string {
+  const errors = result.findings.filter(isFailure).length;
+  if (result.model.inputs.problems.length > 0) return 'some input could not be checked';
+  if (foundNothing(result)) return 'nothing was checked';
+  return errors > 0 ? `${counted(errors, 'error')} to fix` : 'no errors';
+}
+
+function endpointRow(endpoint: Endpoint): string {
+  const { subject, kind, port, exposure, unknowns, tls } = endpoint;
+  const isInexact = unknowns.length > 0 && exposure !== 'internet';
+  return row([
+    code(subject.id),
+    kind,
+    String(port ?? 'unknown'),
+    exposure === 'internet' || exposure === 'unknown' ? `**${exposure}**` : exposure,
+    codeLines(sourceTexts(endpoint), MOST_SOURCES) + (isInexact ? '<br>(not exact)' : ''),
+    tls ? code(tlsText(endpoint)) : '',
+  ]);
+}

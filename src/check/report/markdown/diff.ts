@@ -1,0 +1,68 @@
+import { BUDGET, commentOf, findingBlocks, listing, row } from './comment';
+import { Figure, pictureBlocks } from './picture';
+import { code, prose } from './text';
+import { isWholeInternet } from '../../../core/addresses';
+import { listSome } from '../../../core/text';
+import { DiffResult } from '../../diff';
+import { sourceList } from '../../diff/access';
+import { CHANGE_KINDS, Effect, needsReview } from '../../diff/change';
+import { EndpointDiff } from '../../diff/endpoints';
+import { groupBy } from '../../model/aws/catalog';
+import { diffCounts, diffHeadline, MergedChange, mergedChanges } from '../diff-summary';
+
+/** A pull request comment: the verdict, the changes, a picture of the endpoints that change, then the new findings. */
+export function diffMarkdown(result: DiffResult): string {
+  return commentOf([
+    `## kube-perimeter: ${diffHeadline(result).replace(/\.$/, '')}`,
+    diffCounts(result),
+    ...listing({
+      heading: ['Change', 'Endpoint', 'Port', 'What happens'],
+      lines: mergedChanges(result.changes).map(changeRow),
+      noun: 'changes',
+      budget: BUDGET.table,
+    }),
+    ...pictureBlocks(figuresOf(result), 'endpoints that change'),
+    ...findingBlocks('New findings', result.findings.added),
+    ...listing({ lines: result.notes.map((note) => `- Note: ${prose(note)}`), noun: 'notes', budget: BUDGET.notes }),
+  ]);
+}
+
+function changeRow(change: MergedChange): string {
+  const { kind, subject, ports, message, fix } = change;
+  const label = CHANGE_KINDS[kind].label.replace(/ /g, '&nbsp;');
+  return row([needsReview(change) ? `**${label}**` : label, code(subject.id), listSome(ports.map(String)), prose(message) + (fix ? `<br>Fix: ${prose(fix)}` : '')]);
+}
+
+function figuresOf({ endpoints, changes }: DiffResult): Figure[] {
+  const bySubject = groupBy(changes, ({ subject }) => subject.id);
+  const places = new Map(changes.map((change, index) => [change, index]));
+  return endpoints.filter(({ status }) => status !== 'unchanged')
+    .map((each) => {
+      const { subject, port } = each.endpoint;
+      const own = bySubject.get(subject.id)?.filter((change) => change.port === undefined || change.port === port) ?? [];
+      return { each, own, place: places.get(own[0]) ?? changes.length };
+    })
+    .sort((a, b) => a.place - b.place)
+    .map(({ each, own }) => figureOf(each, own));
+}
+
+function figureOf({ endpoint, status, before, after, gained, lost }: EndpointDiff, effects: readonly Effect[]): Figure {
+  const [wasOpen, isOpen] = [before, after].map((side) => side !== undefined && isWholeInternet(side.sources.addresses));
+  const fresh = new Set(gained.named.map(({ name }) => name));
+  const kept = after && {
+    addresses: after.sources.addresses.subtract(gained.addresses),
+    named: after.sources.named.filter(({ name }) => !fresh.has(name)),
+  };
+  const labels = effects.filter(needsReview).map(({ kind }): string => CHANGE_KINDS[kind].label);
+  return {
+    endpoint,
+    look: labels.length > 0 ? 'alarm' : status === 'removed' ? 'gone' : 'plain',
+    caption: [...new Set([...status === 'changed' ? [] : [status], ...labels])].join(', '),
+    arrivals: [
+      { names: isOpen && !wasOpen ? ['anyone'] : sourceList(gained), look: 'alarm', mark: 'gained' },
+      { names: isOpen && wasOpen ? ['anyone'] : kept ? sourceList(kept) : [], look: 'plain' },
+      { names: wasOpen && !isOpen ? ['anyone else'] : sourceList(lost), look: 'gone', mark: 'lost' },
+      { names: after?.unknowns.length && !isOpen ? ['not known'] : [], look: 'doubt' },
+    ],
+  };
+}

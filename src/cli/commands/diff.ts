@@ -1,0 +1,79 @@
+import { dirname, join, resolve } from 'node:path';
+import { Command, Option } from 'commander';
+import { diff } from '../../check/diff';
+import { readSides } from '../../check/diff/sides';
+import { STANDARD_INPUT } from '../../check/read';
+import { DIFF_FORMATS } from '../../check/report/diff-formats';
+import { foundNothing } from '../../check/report/verdict';
+import { Cidr, parseCidr } from '../../core/addresses';
+import { DEPLOYER_CONTEXT_KEY, deployerCidrs } from '../../core/deployer';
+import { PerimeterError } from '../../core/errors';
+import { CONTEXT_FILE, readJsonObject, settingBeside } from '../context-file';
+import { formatOption, parameterOption, printProblems, repeatable } from '../options';
+import { EXIT, Terminal } from '../terminal';
+
+interface DiffOptions {
+  readonly format: string;
+  readonly parameter?: ReadonlyMap<string, string>;
+  readonly oldParameter?: ReadonlyMap<string, string>;
+  /** False for --no-keep. */
+  readonly keep?: readonly string[] | false;
+  readonly allowEmpty?: boolean;
+}
+
+export function addDiffCommand(program: Command, terminal: Terminal): void {
+  program.command('diff')
+    .summary('show what a change does to access')
+    .description('Shows who gains and loses access between OLD and NEW, and what will be replaced, fail or have no effect. '
+      + 'Each side is anything that check reads, or the saved output of "aws cloudformation get-template".')
+    .argument('<old>', 'a file, a folder, or - for standard input')
+    .argument('<new>', 'the same, after the change')
+    .addOption(formatOption(Object.keys(DIFF_FORMATS)))
+    .option('--keep <address>', 'an address or range that must not lose access; repeatable (default: the stored deployer address)',
+      (text, earlier?: readonly string[] | false) => repeatable(text, earlier || []))
+    .option('--no-keep', 'let the stored deployer address lose access')
+    .addOption(parameterOption())
+    .addOption(new Option('--old-parameter <[stack:]key=value>', 'the same, for OLD only').argParser(parameterOption().parseArg!))
+    .option('--allow-empty', 'give status 0, not 2, when neither side holds anything to compare')
+    .addHelpText('after', `
+Examples:
+  kube-perimeter diff base/cdk.out cdk.out --format markdown
+  aws cloudformation get-template --stack-name Cluster | kube-perimeter diff - cdk.out
+
+Exit status: 0 no change or only narrowing, 1 a reviewer must look, 2 unusable input or arguments.`)
+    .action((oldPath: string, newPath: string, options: DiffOptions) => terminal.exit(compare(oldPath, newPath, options, terminal)));
+}
+
+function compare(oldPath: string, newPath: string, options: DiffOptions, terminal: Terminal): number {
+  if (oldPath === STANDARD_INPUT && newPath === STANDARD_INPUT) {
+    throw new PerimeterError('file-unreadable', { where: '(standard input)', problem: 'It cannot be both sides.', fix: 'Save one side to a file.' });
+  }
+  const keep = options.keep === undefined ? storedDeployer(newPath) : (options.keep || []).map((text) => parseCidr(text, '--keep'));
+  const sides = readSides({
+    before: { path: oldPath, parameters: new Map([...options.parameter ?? [], ...options.oldParameter ?? []]) },
+    after: { path: newPath, parameters: options.parameter },
+  });
+  // What is missing from one side would read as a change, so there is no report.
+  if (sides.problems.length > 0) {
+    printProblems(sides.problems, terminal);
+    terminal.err('Nothing was compared.\n');
+    return EXIT.unusable;
+  }
+
+  const result = diff(sides, keep);
+  if (result.changes.length === 0 && foundNothing(result.before) && foundNothing(result.after) && !options.allowEmpty) {
+    terminal.err('Neither side has an endpoint or a kubeadm configuration. Check the paths, or give --allow-empty if that is expected.\n');
+    return EXIT.unusable;
+  }
+  terminal.out(DIFF_FORMATS[options.format](result, terminal));
+  return result.verdict === 'review' ? EXIT.failed : EXIT.passed;
+}
+
+/** From the CDK app that NEW lies in, as a cdk.out does, or else from the one in the working folder. */
+function storedDeployer(newPath: string): Cidr[] {
+  for (const file of [join(dirname(resolve(newPath)), CONTEXT_FILE), CONTEXT_FILE]) {
+    const value = settingBeside(file, DEPLOYER_CONTEXT_KEY) ?? readJsonObject(file)[DEPLOYER_CONTEXT_KEY];
+    if (value !== undefined) return deployerCidrs(value, file);
+  }
+  return [];
+}
