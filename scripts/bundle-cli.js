@@ -31,8 +31,7 @@ const bundle = (name, options) => build({
 
 async function main() {
   await bundle('bundle', {
-    minifyWhitespace: true,
-    minifySyntax: true,
+    minify: true,
     lineLimit: 200,
     // Loaded only for YAML, and for JSON with a fault.
     external: ['yaml', 'jsonc-parser'],

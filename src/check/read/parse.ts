@@ -3,7 +3,7 @@ import { jsonFault, parseJson, parseJsonStream } from './json';
 
 /** The documents in a text of JSON or YAML. The content decides which it is, since templates go by many extensions. */
 export function parseDocuments(text: string, file: string): Document[] {
-  if (!/^\s*[{[]/.test(text)) return parseYaml(text);
+  if (!/^\s*([{[]|\/[/*])/.test(text)) return parseYaml(text);
   for (const parse of [() => [parseJson(text)], () => parseJsonStream(text)]) {
     try {
       return parse();

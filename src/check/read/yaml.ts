@@ -41,10 +41,15 @@ function* tokensOf(text: string, lineAt: (offset: number) => number): Generator<
   yield* parser.end();
 }
 
+/** Likely causes of a syntax error, which the parser reports by their effect. */
+const TELLTALES: readonly [RegExp, string][] = [
+  [/^```/m, 'It has a Markdown code fence; remove the lines of ```.'],
+  [/^ *\u00a0|[:-]\u00a0/m, 'It has no-break spaces, as text from a web page does; replace them with plain ones.'],
+  [/\.(Values|Release)\./, 'It looks like a Helm template. Render it first: helm template CHART | kube-perimeter check -'],
+];
+
 function syntaxFault(text: string, message: string, line: number): BadInput {
-  const fix = /\{\{-?\s*[.$a-z]/.test(text) && /\.Values|\.Release/.test(text)
-    ? 'It looks like a Helm template. Render it first: helm template CHART | kube-perimeter check -'
-    : 'Correct it there. Indent with spaces, and quote text that holds ": " or starts with a symbol.';
+  const fix = TELLTALES.find(([sign]) => sign.test(text))?.[1] ?? 'Correct it there. Indent with spaces, and quote text that holds ": " or starts with a symbol.';
   return new BadInput(`The file is not valid YAML: ${message.split('\n')[0]}.`, fix, line);
 }
 

@@ -168,6 +168,7 @@ describe('a bad file gives its line and cause, and the others are still read', (
   test.each<[string, string | Buffer, number | undefined, string]>([
     ['bad.json', '{\n"Resources": {},\n}', 3, 'not valid JSON'],
     ['bad.json', '{\n// why\n"Resources": {}}', 2, 'invalid comment token'],
+    ['bad.json', '// why\n{"Resources": {}}', 1, 'invalid comment token'],
     ['bad.json', '{"Resources": {\n"A": {', 2, 'at the end'],
     ['bad.json', '{"Resources": {\n"A": {"Type": "T"},\n"A": {"Type": "U"}}}', 3, '"A" is given twice'],
     ['bad.json', `${'['.repeat(100_000)}${']'.repeat(100_000)}`, undefined, 'limit of 100 levels'],
@@ -192,6 +193,14 @@ describe('a bad file gives its line and cause, and the others are still read', (
     const { problems, resources } = readPaths([file, scratchFile('good.json', template())]);
     expect(problems).toEqual([{ location: { file, line }, cause: expect.stringContaining(cause), fix: expect.stringMatching(/./) }]);
     expect(resources.map(({ id }) => id)).toEqual(['Vpc']);
+  });
+
+  test.each([
+    ['```yaml\nResources:\n  A: 1\n```', 'code fence'],
+    ['Resources:\n  A:\u00a01\n  B: 2', 'no-break spaces'],
+    ['kind: A\n{{- if .Values.on }}\nspec: 1', 'Helm template'],
+  ])('%j is told its likely cause', (text, fix) => {
+    expect(readTexts({ 'bad.yaml': text }).problems).toMatchObject([{ fix: expect.stringContaining(fix) }]);
   });
 
   test('one that is missing or too large', () => {
