@@ -1,5 +1,5 @@
-import { sortedEndpoints } from './endpoints';
 import { CheckResult } from '..';
+import { sortedEndpoints } from './endpoints';
 import { Finding } from '../findings';
 import { Endpoint } from '../model/endpoint';
 import { InputProblem } from '../read/inputs';

@@ -1,8 +1,8 @@
+import { CheckResult } from '..';
 import { sortedEndpoints, sourceTexts, tlsText } from './endpoints';
 import { locationText } from './problems';
 import { Color, columns, paint, Style } from './style';
 import { summaryOf } from './verdict';
-import { CheckResult } from '..';
 import { printable } from '../../core/text';
 import { Finding } from '../findings';
 import { Endpoint, Exposure } from '../model/endpoint';

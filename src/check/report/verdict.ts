@@ -1,5 +1,5 @@
-import { counted } from './style';
 import { CheckResult } from '..';
+import { counted } from './style';
 import { SEVERITIES } from '../findings';
 import { notRead } from '../rules/not-read';
 

@@ -43,7 +43,8 @@ describe.each(SAMPLES)('%s', (name) => {
   test('is read, and says the same in JSON as in YAML', () => {
     const [asJson, asYaml] = [documents.map((each) => JSON.stringify(each)).join('\n'), documents.map((each) => stringify(each, { version: '1.1' })).join('---\n')]
       .map((text) => reportsOn(text).result);
-    const gist = ({ model, findings }: typeof asJson) => [model.inputs.problems, model.endpoints.map(({ exposure }) => exposure), findings.map(({ message }) => message)];
+    const gist = ({ model, findings }: typeof asJson) =>
+      [model.inputs.problems, model.endpoints.map(({ exposure }) => exposure), findings.map(({ message }) => message)];
     expect(gist(asJson)).toEqual(gist(asYaml));
     expect(asJson.model.inputs.problems).toEqual([]);
     expect(asJson.findings.length).toBeGreaterThan(0);
