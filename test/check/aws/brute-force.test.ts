@@ -25,7 +25,9 @@ const ports = fc.constantFrom<[number, number]>([443, 443], [443, 443], [80, 442
 const rule = fc.record({
   range, ports, protocol: fc.constantFrom('tcp', 'tcp', '6', 'udp', '-1'), separate: fc.boolean(), conditional: fc.constantFrom(false, false, false, true),
 });
-const entry = fc.record({ range, outbound: fc.boolean(), allows: fc.constantFrom(true, true, false), ports: fc.option(ports, { freq: 2, nil: undefined }) });
+const entry = fc.record({
+  range, outbound: fc.boolean(), allows: fc.constantFrom(true, true, false), ports: fc.option(ports, { freq: 2, nil: undefined }),
+});
 const networks = fc.record({
   internal: fc.constantFrom(false, false, true),
   inPublicSubnets: fc.constantFrom(true, true, true, false),
