@@ -1,4 +1,4 @@
-import { CfnOutput, Duration, Fn, Stack, Tags } from 'aws-cdk-lib';
+import { CfnOutput, Duration, Fn, Stack, Tags, Validations } from 'aws-cdk-lib';
 import * as autoscaling from 'aws-cdk-lib/aws-autoscaling';
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import * as eks from 'aws-cdk-lib/aws-eks-v2';
@@ -172,6 +172,7 @@ export class OperatorTunnel extends Construct {
         blockDevices: [{ deviceName: '/dev/xvda', volume: ec2.BlockDeviceVolume.ebs(8, { encrypted: true, volumeType: ec2.EbsDeviceVolumeType.GP3 }) }],
       }),
     });
+    Validations.of(this).acknowledge({ id: 'CloudFormation-Validate::E1152', reason: 'A launch template takes resolve:ssm: in place of an image ID.' });
     Tags.of(group).add(TUNNEL_TAG, this.documentName);
     return group;
   }

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { scratchFolder } from '../support/scratch';
 import { ROOT, tool } from '../support/tools';
@@ -24,3 +24,11 @@ test('cfn-lint finds nothing in them', () => {
   expect(lint.stdout + lint.stderr).toBe('');
   expect(lint.status).toBe(0);
 }, 300_000);
+
+test('the checker has nothing above a note to say, and its table holds the README\'s rows', () => {
+  const check = spawnSync(process.execPath, [join(ROOT, 'lib/cli/main.js'), 'check', '--fail-on', 'warning', output], { encoding: 'utf8' });
+  expect(check).toMatchObject({ status: 0, stderr: '' });
+  const rows = (table: string) => table.trim().split('\n').map((row) => row.replace(/ +/g, ' '));
+  const [shown] = /^ENDPOINT[^`]*/m.exec(readFileSync(join(ROOT, 'README.md'), 'utf8'))!;
+  expect(rows(check.stdout)).toEqual(expect.arrayContaining(rows(shown)));
+});

@@ -1,0 +1,81 @@
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { MINUTES, resourcesIn, run, synth } from './support';
+import { scratchFolder } from '../../support/scratch';
+import { ROOT } from '../../support/tools';
+
+// A copy of the examples beside a dist/ of their own, outside the checkout.
+const root = scratchFolder();
+const dist = join(root, 'dist');
+const examples = join(root, 'examples', 'languages');
+const mavenRepository = join(ROOT, '.tools', 'maven');
+const env = { MAVEN_OPTS: `-Dmaven.repo.local=${mavenRepository} -XX:TieredStopAtLevel=1` };
+
+const pacmak = (...args: string[]) => run(ROOT, 'npx', 'jsii-pacmak', '--outdir', dist, '--force-subdirectory', ...args);
+let twin: object;
+
+beforeAll(() => {
+  cpSync(join(ROOT, 'examples', 'languages'), examples, { recursive: true });
+  // Maven would reuse the package of an earlier run, which has the same version.
+  rmSync(join(mavenRepository, 'io', 'github', 'cdk-kube-perimeter'), { recursive: true, force: true });
+  pacmak('--targets', 'python,java', '--maven-local-repository', mavenRepository);
+  pacmak('--targets', 'go,dotnet', '--code-only');
+
+  const assembly = join(root, 'twin.out');
+  expect(synth(join(ROOT, 'examples', 'languages', 'typescript'), ['--output', assembly])).toMatchObject({ status: 0 });
+  twin = resourcesIn(assembly, 'Platform');
+}, 15 * MINUTES);
+
+describe.each([
+  {
+    language: 'python',
+    install: (app: string) => {
+      const [wheel] = readdirSync(join(dist, 'python')).filter((file) => file.endsWith('.whl'));
+      run(app, 'python3', '-m', 'venv', '.venv');
+      run(app, '.venv/bin/pip', 'install', '--no-compile', join(dist, 'python', wheel));
+    },
+    source: 'app.py',
+    openCluster: 'eks.Cluster(stack, "Plain", vpc=vpc, version=eks.KubernetesVersion.V1_35)',
+  },
+  {
+    language: 'java',
+    install: () => {},
+    source: 'src/main/java/example/PlatformApp.java',
+    openCluster: 'software.amazon.awscdk.services.eks_v2.Cluster.Builder.create(stack, "Plain").vpc(vpc).version(KubernetesVersion.V1_35).build();',
+  },
+  {
+    language: 'go',
+    install: (app: string) => run(app, 'go', 'mod', 'tidy'),
+    source: 'main.go',
+    openCluster: 'awseksv2.NewCluster(stack, jsii.String("Plain"), &awseksv2.ClusterProps{Vpc: vpc, Version: awseksv2.KubernetesVersion_V1_35()})',
+  },
+])('the $language package', ({ language, install, source, openCluster }) => {
+  const app = join(examples, language);
+  beforeAll(() => void install(app), 10 * MINUTES);
+
+  test('gives the same resources as the TypeScript app', () => {
+    expect(synth(app, [], env)).toMatchObject({ status: 0 });
+    expect(resourcesIn(join(app, 'cdk.out'), 'Platform')).toEqual(twin);
+  }, 15 * MINUTES);
+
+  test('stops the synthesis of a plain CDK cluster that is open', () => {
+    const file = join(app, source);
+    writeFileSync(file, readFileSync(file, 'utf8').replace(/app\.synth\(/i, (call) => `${openCluster}\n${call}`));
+    expect(synth(app, [], env)).toEqual({ status: 1, output: expect.stringContaining('open-to-internet') });
+  }, 5 * MINUTES);
+});
+
+test('the .NET source is generated', () => {
+  const files = readdirSync(join(dist, 'dotnet'), { recursive: true, encoding: 'utf8' }).join('\n');
+  for (const name of ['CdkKubePerimeter.csproj', 'RestrictedEksCluster.cs', 'SecureApiLoadBalancer.cs']) expect(files).toContain(name);
+});
+
+test('jsii-rosetta compiles the README\'s snippets and translates them', () => {
+  const tablet = join(root, 'tablet.json');
+  run(ROOT, 'npx', 'jsii-rosetta', 'extract', '--strict', '--compile', '--no-cache', '--cache-to', tablet, '.');
+  rmSync(join(ROOT, '.jsii.tabl.json'), { force: true });
+  const translations = Object.values<any>(JSON.parse(readFileSync(tablet, 'utf8')).snippets).map((snippet) => snippet.translations);
+  for (const [language, call] of Object.entries({ python: 'Access.internet_from(', java: 'Access.internetFrom(', go: 'Access_InternetFrom(', csharp: 'Access.InternetFrom(' })) {
+    expect(translations.map((each) => each[language].source).join('\n')).toContain(call);
+  }
+}, 5 * MINUTES);
