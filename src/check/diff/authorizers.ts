@@ -1,25 +1,45 @@
 import { Change, Effect } from './change';
 import { allOf, Both, mapBoth, pairBy } from './pair';
+import { SideInputs } from './sides';
 import { DEFAULT_CHAIN } from '../../core/kubeadm/chain';
-import { AuthorizerChain, ChainLink, kubeadmModel } from '../model/kubeadm';
-import { Inputs, Subject, Unknown } from '../read/inputs';
+import { ChainLink, kubeadmModel } from '../model/kubeadm';
+import { textAt } from '../read/document';
+import { Location, Subject, Unknown } from '../read/inputs';
+
+type Chain = readonly ChainLink[] | Unknown;
+
+interface ApiServer {
+  readonly subject: Subject;
+  readonly location: Location;
+  readonly chain: Chain;
+}
 
 /** The changes to each API server's chain of authorizers. */
-export function authorizerChanges(inputs: Both<Inputs>, successors: ReadonlyMap<Subject, Subject>): Change[] {
-  const { before, after } = mapBoth(inputs, (side) => kubeadmModel(side).chains);
+export function authorizerChanges(inputs: Both<SideInputs>, successors: ReadonlyMap<Subject, Subject>): Change[] {
+  const { before, after } = mapBoth(inputs, apiServersOf);
   const pairing = pairBy(before, after, ({ subject }) => (successors.get(subject) ?? subject).id, () => 'the only one left');
-  return allOf(pairing).flatMap((chains) => {
-    const effect = chainEffect(chains.before?.authorizers, chains.after?.authorizers);
-    const { subject, source, path } = (chains.after ?? chains.before)!;
-    return effect ? [{ ...effect, subject, location: source.locate(...path) }] : [];
+  return allOf(pairing).flatMap((servers) => {
+    const effect = chainEffect(servers.before?.chain, servers.after?.chain);
+    const { subject, location } = (servers.after ?? servers.before)!;
+    return effect ? [{ ...effect, subject, location }] : [];
   });
 }
 
-type Chain = AuthorizerChain['authorizers'];
+function apiServersOf(inputs: SideInputs): ApiServer[] {
+  const linkOf = (listed: unknown): ChainLink => (
+    { type: textAt(listed, 'type') ?? '', name: textAt(listed, 'name'), failurePolicy: textAt(listed, 'failurePolicy'), conditions: [], path: [] }
+  );
+  return [
+    ...kubeadmModel(inputs).chains
+      .map(({ subject, source, path, authorizers }) => ({ subject, location: source.locate(...path), chain: authorizers })),
+    ...[...inputs.listedAuthorizers].map(([subject, listed]) => ({ subject, location: subject.location, chain: listed.map(linkOf) })),
+  ];
+}
 
 function chainText(chain: Chain): string {
   if (chain instanceof Unknown) return 'unknown';
-  const label = ({ type, name, failurePolicy }: ChainLink) => type === 'Webhook' ? [type, name, `(${failurePolicy})`].filter(Boolean).join(' ') : type;
+  const label = ({ type, name, failurePolicy }: ChainLink) => type !== 'Webhook' ? type
+    : [type, name, failurePolicy && `(${failurePolicy})`].filter(Boolean).join(' ');
   return chain.map(label).join(', ') || 'empty';
 }
 

@@ -1,10 +1,11 @@
 import { Change } from './change';
 import { Both, mapBoth } from './pair';
 import { alignStacks } from './stacks';
+import { NAMESPACE } from '../../core/errors';
 import { quote } from '../../core/text';
 import { readInto } from '../read';
 import { entriesOf, member, textAt } from '../read/document';
-import { InputProblem, Inputs } from '../read/inputs';
+import { InputProblem, Inputs, Resource } from '../read/inputs';
 import { Reader } from '../read/reader';
 import { TemplateSource } from '../read/template/stack';
 
@@ -14,8 +15,13 @@ export interface Side {
   readonly parameters?: ReadonlyMap<string, string>;
 }
 
+export interface SideInputs extends Inputs {
+  /** The authorizers that each KubeadmCluster lists on its state bucket, since its kubeadm files are not in the template. */
+  readonly listedAuthorizers: ReadonlyMap<Resource, readonly unknown[]>;
+}
+
 /** OLD and NEW, read so that a stack has the same name in both. */
-export interface Sides extends Both<Inputs> {
+export interface Sides extends Both<SideInputs> {
   /** With any of these, a comparison would mislead. */
   readonly problems: readonly InputProblem[];
   /** What could not be compared, and may bear on access. */
@@ -34,9 +40,17 @@ class SideReader extends Reader {
     this.found.push(source);
   }
 
-  finishWith(sources: readonly TemplateSource[]): Inputs {
+  finishWith(sources: readonly TemplateSource[]): SideInputs {
     for (const source of sources) super.addTemplate(source);
-    return this.finish();
+    const inputs = this.finish();
+    const listedAuthorizers = new Map<Resource, unknown[]>();
+    for (const bucket of inputs.resources.filter(({ type }) => type === 'AWS::S3::Bucket')) {
+      const { file } = bucket.location;
+      const template = sources.find((source) => source.file === file)?.document ?? this.parseFile(file)?.[0];
+      const listed = member(template?.value, 'Resources', bucket.logicalId, 'Metadata', `${NAMESPACE}:kubeadm`, 'authorizers');
+      if (Array.isArray(listed)) listedAuthorizers.set(bucket, listed);
+    }
+    return { ...inputs, listedAuthorizers };
   }
 }
 

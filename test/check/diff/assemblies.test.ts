@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { App, Aws, aws_ec2 as ec2, aws_elasticloadbalancingv2 as elbv2, NestedStack, Stack } from 'aws-cdk-lib';
+import { App, Aws, aws_ec2 as ec2, aws_elasticloadbalancingv2 as elbv2, aws_iam as iam, NestedStack, Stack } from 'aws-cdk-lib';
 import { diffPaths, fileOf, OFFICE } from './fixture';
+import { Access, Authorizer, KubeadmCluster, KubeadmConfig } from '../../../src';
 import { scratchFolder } from '../../support/scratch';
 
 interface Shape {
@@ -67,4 +68,20 @@ test('a stack with rules that only one side has is not passed', async () => {
 
 test('another stack name makes another stack', async () => {
   expect((await diffPaths(synth(), synth({ stackName: 'Renamed' }))).text).toContain('is replaced, since it moves to another stack');
+});
+
+test('the authorizers of a KubeadmCluster are compared, though its files are an asset', async () => {
+  const cluster = (...authorization: Authorizer[]) => {
+    const app = new App({ outdir: scratchFolder() });
+    const stack = new Stack(app, 'Main');
+    new KubeadmCluster(stack, 'Cluster', {
+      vpc: new ec2.Vpc(stack, 'Vpc'),
+      access: Access.vpcOnly(),
+      config: new KubeadmConfig({ kubernetesVersion: '1.34.3', authorization }),
+      administrators: [iam.Role.fromRoleName(stack, 'Admin', 'Admin')],
+    });
+    return app.synth().directory;
+  };
+  const result = await diffPaths(fileOf('deployed', saved(cluster(Authorizer.node(), Authorizer.rbac()))), cluster(Authorizer.rbac(), Authorizer.node()));
+  expect(result.changes).toMatchObject([{ kind: 'authorizers', message: expect.stringContaining('was Node, RBAC, and becomes RBAC, Node') }]);
 });

@@ -265,9 +265,12 @@ describe('properties', () => {
   const block = fc.tuple(fc.integer({ min: 0, max: 7 }), fc.integer({ min: 0, max: 3 }))
     .map(([third, bits]) => `44.0.${third - third % 2 ** bits}.0/${24 - bits}`);
   const source = fc.oneof({ weight: 4, arbitrary: block }, fc.constantFrom<any>(RUNNERS, PREFIX_LIST, { CidrIp: { Ref: 'Cidr' } }, '0.0.0.0/0'));
-  const edits = fc.subarray([internal, policy('2016-08'), policy({ Ref: 'Other' }), adds({ Second: listener(80) }), ingress(HOME, { Condition: 'Flag' })]);
+  const conditional = ingress(HOME, { Condition: 'Flag' });
+  const edits = fc.subarray([internal, policy('2016-08'), policy({ Ref: 'Other' }), adds({ Second: listener(80) }), conditional]);
   const template = fc.tuple(fc.array(source, { maxLength: 4 }), edits, fc.option(fc.array(block, { maxLength: 3 })))
-    .map(([sources, more, blocks]) => nlb(adds({ Runners: group() }), admits(...sources), ...more, adds(blocks ? eks(allows(...blocks)).Resources : {})));
+    .map(([sources, more, blocks]) => (
+      nlb(adds({ Runners: group() }), admits(...sources), ...more, adds(blocks ? eks(allows(...blocks)).Resources : {}))
+    ));
 
   test('a template never differs from itself, saved or not', () => fc.assert(fc.asyncProperty(template, async (body) => {
     expect(await diffOf({ TemplateBody: body }, body, '--keep', HOME)).toMatchObject({ verdict: 'unchanged', status: 0 });
