@@ -1,7 +1,7 @@
 // Replaces lib/cli/bundle.js with the whole command in one file, and lib/cli/main.js with its launcher.
 // Node takes longer to find two hundred modules than to run a check.
 const { createHash } = require('node:crypto');
-const { readFileSync } = require('node:fs');
+const { readFileSync, writeFileSync } = require('node:fs');
 const path = require('node:path');
 const { build } = require('esbuild');
 
@@ -37,7 +37,11 @@ async function main() {
     external: ['yaml', 'jsonc-parser'],
     plugins: [lazyChildProcess],
   });
-  const hash = createHash('sha256').update(readFileSync(path.join(root, 'lib', 'cli', 'bundle.js'))).digest('hex');
+  // esbuild escapes strings, but leaves regular expressions as they were written.
+  const file = path.join(root, 'lib', 'cli', 'bundle.js');
+  const code = readFileSync(file, 'utf8').replace(/[\u0080-\uffff]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  writeFileSync(file, code);
+  const hash = createHash('sha256').update(code).digest('hex');
   await bundle('main', { define: { BUNDLE_HASH: JSON.stringify(hash) } });
 }
 

@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import { Script } from 'node:vm';
 
 export interface Bundle {
+  /** In ASCII, which is the quickest to read. */
   readonly file: string;
   /** Of its content. V8 itself compares only the length. */
   readonly hash: string;
@@ -18,7 +19,7 @@ export function launch({ file, hash, cacheFile, require }: Bundle): void {
   const stamp = Buffer.from(`${hash} ${process.version} ${process.arch}\n`);
   const stored = cacheFile === undefined ? undefined : unlessUnavailable(() => readFileSync(cacheFile));
   const cachedData = stored?.subarray(0, stamp.length).equals(stamp) ? stored.subarray(stamp.length) : undefined;
-  const script = new Script(`(function (require, __dirname) {${readFileSync(file, 'utf8')}\n})`, { filename: file, cachedData });
+  const script = new Script(`(function (require, __dirname) {${readFileSync(file, 'latin1')}\n})`, { filename: file, cachedData });
 
   if (cacheFile !== undefined && (!cachedData || script.cachedDataRejected)) {
     process.once('exit', () => unlessUnavailable(() => {

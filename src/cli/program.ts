@@ -1,21 +1,19 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command, CommanderError } from 'commander';
-import { addCheckCommand } from './commands/check';
-import { addDeployerIpCommand } from './commands/deployer-ip';
-import { addDiffCommand } from './commands/diff';
-import { addPoliciesCommand } from './commands/policies';
 import { EXIT, Terminal } from './terminal';
 import { NAMESPACE, PerimeterError } from '../core/errors';
 import { printable } from '../core/text';
 
-/** In the order of the help. */
-const COMMANDS = [
-  addCheckCommand,
-  addDiffCommand,
-  addPoliciesCommand,
-  addDeployerIpCommand,
-];
+/* eslint-disable @typescript-eslint/no-require-imports */
+/** In the order of the help. One that is named is loaded without the others. */
+const COMMANDS = new Map([
+  ['check', () => (require('./commands/check') as typeof import('./commands/check')).addCheckCommand],
+  ['diff', () => (require('./commands/diff') as typeof import('./commands/diff')).addDiffCommand],
+  ['policies', () => (require('./commands/policies') as typeof import('./commands/policies')).addPoliciesCommand],
+  ['deployer-ip', () => (require('./commands/deployer-ip') as typeof import('./commands/deployer-ip')).addDeployerIpCommand],
+]);
+/* eslint-enable @typescript-eslint/no-require-imports */
 
 const EPILOGUE = `
 Start with:
@@ -40,7 +38,7 @@ export async function run(args: readonly string[], terminal: Terminal): Promise<
       terminal.out(`${JSON.parse(readFileSync(join(__dirname, '..', '..', 'package.json'), 'utf8')).version}\n`);
       throw new CommanderError(EXIT.passed, 'version', '');
     });
-  for (const addCommand of COMMANDS) addCommand(program, terminal);
+  for (const [name, load] of COMMANDS) if (name === args[0] || !COMMANDS.has(args[0])) load()(program, terminal);
 
   try {
     await program.parseAsync([...args], { from: 'user' });

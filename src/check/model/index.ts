@@ -1,6 +1,6 @@
 import { AwsModel, awsModel } from './aws';
 import { Endpoint } from './endpoint';
-import { KubernetesModel, kubernetesModel } from './kubernetes';
+import type { KubernetesModel } from './kubernetes';
 import { Inputs } from '../read/inputs';
 
 /** What the inputs mean: every endpoint, and who can reach it. Rules and reports read only this. */
@@ -13,7 +13,16 @@ export interface Model {
 
 export function buildModel(inputs: Inputs): Model {
   const aws = awsModel(inputs);
-  const kubernetes = kubernetesModel(inputs.manifests, aws.catalog);
-  const endpoints: Endpoint[] = [...aws.endpoints, ...kubernetes.endpoints];
-  return { inputs, aws, kubernetes, endpoints };
+  let built: KubernetesModel | undefined;
+  // Loaded on demand: most templates hold no manifest.
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  const kubernetes = () => built ??= (require('./kubernetes') as typeof import('./kubernetes')).kubernetesModel(inputs.manifests, aws.catalog);
+  return {
+    inputs,
+    aws,
+    endpoints: [...aws.endpoints, ...inputs.manifests.length > 0 ? kubernetes().endpoints : []],
+    get kubernetes() {
+      return kubernetes();
+    },
+  };
 }

@@ -1,7 +1,6 @@
+/* eslint-disable @typescript-eslint/no-require-imports -- each format is loaded only when asked for */
 import { CheckResult } from '..';
 import { jsonReport } from './json';
-import { checkMarkdown } from './markdown/check';
-import { checkSarif } from './sarif';
 import { Style } from './style';
 import { tableReport } from './table';
 
@@ -9,6 +8,6 @@ import { tableReport } from './table';
 export const CHECK_FORMATS: Record<string, (result: CheckResult, style: Style) => string> = {
   table: tableReport,
   json: jsonReport,
-  markdown: checkMarkdown,
-  sarif: checkSarif,
+  markdown: (result) => (require('./markdown/check') as typeof import('./markdown/check')).checkMarkdown(result),
+  sarif: (result) => (require('./sarif') as typeof import('./sarif')).checkSarif(result),
 };

@@ -12,9 +12,10 @@ export function acknowledgementIgnored(ruleIds: () => readonly string[]): Rule {
     explanation: 'An acknowledgement counts only with the exact ID of one rule and a reason that is not blank. Any other covers nothing.',
     remedy: 'Correct the rule ID, and say why the finding is intended.',
     *check({ inputs }) {
-      const known = new Set(ruleIds());
+      let known: Set<string> | undefined;
       for (const subject of [...inputs.resources, ...inputs.manifests]) {
         for (const { rule, reason } of subject.acknowledgements) {
+          known ??= new Set(ruleIds());
           if (!known.has(rule)) {
             yield { subject, message: `It acknowledges ${quote(rule)}, which is no rule.`, fix: `Did you mean "${nearest(rule, known)}"?` };
           } else if (reason.trim() === '') {

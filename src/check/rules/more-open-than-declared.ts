@@ -1,5 +1,4 @@
 import { Rule, Violation } from './rule';
-import { isWholeInternet } from '../../core/addresses';
 import { Endpoint } from '../model/endpoint';
 import { Resource } from '../read/inputs';
 import { isList } from '../read/values';
@@ -16,8 +15,8 @@ export const moreOpenThanDeclared: Rule = {
   summary: 'Something made a construct of this library more open than its `access` says.',
   explanation: 'Overrides, aspects and property injectors act after a constructor has run. Each construct therefore records in its '
     + 'resource\'s `Metadata` whether its `access` is private, an allowlist or the whole internet, and this rule holds the template to that: '
-    + 'a private endpoint must not face the internet, even behind an allowlist, and no endpoint may lose the security groups or source '
-    + `ranges that enforce its access. On such a resource, these rules are always errors: ${ERRORS_WHERE_DECLARED.map((id) => `\`${id}\``).join(', ')}.\n\n`
+    + 'a private endpoint must not face the internet, even behind an allowlist, and no load balancer may lose the security '
+    + `groups that enforce its access. On such a resource, these rules are always errors: ${ERRORS_WHERE_DECLARED.map((id) => `\`${id}\``).join(', ')}.\n\n`
     + 'Naming one more specific peer through `connections` is no finding.',
   remedy: 'Remove what opens it. If it should be more open, say so in `access`, where a reviewer will look.',
   *check({ endpoints, inputs }) {
@@ -30,12 +29,9 @@ export const moreOpenThanDeclared: Rule = {
   },
 };
 
-function* openedEndpoint({ subject, kind, internetFacing, sources }: Endpoint): Iterable<Violation> {
-  if (subject.declared !== 'private') return;
-  if (internetFacing) {
+function* openedEndpoint({ subject, kind, internetFacing }: Endpoint): Iterable<Violation> {
+  if (subject.declared === 'private' && internetFacing) {
     yield { subject, message: `Its access is private, but ${kind === 'eks' ? 'its public endpoint is on' : 'it faces the internet'}.`, fix: FIX };
-  } else if (kind === 'service' && isWholeInternet(sources.addresses)) {
-    yield { subject, message: 'Its access names private sources, but it admits any address.', fix: FIX };
   }
 }
 
