@@ -29,9 +29,7 @@ export function pluginReport(context: IPolicyValidationContext, coverage: Covera
   }
   const fatal = violations.filter(({ severity }) => severity === 'fatal');
   if (fatal.length > 0 && isNobodyReporting(context)) {
-    for (const { ruleName, description, fix, violatingResources: [{ constructPath = 'the app' }] } of fatal) {
-      process.stderr.write(`[${NAMESPACE}:${ruleName}] ${printable(constructPath)}: ${description} ${fix}\n`);
-    }
+    for (const { ruleName, description, fix } of fatal) process.stderr.write(`[${NAMESPACE}:${ruleName}] ${description} ${fix}\n`);
     process.exitCode = 1;
   }
   return { success: fatal.length === 0, violations };

@@ -47,9 +47,9 @@ describe('check', () => {
   });
 
   test('the table', async () => {
-    const { out } = await command(['check', clusterFile(Array.from({ length: 9 }, (_, index) => `44.10.${index * 2}.0/24`))]);
+    const { out } = await command(['check', clusterFile(Array.from({ length: 20 }, (_, index) => `44.10.${index * 2}.0/24`))]);
     expect(out).toMatch(/^ENDPOINT +KIND +PORT +EXPOSURE +WHO CAN REACH IT +TLS\nCluster +eks +443 +allowlist +44\.10\.0\.0\/24 +-\n +44\.10\.2\.0\/24\n/);
-    expect(out).toMatch(/ and \d+ more\n/);
+    expect(out).toMatch(/ and \d+ more \(--format json lists all\)\n/);
   });
 
   test('the JSON', async () => {

@@ -8,7 +8,7 @@ import { Finding } from '../findings';
 import { Endpoint, Exposure } from '../model/endpoint';
 import { Severity } from '../rules/rule';
 
-const MOST_SOURCE_LINES = 5;
+const MOST_SOURCE_LINES = 12;
 const EXPOSURE_COLORS: Record<Exposure, Color> = { private: 'green', allowlist: 'cyan', internet: 'red', unknown: 'yellow' };
 const SEVERITY_COLORS: Record<Severity, Color> = { error: 'red', warning: 'yellow', note: 'cyan' };
 
@@ -36,7 +36,9 @@ function endpointTable(endpoints: readonly Endpoint[], style: Style): string[] {
 
 function sourceLines(endpoint: Endpoint): string[] {
   const texts = sourceTexts(endpoint);
-  const shown = texts.length > MOST_SOURCE_LINES ? [...texts.slice(0, MOST_SOURCE_LINES - 1), `and ${texts.length - MOST_SOURCE_LINES + 1} more`] : texts;
+  const shown = texts.length > MOST_SOURCE_LINES
+    ? [...texts.slice(0, MOST_SOURCE_LINES - 1), `and ${texts.length - MOST_SOURCE_LINES + 1} more (--format json lists all)`]
+    : texts;
   return endpoint.unknowns.length > 0 && !['unknown', 'anyone'].includes(texts[0]) ? [...shown, '(not exact)'] : shown;
 }
 
