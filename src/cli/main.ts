@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { launch } from './launch';
 
-/** scripts/bundle-cli.js fills this in. */
+/** scripts/bundle.js fills this in. */
 declare const BUNDLE_HASH: string;
 
 const command = process.argv[2];

@@ -10,13 +10,14 @@ import { Construct } from 'constructs';
 import { PerimeterError } from '../../core/errors';
 import { listSome } from '../../core/text';
 import { withTokensAs } from '../config/tokens';
+import { PACKAGE_ROOT } from '../../package-root';
 
 /** Content by absolute path on the machine. */
 export type Files = Readonly<Record<string, string>>;
 
 export const HOME = '/opt/kube-perimeter';
 
-const SCRIPTS = join(__dirname, '..', '..', '..', 'assets', 'kubeadm');
+const SCRIPTS = join(PACKAGE_ROOT, 'assets', 'kubeadm');
 const BUNDLE_EXTENSION = '.kube-perimeter';
 /** What it takes to fetch the bundle, and to report a failure to do so. */
 const FIRST_SCRIPTS = [`${HOME}/bin/kube-perimeter-node`, `${HOME}/bin/kube-perimeter-cloud`];
