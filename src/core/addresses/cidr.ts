@@ -80,8 +80,13 @@ export function parseCidr(text: string, where: string): Cidr {
   throw new PerimeterError(result.code, { where, problem: result.problem, fix: result.fix });
 }
 
+const FOUR_DECIMALS = /^(?:(?:0|[1-9]\d{0,2})\.){3}(?:0|[1-9]\d{0,2})$/;
+
 function readIpv4(text: string): bigint | undefined {
-  return IPv4.isValidFourPartDecimal(text) ? fromBytes(IPv4.parse(text).toByteArray()) : undefined;
+  // The library's parser tries every legacy spelling first, which is a tenth of a small check's time.
+  if (!FOUR_DECIMALS.test(text)) return undefined;
+  const bytes = text.split('.').map(Number);
+  return bytes.every((byte) => byte <= 255) ? fromBytes(bytes) : undefined;
 }
 
 function readIpv6(text: string): bigint | undefined {
@@ -110,7 +115,7 @@ function addressFault(text: string, addressText: string): CidrFault {
 }
 
 function fromBytes(bytes: number[]): bigint {
-  return BigInt(`0x${Buffer.from(bytes).toString('hex')}`);
+  return bytes.reduce((address, byte) => address << 8n | BigInt(byte), 0n);
 }
 
 function formatAddress(family: Family, address: bigint): string {
