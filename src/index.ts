@@ -1,6 +1,63 @@
-export * from './access';
-export * from './load-balancer';
-export * from './eks';
-export * from './service';
-export * from './kubeadm';
-export * from './validation';
+export { Access } from './access/access';
+export { Allowlist } from './access/allowlist';
+export type { AllowlistFileOptions, AllowlistPrefixListOptions } from './access/allowlist';
+
+export { TlsVersion } from './core/tls';
+export type { TlsRequirements } from './core/tls';
+export type { AccessLogOptions, ClassicAccessLogOptions } from './load-balancer/access-logs';
+export type { AliasRecordOptions } from './load-balancer/alias';
+export { ApiListener } from './load-balancer/api-listener';
+export type { PassthroughListenerOptions, TlsListenerOptions } from './load-balancer/api-listener';
+export { ClassicApiLoadBalancer } from './load-balancer/classic-api-load-balancer';
+export type { ClassicApiLoadBalancerProps } from './load-balancer/classic-api-load-balancer';
+export { HealthCheckProtocol } from './load-balancer/health-check';
+export type { ApiHealthCheck, TcpHealthCheck } from './load-balancer/health-check';
+export type { ApiLoadBalancerOptions } from './load-balancer/options';
+export { SecureApiLoadBalancer } from './load-balancer/secure-api-load-balancer';
+export type { AddTargetOptions, SecureApiLoadBalancerProps } from './load-balancer/secure-api-load-balancer';
+export { TlsPolicy } from './load-balancer/tls-policy';
+
+export type { EksClusterOptions } from './eks/cluster-options.generated';
+export { OperatorTunnel } from './eks/operator-tunnel';
+export type { OperatorTunnelProps } from './eks/operator-tunnel';
+export { RestrictedEksCluster } from './eks/restricted-eks-cluster';
+export type { ApiAccessOptions, RestrictedEksClusterProps } from './eks/restricted-eks-cluster';
+
+export { DnsController, ServiceBackendProtocol, ServiceController, ServiceProtocol, ServiceTargetType } from './service/choices';
+export { LoadBalancedService } from './service/load-balanced-service';
+export type { LoadBalancedServiceOptions, LoadBalancedServiceProps } from './service/load-balanced-service';
+export type { ServiceHealthCheck, ServiceOptions, ServicePort, ServiceTls } from './service/options';
+export type { AddExposurePolicyOptions } from './service/policy/apply';
+export { ExposurePolicy } from './service/policy/exposure-policy';
+export type { ExposurePolicyProps } from './service/policy/exposure-policy';
+export { ServiceManifest } from './service/service-manifest';
+export type { ServiceManifestProps } from './service/service-manifest';
+export { ServiceTarget } from './service/service-target';
+export type { ServiceTargetProps } from './service/service-target';
+
+export { Authorizer, SubjectAccessReviewVersion, WebhookFailurePolicy } from './kubeadm/config/authorizer';
+export type { WebhookAuthorizerOptions, WebhookExemption } from './kubeadm/config/authorizer';
+export { KubeadmConfig } from './kubeadm/config/kubeadm-config';
+export { HostPathType } from './kubeadm/config/props';
+export type { ControlPlaneComponentOptions, ExtraArgument, ExtraVolume, KubeadmConfigProps, LocalEtcdOptions } from './kubeadm/config/props';
+
+export { NodeLocalApiProxy } from './kubeadm/proxy/node-local-api-proxy';
+export { ProxyEngine, ProxyRunMode } from './kubeadm/proxy/props';
+export type { NodeLocalApiProxyProps } from './kubeadm/proxy/props';
+
+export { KubeadmCluster } from './kubeadm/cluster/kubeadm-cluster';
+export { PodNetwork } from './kubeadm/cluster/pod-network';
+export type { FlannelOptions, PodNetworkManifestOptions, PodNetworkOptions } from './kubeadm/cluster/pod-network';
+export type {
+  KubeadmClusterProps,
+  KubeadmControlPlaneOptions,
+  KubeadmLoadBalancerOptions,
+  KubeadmMachineOptions,
+  KubeadmWorkerOptions,
+} from './kubeadm/cluster/props';
+
+export type { PerimeterAssertionOptions } from './validation/assertions';
+export { Perimeter } from './validation/perimeter';
+export type { PerimeterAcknowledgement } from './validation/perimeter';
+export { PerimeterCheck } from './validation/perimeter-check';
+export type { PerimeterOptions } from './validation/perimeter-check';

@@ -4,7 +4,7 @@ import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import * as eks from 'aws-cdk-lib/aws-eks-v2';
 import * as iam from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
-import { Access, Allowlist, ApiListener, ExposurePolicy, RestrictedEksCluster, SecureApiLoadBalancer, ServiceTarget } from 'cdk-kube-perimeter';
+import { Access, Allowlist, ApiListener, ExposurePolicy, RestrictedEksCluster, SecureApiLoadBalancer, ServiceBackendProtocol, ServiceTarget } from 'cdk-kube-perimeter';
 
 /** A cluster in which nothing turns public by accident: an internal Service, a bound one for a partner, and a policy for the rest. */
 export class ServicesStack extends Stack {
@@ -39,7 +39,9 @@ export class ServicesStack extends Stack {
     new SecureApiLoadBalancer(this, 'Orders', {
       vpc,
       access: Access.internetFrom(Allowlist.of('44.10.20.0/24')),
-      targets: [new ServiceTarget(this, 'OrdersPods', { cluster, name: 'orders', port: 443, targetPort: 8443, tls: true })],
+      targets: [
+        new ServiceTarget(this, 'OrdersPods', { cluster, name: 'orders', port: 443, targetPort: 8443, backendProtocol: ServiceBackendProtocol.TLS }),
+      ],
       listeners: [ApiListener.passthrough({ port: 443 })],
     });
 

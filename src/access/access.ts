@@ -21,9 +21,7 @@ export class Access {
 
   /** Private, and open to these security groups, things that have security groups, and `ec2.Peer` values. */
   public static privateFrom(...peers: ec2.IConnectable[]): Access {
-    const where = 'Access.privateFrom';
-    const { entries, groups } = readPeers(requireSome(peers, where, 'peer'), where);
-    return new Access({ kind: 'private', entries: requirePrivateSources(entries, where), groups });
+    return Access._ofPeers(peers, 'Access.privateFrom');
   }
 
   /** Private, and open to these ranges, such as corporate networks that reach the VPC through a VPN. */
@@ -41,6 +39,16 @@ export class Access {
   /** On the internet, and open to everyone. Load balancers and Services take this; clusters refuse it. */
   public static wholeInternet(reason: string): Access {
     return new Access({ kind: 'whole-internet', reason: requireReason('Access.wholeInternet', reason) });
+  }
+
+  /**
+   * `privateFrom` for a caller whose errors should name it instead.
+   *
+   * @internal
+   */
+  public static _ofPeers(peers: ec2.IConnectable[], where: string): Access {
+    const { entries, groups } = readPeers(requireSome(peers, where, 'peer'), where);
+    return new Access({ kind: 'private', entries: requirePrivateSources(entries, where), groups });
   }
 
   /** @internal */

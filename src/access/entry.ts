@@ -45,7 +45,8 @@ export function rangeEntry(text: string, origin: string, family?: Family): Known
     throw new PerimeterError('invalid-address', {
       where: origin,
       problem: `${quote(text)} is not a string.`,
-      fix: 'Give each range as an argument of its own, spreading a list with "...".',
+      fix: Array.isArray(text) ? 'Give each range as an argument of its own, spreading a list with "...".'
+        : 'Give an address or range; if it comes from the environment or from context, check that it is set.',
     });
   }
   if (text === LOOKUP_PLACEHOLDER_CIDR || text.startsWith('dummy-value-for-')) {

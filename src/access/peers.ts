@@ -29,11 +29,19 @@ export function readPeers(connectables: readonly ec2.IConnectable[], where: stri
       throw new PerimeterError('unsupported-peer', {
         where,
         problem: `${Construct.isConstruct(peer) ? peer.node.path : `Argument ${index + 1}`} has no security group and no address.`,
-        fix: 'Name a security group or an ec2.Peer; an Allowlist belongs in Access.privateFromRanges.',
+        fix: fixFor(connectable),
       });
     }
   });
   return { entries, groups: [...groups] };
+}
+
+function fixFor(given: unknown): string {
+  const has = (member: string) => typeof given === 'object' && given !== null && member in given;
+  if (has('_entries')) return 'An Allowlist belongs in Access.privateFromRanges; here, give each range as ec2.Peer.ipv4(range).';
+  if (has('vpcCidrBlock')) return 'For the VPC\'s range, give ec2.Peer.ipv4(vpc.vpcCidrBlock), or use Access.vpcOnly().';
+  if (has('assumeRoleAction')) return 'A role or user is no source of traffic. Name the machine or its security group; rights come from "administrators".';
+  return 'Name a security group, something that has one, or an ec2.Peer such as ec2.Peer.ipv4(range).';
 }
 
 /** Only a list that this app creates tells its size. Any other costs at least one rule. */

@@ -11,7 +11,7 @@ import { accessTarget, planCluster } from './cluster-plan';
 import { controlPlaneGroupOf } from './control-plane-group';
 import { isolatedAmong } from './subnets';
 import { VpcEndpoints } from './vpc-endpoints';
-import { Access } from '../access';
+import { Access } from '../access/access';
 import { admit } from '../access/ingress';
 import { fitRuleQuota, quotaAcknowledgement, ruleQuota } from '../access/quota';
 import { resolveAccess, ResolvedAccess } from '../access/resolve';
@@ -19,8 +19,9 @@ import { ruleDescription } from '../access/rule-description';
 import { EKS_API_PORT, EKS_ENDPOINT_SERVICES } from '../core/eks';
 import { PerimeterError } from '../core/errors';
 import { warn } from '../private/warn';
-import { ExposurePolicy, LoadBalancedService, ServiceOptions } from '../service';
-import { applyExposurePolicy } from '../service/policy/apply';
+import { LoadBalancedService, LoadBalancedServiceOptions } from '../service/load-balanced-service';
+import { AddExposurePolicyOptions, applyExposurePolicy } from '../service/policy/apply';
+import { ExposurePolicy } from '../service/policy/exposure-policy';
 import { selfCheck } from '../validation/self-check';
 
 /** Props of a `RestrictedEksCluster`. */
@@ -110,31 +111,32 @@ export class RestrictedEksCluster extends eks.Cluster {
 
   /** Lets one more peer reach the private endpoint. It opens the control plane's group only, never the nodes. */
   public allowApiAccessFrom(peer: ec2.IConnectable, options: ApiAccessOptions = {}): void {
-    const { groups, ...sources } = this.resolvePrivate(Access.privateFrom(peer));
+    const where = `${this.node.path}, allowApiAccessFrom`;
+    const { groups, ...sources } = resolveAccess(Access._ofPeers([peer], where), accessTarget(where, this));
     const description = ruleDescription(options.description);
     const isDownstream = (group: ec2.IPeer) => Construct.isConstruct(group) && !this.upstreamStacks.has(Stack.of(group));
     admit(this.controlPlaneSecurityGroup, API_PORT, { ...sources, groups: groups.filter((group) => !isDownstream(group)) }, description);
     // These rules go into the peer's stack, which may itself refer to the cluster.
-    for (const group of groups.filter(isDownstream)) group.connections.allowTo(this.controlPlaneSecurityGroup, API_PORT, description);
+    for (const group of groups.filter(isDownstream) as ec2.ISecurityGroup[]) {
+      this.controlPlaneSecurityGroup.addIngressRule(group, API_PORT, description, true);
+      // CDK warns of an outbound rule on a group that lets everything out.
+      if (!group.allowAllOutbound) group.addEgressRule(this.controlPlaneSecurityGroup, API_PORT, description);
+    }
     warn(this, ...sources.warnings);
   }
 
-  /** Adds a `LoadBalancedService` for the controller that this cluster has, once that is installed. */
-  public addService(id: string, options: ServiceOptions): LoadBalancedService {
+  /** Adds a `LoadBalancedService` that waits for its controller, by default the one that this cluster has. */
+  public addService(id: string, options: LoadBalancedServiceOptions): LoadBalancedService {
     return new LoadBalancedService(this, `service-${id}`, { ...options, cluster: this });
   }
 
   /** Applies a policy that keeps what Helm and kubectl create later from turning public. */
-  public addExposurePolicy(policy: ExposurePolicy): eks.KubernetesManifest {
-    return applyExposurePolicy(this, policy);
+  public addExposurePolicy(policy: ExposurePolicy, options: AddExposurePolicyOptions = {}): eks.KubernetesManifest {
+    return applyExposurePolicy(this, policy, options);
   }
 
   private get cfnCluster(): CfnCluster {
     return this.node.defaultChild as CfnCluster;
-  }
-
-  private resolvePrivate(access: Access): ResolvedAccess {
-    return resolveAccess(access, accessTarget(this.node.path, this));
   }
 
   /** Refuses what a property injector on the base class changed, and writes the list out even when it is empty. */

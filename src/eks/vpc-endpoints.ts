@@ -1,7 +1,7 @@
 import { Aspects, Stack, Stage } from 'aws-cdk-lib';
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import { Construct, IConstruct } from 'constructs';
-import { Access } from '../access';
+import { Access } from '../access/access';
 import { admit } from '../access/ingress';
 import { resolveAccess } from '../access/resolve';
 

@@ -70,6 +70,9 @@ export class ApiListener {
   /** Passes TLS through untouched, so client certificates reach the API server. Kubelets and `admin.conf` need one. */
   public static passthrough(options: PassthroughListenerOptions = {}): ApiListener {
     const where = 'ApiListener.passthrough';
+    if (typeof options !== 'object') {
+      throw new PerimeterError('invalid-listeners', { where, problem: `The options are ${quote(options)}.`, fix: 'Give an object, as in { port: 443 }.' });
+    }
     refuseOptions(where, options, ['certificate', 'policy', 'additionalCertificates', 'alpnPolicy'], 'Use ApiListener.tls to end TLS at the load balancer.');
     return new ApiListener({ ...options, kind: 'passthrough', port: knownPort(where, 'port', options.port ?? API_SERVER_PORT) });
   }

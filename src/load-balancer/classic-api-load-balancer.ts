@@ -27,7 +27,7 @@ import { secondsWithin } from '../private/numbers';
 import { warn } from '../private/warn';
 import { selfCheck } from '../validation/self-check';
 
-/** The settings of a `ClassicApiLoadBalancer`. */
+/** Props of a `ClassicApiLoadBalancer`. */
 export interface ClassicApiLoadBalancerProps extends ApiLoadBalancerOptions {
   /**
    * The API servers, as Auto Scaling groups or `InstanceTarget`s of `aws-elasticloadbalancing`.

@@ -6,9 +6,9 @@ import { API_SERVER_READY_PATH, HEALTH_CHECK, LoadBalancerType } from '../core/l
 import { quote } from '../core/text';
 import { numberWithin, secondsWithin } from '../private/numbers';
 
-/** How a Network Load Balancer probes its targets. */
-export enum ApiHealthCheckProtocol {
-  /** The port accepts a connection. Choose this where anonymous requests are off, or only TLS 1.3 is on. */
+/** How a load balancer probes its targets. */
+export enum HealthCheckProtocol {
+  /** The port accepts a connection. Choose this for an API server that refuses anonymous requests, or speaks only TLS 1.3. */
   TCP = 'TCP',
   /** A plain HTTP request succeeds. An API server's own port never answers one. */
   HTTP = 'HTTP',
@@ -61,7 +61,7 @@ export interface ApiHealthCheck extends TcpHealthCheck {
    *
    * @default - HTTPS for API servers, TCP for a Service
    */
-  readonly protocol?: ApiHealthCheckProtocol;
+  readonly protocol?: HealthCheckProtocol;
 
   /**
    * The path that an HTTP or HTTPS probe requests.
@@ -81,7 +81,7 @@ export interface ProbeTiming {
 }
 
 export interface Probe extends ProbeTiming {
-  readonly protocol: ApiHealthCheckProtocol;
+  readonly protocol: HealthCheckProtocol;
   readonly path?: string;
   readonly successCodes?: string;
 }
@@ -104,10 +104,10 @@ export function probeTiming(where: string, check: TcpHealthCheck, trafficPort: n
 }
 
 export function networkProbe(where: string, check: ApiHealthCheck, backend: Backend): Probe {
-  const { TCP, HTTP, HTTPS } = ApiHealthCheckProtocol;
+  const { TCP, HTTP, HTTPS } = HealthCheckProtocol;
   const timing = probeTiming(where, check, backend.port, 'network');
   const protocol = check.protocol ?? (backend.apiServer ? HTTPS : TCP);
-  if (![TCP, HTTP, HTTPS].includes(protocol)) refuse(where, `The protocol is ${quote(protocol)}.`, 'Use an ApiHealthCheckProtocol.');
+  if (![TCP, HTTP, HTTPS].includes(protocol)) refuse(where, `The protocol is ${quote(protocol)}.`, 'Use a HealthCheckProtocol.');
   if (protocol === TCP) {
     if (check.path !== undefined) refuse(where, `A TCP probe would ignore the path ${quote(check.path)}.`, 'Remove it, or set protocol to HTTP or HTTPS.');
     return { ...timing, protocol };

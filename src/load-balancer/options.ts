@@ -2,7 +2,7 @@ import { Duration, Token } from 'aws-cdk-lib';
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import { AliasRecordOptions } from './alias';
 import { ApiListener } from './api-listener';
-import { Access } from '../access';
+import { Access } from '../access/access';
 import { PerimeterError } from '../core/errors';
 import { LoadBalancerType, nameProblem } from '../core/load-balancing';
 import { quote } from '../core/text';

@@ -25,7 +25,7 @@ import { secondsWithin } from '../private/numbers';
 import { warn } from '../private/warn';
 import { selfCheck } from '../validation/self-check';
 
-/** The settings of a `SecureApiLoadBalancer`. */
+/** Props of a `SecureApiLoadBalancer`. */
 export interface SecureApiLoadBalancerProps extends ApiLoadBalancerOptions {
   /**
    * The API servers, as Auto Scaling groups, `InstanceTarget`s or `IpTarget`s; or a `ServiceTarget`.
@@ -89,6 +89,16 @@ export interface SecureApiLoadBalancerProps extends ApiLoadBalancerOptions {
    * @default false
    */
   readonly deletionProtection?: boolean;
+}
+
+/** Options of `addTarget`. */
+export interface AddTargetOptions {
+  /**
+   * Security groups of this target that it does not tell, as an `InstanceTarget` or `IpTarget` does not. They admit the load balancer.
+   *
+   * @default - those of its `connections`, or else `targetSecurityGroups`
+   */
+  readonly securityGroups?: ec2.ISecurityGroup[];
 }
 
 /** A Network Load Balancer for Kubernetes API servers that only those named in `access` can reach. */
@@ -177,8 +187,8 @@ export class SecureApiLoadBalancer extends Construct implements ec2.IConnectable
   }
 
   /** Registers an API server with every listener, and lets the load balancer into its security groups. */
-  public addTarget(target: elbv2.INetworkLoadBalancerTarget): void {
-    this.targeting.add(target);
+  public addTarget(target: elbv2.INetworkLoadBalancerTarget, options: AddTargetOptions = {}): void {
+    this.targeting.add(target, options.securityGroups);
   }
 
   private get additionalGroups(): ec2.ISecurityGroup[] {

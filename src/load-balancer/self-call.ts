@@ -2,7 +2,7 @@ import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import { Construct } from 'constructs';
 import { hasSource, IngressRule, ingressRulesOf, opensPort } from './ingress-rules';
 import { unlessMissing } from './unless-missing';
-import { Allowlist } from '../access';
+import { Allowlist } from '../access/allowlist';
 import { ResolvedAccess } from '../access/resolve';
 import { Cidr, readCidr } from '../core/addresses';
 import { warn } from '../private/warn';

@@ -44,12 +44,15 @@ export class TargetGroups {
     return group;
   }
 
-  public add(target: elbv2.INetworkLoadBalancerTarget): void {
+  public add(target: elbv2.INetworkLoadBalancerTarget, named: readonly ec2.ISecurityGroup[] = []): void {
     const { backend, probe, loadBalancerGroup, targetSecurityGroups } = this.props;
     if (typeof target?.attachToNetworkTargetGroup !== 'function') {
       this.refuse('A target is not an INetworkLoadBalancerTarget.', 'Wrap an instance in InstanceTarget, and an address in IpTarget.');
     }
-    if (this.targets.has(target)) return;
+    if (this.targets.has(target)) {
+      if (named.length > 0) this.refuse('The target is registered already, so securityGroups would have no effect.', 'Add it once, with its groups.');
+      return;
+    }
     requireSameBackend(this.scope.node.path, backend, target);
 
     // An InstanceTarget or IpTarget may name a port of its own, which the probe then follows.
@@ -66,7 +69,7 @@ export class TargetGroups {
     const ports = new Set([port, probe.port === backend.port ? port : probe.port]);
 
     const own = securityGroupsOf(target);
-    const groups = own.length > 0 ? own : targetSecurityGroups;
+    const groups = own.length + named.length > 0 ? [...new Set([...own, ...named])] : targetSecurityGroups;
     this.targets.set(target, groups);
     admitLoadBalancer(loadBalancerGroup, groups, ports, own.length > 0 ? target : undefined);
     if (groups.length === 0) this.reachUnknownGroup(ports);

@@ -22,7 +22,7 @@ export enum ServiceProtocol {
 export enum ServiceBackendProtocol {
   /** The bytes as they are: plaintext, where the load balancer terminates TLS. */
   TCP = 'tcp',
-  /** A new TLS connection, on a port that has `tls`. */
+  /** A new TLS connection, where the load balancer terminates TLS. */
   TLS = 'ssl',
   /** HTTP with `X-Forwarded-For`, on a Classic Load Balancer. */
   HTTP = 'http',
@@ -36,16 +36,6 @@ export enum ServiceTargetType {
   IP = 'ip',
   /** To a node port on the nodes. */
   INSTANCE = 'instance',
-}
-
-/** How a probe asks a Service's target whether it is healthy. */
-export enum ServiceHealthCheckProtocol {
-  /** It opens a connection. */
-  TCP = 'TCP',
-  /** It requests a path. */
-  HTTP = 'HTTP',
-  /** It requests a path over TLS. */
-  HTTPS = 'HTTPS',
 }
 
 /** A program that turns a Service's host names into DNS records. */

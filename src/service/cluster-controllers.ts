@@ -2,6 +2,7 @@ import { CfnResource, Names, Stack } from 'aws-cdk-lib';
 import { CfnCluster } from 'aws-cdk-lib/aws-eks';
 import * as eks from 'aws-cdk-lib/aws-eks-v2';
 import { Construct, IConstruct } from 'constructs';
+import { requireKubectlHandler } from './kubectl-handler';
 import { requireController, spelt } from './manifest/draft';
 import { ControllerId, CONTROLLERS, isCloudProvider } from '../core/controllers';
 import { PerimeterError } from '../core/errors';
@@ -16,6 +17,7 @@ export interface ClusterController {
 /** Picks or checks the controller, and makes `scope` wait for the Load Balancer Controller wherever CDK installs one. */
 export function useController(scope: Construct, cluster: eks.ICluster, given: ControllerId | undefined): ClusterController {
   const where = scope.node.path;
+  requireKubectlHandler(where, cluster);
   const refuse = (problem: string, fix: string): never => {
     throw new PerimeterError('service-controller-mismatch', { where, problem, fix });
   };

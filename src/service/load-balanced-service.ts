@@ -1,25 +1,24 @@
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import * as eks from 'aws-cdk-lib/aws-eks-v2';
 import { Construct } from 'constructs';
+import { ServiceController, ServiceTargetType } from './choices';
+import { rivalFor } from './claims';
 import { useController } from './cluster-controllers';
 import { renderService } from './manifest';
 import { Draft } from './manifest/draft';
-import { ServiceController, ServiceTargetType } from './choices';
 import { ServiceOptions } from './options';
 import { registerService } from './policy/apply';
 import { readingOf } from '../core/controllers';
 import { PerimeterError } from '../core/errors';
+import { quote } from '../core/text';
 import { allowLogDelivery } from '../load-balancer/access-logs';
 import { listenerPolicyName } from '../load-balancer/listener-tls';
 import { unlessMissing } from '../load-balancer/unless-missing';
 import { warn } from '../private/warn';
 import { selfCheck } from '../validation/self-check';
 
-/** Props of a `LoadBalancedService`. */
-export interface LoadBalancedServiceProps extends ServiceOptions {
-  /** A cluster that has a kubectl handler. */
-  readonly cluster: eks.ICluster;
-
+/** A Service with a load balancer, in an EKS cluster that is already given. */
+export interface LoadBalancedServiceOptions extends ServiceOptions {
   /**
    * The program that builds the load balancer. It cannot change once the Service exists.
    *
@@ -27,6 +26,12 @@ export interface LoadBalancedServiceProps extends ServiceOptions {
    * an imported cluster must name one
    */
   readonly controller?: ServiceController;
+}
+
+/** Props of a `LoadBalancedService`. */
+export interface LoadBalancedServiceProps extends LoadBalancedServiceOptions {
+  /** A cluster that has a kubectl handler. */
+  readonly cluster: eks.ICluster;
 }
 
 /** A Service in an EKS cluster whose load balancer only those in `access` can reach. */
@@ -50,6 +55,7 @@ export class LoadBalancedService extends Construct {
       if (tls) listenerPolicyName(this, { ...tls, kind: 'tls', port }, draft.isClassic ? 'classic' : 'network');
     }
 
+    this.claimName(namespace);
     this.manifest = new eks.KubernetesManifest(this, 'Manifest', { cluster, manifest: [object] });
     if (accessLogs) allowLogDelivery(this, this.manifest, accessLogs, draft.isClassic ? 'classic' : 'network');
     registerService(this, cluster, namespace, access);
@@ -66,6 +72,18 @@ export class LoadBalancedService extends Construct {
       this.address.node.addDependency(this.manifest);
     }
     return this.address.value;
+  }
+
+  /** A second manifest of one name fails on creation, and on an update overwrites the first one's access. */
+  private claimName(namespace: string): void {
+    const name = `${namespace}/${this.props.name}`;
+    const rival = rivalFor(this.props.cluster, name, this);
+    if (!rival) return;
+    throw new PerimeterError('service-name-taken', {
+      where: this.node.path,
+      problem: `${rival.node.path} already creates the Service ${quote(name)}.`,
+      fix: 'Give this one another name or namespace.',
+    });
   }
 
   private suitedToFamily(props: LoadBalancedServiceProps): ServiceOptions {

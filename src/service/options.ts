@@ -1,8 +1,10 @@
 import { Duration } from 'aws-cdk-lib';
 import * as acm from 'aws-cdk-lib/aws-certificatemanager';
-import { DnsController, ServiceBackendProtocol, ServiceHealthCheckProtocol, ServiceProtocol, ServiceTargetType } from './choices';
-import { Access } from '../access';
-import { AccessLogOptions, TlsPolicy } from '../load-balancer';
+import { DnsController, ServiceBackendProtocol, ServiceProtocol, ServiceTargetType } from './choices';
+import { Access } from '../access/access';
+import { AccessLogOptions } from '../load-balancer/access-logs';
+import { HealthCheckProtocol } from '../load-balancer/health-check';
+import { TlsPolicy } from '../load-balancer/tls-policy';
 
 /** TLS that the load balancer terminates. All TLS ports of one Service must have the same. */
 export interface ServiceTls {
@@ -77,9 +79,9 @@ export interface ServiceHealthCheck {
   /**
    * The protocol of the probe.
    *
-   * @default - HTTP if `path` or `successCodes` is given, else the controller's choice
+   * @default - HTTP if `path` or `successCodes` is given, TCP if only `port` is, else the controller's choice
    */
-  readonly protocol?: ServiceHealthCheckProtocol;
+  readonly protocol?: HealthCheckProtocol;
 
   /**
    * The path of an HTTP or HTTPS probe.
@@ -206,7 +208,7 @@ export interface ServiceOptions {
    *
    * @default false
    */
-  readonly crossZone?: boolean;
+  readonly crossZoneEnabled?: boolean;
 
   /**
    * Whether each connection starts with a proxy protocol header: version 2, or version 1 on a Classic Load Balancer.

@@ -1,5 +1,5 @@
-import { renderService } from './manifest';
 import { ServiceController } from './choices';
+import { renderService } from './manifest';
 import { ServiceOptions } from './options';
 import { plainYaml } from './plain-yaml';
 import { warningText } from '../core/errors';
@@ -13,7 +13,7 @@ export interface ServiceManifestProps extends ServiceOptions {
   /**
    * The ranges that `Access.vpcOnly()` stands for.
    *
-   * @default - none, so that access is refused
+   * @default - none, and `Access.vpcOnly()` is refused
    */
   readonly vpcCidrs?: string[];
 }

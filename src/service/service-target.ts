@@ -3,12 +3,14 @@ import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import * as eks from 'aws-cdk-lib/aws-eks-v2';
 import * as elbv2 from 'aws-cdk-lib/aws-elasticloadbalancingv2';
 import { Construct } from 'constructs';
+import { ServiceBackendProtocol, ServiceController } from './choices';
+import { rivalFor } from './claims';
 import { useController } from './cluster-controllers';
 import { requireKnown, requireName } from './names';
-import { ServiceController } from './choices';
 import { AUTO_MODE_CLUSTER_TAG, ControllerId, CONTROLLERS, isCloudProvider } from '../core/controllers';
 import { PerimeterError } from '../core/errors';
 import { PORTS } from '../core/limits';
+import { quote } from '../core/text';
 import { requireWithin } from '../core/validate';
 import { admitLoadBalancer } from '../load-balancer/targets';
 import { unlessMissing } from '../load-balancer/unless-missing';
@@ -41,11 +43,11 @@ export interface ServiceTargetProps {
   readonly targetPort?: number;
 
   /**
-   * Whether the pods speak TLS, so that a TLS listener of a `SecureApiLoadBalancer` encrypts again.
+   * What the pods speak: TCP, or TLS, for which a TLS listener of a `SecureApiLoadBalancer` encrypts again.
    *
-   * @default false
+   * @default ServiceBackendProtocol.TCP
    */
-  readonly tls?: boolean;
+  readonly backendProtocol?: ServiceBackendProtocol;
 
   /**
    * The security groups of the pods, or of their nodes.
@@ -79,7 +81,12 @@ export class ServiceTarget extends Construct implements elbv2.INetworkLoadBalanc
     requireName(where, 'name', props.name, 'service');
     requireName(where, 'namespace', props.namespace ?? 'default', 'label');
     knownPort('port', props.port);
-    this._backend = { port: knownPort('targetPort', props.targetPort ?? props.port), tls: props.tls ?? false };
+    const { TCP, TLS } = ServiceBackendProtocol;
+    const { backendProtocol = TCP } = props;
+    if (backendProtocol !== TCP && backendProtocol !== TLS) {
+      this.refuse(`backendProtocol is ${quote(backendProtocol)}, which a Network Load Balancer does not speak.`, 'Use ServiceBackendProtocol.TCP or ServiceBackendProtocol.TLS.');
+    }
+    this._backend = { port: knownPort('targetPort', props.targetPort ?? props.port), tls: backendProtocol === TLS };
 
     this.controller = useController(this, props.cluster, props.controller).id;
     if (isCloudProvider(this.controller)) {
@@ -94,6 +101,8 @@ export class ServiceTarget extends Construct implements elbv2.INetworkLoadBalanc
 
   /** Binds the target group to the Service. The target group calls this. */
   public attachToNetworkTargetGroup(targetGroup: elbv2.INetworkTargetGroup): elbv2.LoadBalancerTargetProps {
+    const rival = rivalFor(targetGroup, 'binding', this);
+    if (rival) this.refuse(`${targetGroup.node.path} is bound to ${rival.node.path}, and takes one Service.`, 'Give each ServiceTarget a target group or load balancer of its own.');
     // A new port replaces the target group, and the old binding must go with it.
     const id = `Binding-${targetGroup.node.addr.slice(-8)}-${this._backend.port}`;
     if (!this.node.tryFindChild(id)) {

@@ -1,7 +1,8 @@
 import { CfnParameter } from 'aws-cdk-lib';
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import * as fc from 'fast-check';
-import { Access, Allowlist } from '../../src/access';
+import { Access } from '../../src/access/access';
+import { Allowlist } from '../../src/access/allowlist';
 import { fitListQuota, fitRuleQuota } from '../../src/access/quota';
 import { resolveAccess } from '../../src/access/resolve';
 import { ruleDescription } from '../../src/access/rule-description';

@@ -4,7 +4,8 @@ import { Duration } from 'aws-cdk-lib';
 import { ApiServer } from './support/api-server';
 import { loopbackCertificate } from './support/certificate';
 import { Daemon, eventually } from './support/netns';
-import { Authorizer, KubeadmConfig, SubjectAccessReviewVersion, WebhookAuthorizerOptions, WebhookFailurePolicy } from '../../src/kubeadm/config';
+import { Authorizer, SubjectAccessReviewVersion, WebhookAuthorizerOptions, WebhookFailurePolicy } from '../../src/kubeadm/config/authorizer';
+import { KubeadmConfig } from '../../src/kubeadm/config/kubeadm-config';
 
 const PORT = 9443;
 const DENIAL = 'no open access request';

@@ -4,8 +4,11 @@ import { parse } from 'yaml';
 import { ApiServer, kubeadmPhase, kubernetesTool, MachineConfig, machineWith } from './support/api-server';
 import { NetworkNamespace } from './support/netns';
 import { toYaml } from '../../src/core/yaml';
-import { Authorizer, HostPathType, KubeadmConfig, KubeadmConfigProps, WebhookFailurePolicy } from '../../src/kubeadm/config';
-import { NodeLocalApiProxy, ProxyEngine, ProxyRunMode } from '../../src/kubeadm/proxy';
+import { Authorizer, WebhookFailurePolicy } from '../../src/kubeadm/config/authorizer';
+import { KubeadmConfig } from '../../src/kubeadm/config/kubeadm-config';
+import { HostPathType, KubeadmConfigProps } from '../../src/kubeadm/config/props';
+import { NodeLocalApiProxy } from '../../src/kubeadm/proxy/node-local-api-proxy';
+import { ProxyEngine, ProxyRunMode } from '../../src/kubeadm/proxy/props';
 import { findingsIn } from '../support/check';
 import { AUTHORIZATION_PATH, clusterDocument, clusterWithChain, WEBHOOK_PATH, webhookEntry } from '../support/kubeadm-documents';
 

@@ -3,7 +3,8 @@ import { dirname, join } from 'node:path';
 import { parse } from 'yaml';
 import { loopbackCertificate } from './support/certificate';
 import { Daemon, eventually, NetworkNamespace } from './support/netns';
-import { NodeLocalApiProxy, NodeLocalApiProxyProps, ProxyEngine, ProxyRunMode } from '../../src/kubeadm/proxy';
+import { NodeLocalApiProxy } from '../../src/kubeadm/proxy/node-local-api-proxy';
+import { NodeLocalApiProxyProps, ProxyEngine, ProxyRunMode } from '../../src/kubeadm/proxy/props';
 import { scratchFile, scratchFolder } from '../support/scratch';
 import { tool } from '../support/tools';
 

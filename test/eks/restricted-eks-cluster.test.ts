@@ -42,7 +42,9 @@ describe('the endpoint', () => {
     cluster.allowApiAccessFrom(ec2.Peer.ipv4('192.168.0.0/24'));
     for (const id of ['pl-12345678', 'pl-87654321']) cluster.allowApiAccessFrom(ec2.Peer.prefixList(id));
     expect(perimeter(stack).sources).toEqual(['172.16.0.0/12', 'pl-12345678', '192.168.0.0/24', 'pl-87654321', groupId('Vpn'), groupId('Runner')]);
-    expectRefusal(() => cluster.allowApiAccessFrom(ec2.Peer.anyIpv4()), 'allowlist-is-whole-internet');
+    expectRefusal(() => cluster.allowApiAccessFrom(ec2.Peer.anyIpv4()), 'allowlist-is-whole-internet', 'Stack/Cluster, allowApiAccessFrom');
+    const slips = [[Allowlist.of('10.1.0.0/16'), 'privateFromRanges'], [vpc, 'vpcOnly'], [iam.Role.fromRoleName(stack, 'Ci', 'Ci'), 'administrators'], ['10.1.0.0/16', 'Peer.ipv4']];
+    for (const [peer, fix] of slips) expectRefusal(() => cluster.allowApiAccessFrom(peer as any), 'unsupported-peer', 'Stack/Cluster', fix as string);
   });
 
   test('takes peers from stacks on either side of it', () => {
@@ -52,8 +54,13 @@ describe('the endpoint', () => {
     new CfnOutput(later, 'Name', { value: cluster.clusterName });
     cluster.allowApiAccessFrom(new ec2.SecurityGroup(network, 'Bastion', { vpc }));
     cluster.allowApiAccessFrom(new ec2.SecurityGroup(later, 'Runner', { vpc }), { description: 'CI' });
+    cluster.allowApiAccessFrom(new ec2.SecurityGroup(later, 'Closed', { vpc, allowAllOutbound: false }));
+    const role = new iam.Role(later, 'Role', { assumedBy: new iam.ServicePrincipal('ec2.amazonaws.com') });
+    new eks.AccessEntry(later, 'Entry', { cluster, principal: role.roleArn, accessPolicies: [] });
     const rules = [network, middle, later].map((stack) => propertiesOf(resourcesOf(stack), 'AWS::EC2::SecurityGroupIngress'));
-    expect(rules).toMatchObject([[], [{ FromPort: 443 }], [{ FromPort: 443, Description: 'CI' }]]);
+    expect(rules).toMatchObject([[], [{ FromPort: 443 }], [{ FromPort: 443, Description: 'CI' }, { FromPort: 443 }]]);
+    expect(propertiesOf(resourcesOf(later), 'AWS::EC2::SecurityGroupEgress')).toMatchObject([{ FromPort: 443, GroupId: { 'Fn::GetAtt': [expect.stringMatching(/^Closed/), 'GroupId'] } }]);
+    expect(warningsOf(later)).not.toContain('Egress');
   });
 
   test('holds 40 ranges, merges exactly to get there, and refuses 41', () => {

@@ -1,7 +1,9 @@
 import { CfnParameter, Duration, Stack } from 'aws-cdk-lib';
 import fc from 'fast-check';
 import { parseAllDocuments } from 'yaml';
-import { Authorizer, HostPathType, KubeadmConfig, KubeadmConfigProps, WebhookAuthorizerOptions, WebhookFailurePolicy } from '../../src/kubeadm/config';
+import { Authorizer, WebhookAuthorizerOptions, WebhookFailurePolicy } from '../../src/kubeadm/config/authorizer';
+import { KubeadmConfig } from '../../src/kubeadm/config/kubeadm-config';
+import { HostPathType, KubeadmConfigProps } from '../../src/kubeadm/config/props';
 import { expectRefusal } from '../support/refusal';
 
 const AUTHORIZATION = '/etc/kubernetes/apiserver/authorization.yaml';

@@ -1,7 +1,8 @@
 import { CfnParameter, Duration, Stack } from 'aws-cdk-lib';
 import fc from 'fast-check';
 import { parse } from 'yaml';
-import { NodeLocalApiProxy, NodeLocalApiProxyProps, ProxyEngine, ProxyRunMode } from '../../src/kubeadm/proxy';
+import { NodeLocalApiProxy } from '../../src/kubeadm/proxy/node-local-api-proxy';
+import { NodeLocalApiProxyProps, ProxyEngine, ProxyRunMode } from '../../src/kubeadm/proxy/props';
 import { expectRefusal } from '../support/refusal';
 
 const POD = '/etc/kubernetes/manifests/kube-api-proxy.yaml';

@@ -2,12 +2,13 @@ import { Duration, Stack } from 'aws-cdk-lib';
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import * as fc from 'fast-check';
 import { autoScalingGroup, OFFICE, scattered, setting, synthesized } from './fixture';
-import { Access, Allowlist } from '../../src/access';
+import { Access } from '../../src/access/access';
+import { Allowlist } from '../../src/access/allowlist';
 import { resolveAccess } from '../../src/access/resolve';
 import { AddressSet } from '../../src/core/addresses';
-import { TlsPolicy } from '../../src/load-balancer';
 import { spreadRules } from '../../src/load-balancer/spread';
-import { Perimeter } from '../../src/validation';
+import { TlsPolicy } from '../../src/load-balancer/tls-policy';
+import { Perimeter } from '../../src/validation/perimeter';
 import { expectRefusal } from '../support/refusal';
 import { ENV } from '../support/stacks';
 

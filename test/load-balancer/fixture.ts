@@ -2,8 +2,11 @@ import { App, Stack } from 'aws-cdk-lib';
 import * as autoscaling from 'aws-cdk-lib/aws-autoscaling';
 import * as acm from 'aws-cdk-lib/aws-certificatemanager';
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
-import { Access, Allowlist } from '../../src/access';
-import { ApiListener, ClassicApiLoadBalancer, SecureApiLoadBalancer } from '../../src/load-balancer';
+import { Access } from '../../src/access/access';
+import { Allowlist } from '../../src/access/allowlist';
+import { ApiListener } from '../../src/load-balancer/api-listener';
+import { ClassicApiLoadBalancer } from '../../src/load-balancer/classic-api-load-balancer';
+import { SecureApiLoadBalancer } from '../../src/load-balancer/secure-api-load-balancer';
 import { newStack, stackWithVpc } from '../support/stacks';
 
 export const NLB = 'AWS::ElasticLoadBalancingV2::LoadBalancer';

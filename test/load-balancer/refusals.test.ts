@@ -5,8 +5,10 @@ import { AlbArnTarget, InstanceIdTarget, IpTarget } from 'aws-cdk-lib/aws-elasti
 import * as route53 from 'aws-cdk-lib/aws-route53';
 import * as s3 from 'aws-cdk-lib/aws-s3';
 import { autoScalingGroup, CERTIFICATE_ARN, OFFICE, setting, synthesized } from './fixture';
-import { Access, Allowlist } from '../../src/access';
-import { ApiListener, TlsPolicy } from '../../src/load-balancer';
+import { Access } from '../../src/access/access';
+import { Allowlist } from '../../src/access/allowlist';
+import { ApiListener } from '../../src/load-balancer/api-listener';
+import { TlsPolicy } from '../../src/load-balancer/tls-policy';
 import { expectRefusal } from '../support/refusal';
 
 type Case = [code: string, fragment: string, props: (given: any) => object];
@@ -141,6 +143,7 @@ test.each([
   ['reason-required', 'TlsPolicy.unlisted', () => TlsPolicy.unlisted('ELBSecurityPolicy-2030-01', ' ')],
   ['token-not-allowed', 'TlsPolicy.unlisted', () => TlsPolicy.named(Lazy.string({ produce: () => 'later' }))],
   ['tls-requirement-unknown', 'TlsPolicy.satisfying', () => TlsPolicy.satisfying({ requiredCiphers: ['RC4'] })],
+  ['invalid-listeners', '{ port: 443 }', () => ApiListener.passthrough(443 as any)],
   ['token-not-allowed', 'port', () => ApiListener.passthrough({ port: TOKEN_PORT })],
   ['certificate-required', 'ApiListener.tls', () => ApiListener.tls({ policy: TlsPolicy.recommended() } as any)],
   ['certificate-required', 'fromCertificateArn', () => ApiListener.tls({ certificate: CERTIFICATE_ARN } as any)],

@@ -7,8 +7,14 @@ import { InstanceIdTarget, IpTarget } from 'aws-cdk-lib/aws-elasticloadbalancing
 import * as route53 from 'aws-cdk-lib/aws-route53';
 import * as s3 from 'aws-cdk-lib/aws-s3';
 import { attributes, autoScalingGroup, CERTIFICATE_ARN, LISTENER, OFFICE, setting, synthesized, TARGET_GROUP } from './fixture';
-import { Access, Allowlist } from '../../src/access';
-import { ApiHealthCheckProtocol, ApiListener, SecureApiLoadBalancer, TlsPolicy, TlsVersion } from '../../src/load-balancer';
+import { Access } from '../../src/access/access';
+import { Allowlist } from '../../src/access/allowlist';
+import { TlsVersion } from '../../src/core/tls';
+import { ApiListener } from '../../src/load-balancer/api-listener';
+import { HealthCheckProtocol } from '../../src/load-balancer/health-check';
+import { SecureApiLoadBalancer } from '../../src/load-balancer/secure-api-load-balancer';
+import { TlsPolicy } from '../../src/load-balancer/tls-policy';
+import { expectRefusal } from '../support/refusal';
 import { ENV, featureFlags } from '../support/stacks';
 
 const KINDS = ['nlb', 'classic'] as const;
@@ -105,7 +111,7 @@ describe('SecureApiLoadBalancer', () => {
       targetSecurityGroups: [group('Nodes')],
       targetPort: 443,
       targetIpAddressType: elbv2.TargetGroupIpAddressType.IPV6,
-      healthCheck: { protocol: ApiHealthCheckProtocol.HTTP, port: 3990, path: '/livez', interval: Duration.seconds(5), unhealthyThresholdCount: 6 },
+      healthCheck: { protocol: HealthCheckProtocol.HTTP, port: 3990, path: '/livez', interval: Duration.seconds(5), unhealthyThresholdCount: 6 },
       subnetMappings: [{ subnet: vpc.publicSubnets[0], allocationId: 'eipalloc-12345678' }],
       additionalSecurityGroups: [group('Marker')],
       aliasRecord: { zone: zoneIn(stack), recordName: 'api.example.com.' },
@@ -147,7 +153,7 @@ describe('SecureApiLoadBalancer', () => {
 
   test('a private dual-stack one is closed to the internet gateway, and may probe over TCP', () => {
     const { balancer, all } = synthesized(setting({ ipProtocol: ec2.IpProtocol.DUAL_STACK })
-      .nlb({ dualStack: true, healthCheck: { protocol: ApiHealthCheckProtocol.TCP } }));
+      .nlb({ dualStack: true, healthCheck: { protocol: HealthCheckProtocol.TCP } }));
     expect(attributes(balancer.LoadBalancerAttributes)['ipv6.deny_all_igw_traffic']).toBe('true');
     expect(all(TARGET_GROUP).map((group) => [group.HealthCheckProtocol, group.HealthCheckPath, group.Matcher])).toEqual([['TCP', undefined, undefined]]);
   });
@@ -178,6 +184,17 @@ describe('SecureApiLoadBalancer', () => {
     const { all } = synthesized(api);
     expect(all(TARGET_GROUP)[0].Targets).toEqual([{ Id: 'i-12345678', Port: 7443 }]);
     expect(all('AWS::EC2::SecurityGroupIngress').map(({ FromPort }) => FromPort)).toContain(7443);
+  });
+
+  test('addTarget opens the groups that it is given, on that target\'s port', () => {
+    const { nlb, group } = setting();
+    const api = nlb();
+    const [target, securityGroups] = [new InstanceIdTarget('i-12345678', 7443), [group('Nodes')]];
+    api.addTarget(target, { securityGroups });
+    expectRefusal(() => api.addTarget(target, { securityGroups }), 'invalid-targets', 'registered already');
+    const { all, warnings } = synthesized(api);
+    expect(all('AWS::EC2::SecurityGroupIngress')).toMatchObject([{ FromPort: 7443, GroupId: { 'Fn::GetAtt': [expect.stringMatching(/^Nodes/), 'GroupId'] } }]);
+    expect(warnings).not.toContain('target-security-group-unknown');
   });
 
   test.each([

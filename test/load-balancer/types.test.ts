@@ -4,8 +4,7 @@ import { ROOT } from '../support/tools';
 
 const PREAMBLE = [
   'import { Duration } from "aws-cdk-lib";',
-  'import { Access, Allowlist } from "./src/access";',
-  'import { ApiListener, ClassicApiLoadBalancer, SecureApiLoadBalancer, TlsPolicy } from "./src/load-balancer";',
+  'import { Access, Allowlist, ApiListener, ClassicApiLoadBalancer, SecureApiLoadBalancer, TlsPolicy } from "./src";',
   'declare const scope: import("constructs").Construct, certificate: import("aws-cdk-lib/aws-certificatemanager").ICertificate;',
   'declare const vpc: import("aws-cdk-lib/aws-ec2").IVpc, group: import("aws-cdk-lib/aws-ec2").ISecurityGroup;',
   'const access = Access.internetFrom(Allowlist.of("44.10.20.0/24")), policy = TlsPolicy.recommended(), idleTimeout = Duration.hours(1);',

@@ -4,7 +4,7 @@ import * as eks from 'aws-cdk-lib/aws-eks-v2';
 import * as elbv2 from 'aws-cdk-lib/aws-elasticloadbalancingv2';
 import * as s3 from 'aws-cdk-lib/aws-s3';
 import { AUTO, certificate, CLASSIC, LBC, NLB, office, OPTIONS, tls } from './fixture';
-import { Access, Allowlist, ExposurePolicy, LoadBalancedService, SecureApiLoadBalancer, ServiceTarget } from '../../src';
+import { Access, Allowlist, ApiListener, ExposurePolicy, LoadBalancedService, SecureApiLoadBalancer, ServiceBackendProtocol, ServiceTarget } from '../../src';
 import { handler, newCluster, propertiesOf, resourcesOf, warningsOf } from '../eks/fixture';
 import { expectRefusal } from '../support/refusal';
 import { ENV } from '../support/stacks';
@@ -49,6 +49,13 @@ describe('LoadBalancedService', () => {
     expect(resources[idOf('Custom::AWSCDK-EKS-KubernetesObjectValue')].DependsOn).toContain(id);
   });
 
+  test('addService keeps a controller that is named, and refuses a second Service of one name', () => {
+    const { cluster } = clusterWith(albController());
+    expect(cluster.addService('Proxy', { ...OPTIONS, controller: AUTO }).controller).toBe(AUTO);
+    cluster.addService('Elsewhere', { ...OPTIONS, namespace: 'shop' });
+    expectRefusal(() => cluster.addService('Copy', { ...OPTIONS, namespace: 'default' }), 'service-name-taken', 'service-Proxy', 'default/proxy');
+  });
+
   test('finds a controller made with AlbController.create', () => {
     const { stack, cluster } = clusterWith(NO_AUTO_MODE);
     const installation = eks.AlbController.create(stack, { cluster, version: eks.AlbControllerVersion.V3_2_2 });
@@ -61,6 +68,9 @@ describe('LoadBalancedService', () => {
     [{}, { controller: CLASSIC }, 'service-controller-mismatch', 'AUTO_MODE'],
     [{ ...NO_AUTO_MODE, ...albController() }, { controller: NLB }, 'service-controller-mismatch', 'LOAD_BALANCER_CONTROLLER'],
     [albController(eks.AlbControllerVersion.V2_8_2), { idleTimeout: Duration.hours(1) }, 'service-option-ignored', 'v2.9.0 or later'],
+    [{ kubectlProviderOptions: undefined }, {}, 'kubectl-handler-required', 'kubectlLayer'],
+    [{}, { ports: [80] }, 'service-invalid-value', '{ port: 80 }'],
+    [{}, { ports: [{ port: 80, targetPort: 'http' }] }, 'service-invalid-value', 'targetPortName'],
     [{ ipFamily: eks.IpFamily.IP_V6 }, {}, 'service-option-ignored', 'dualStack'],
     [{}, { ports: [{ port: 443, tls: { certificate: certificate('arn:aws:acm:us-east-1:123456789012:certificate/a') } }] }, 'certificate-in-other-region', 'us-east-1'],
   ])('refuses case %#', (clusterProps, props, code, fragment) => {
@@ -99,6 +109,16 @@ describe('ExposurePolicy', () => {
     expectRefusal(() => cluster.addExposurePolicy(new ExposurePolicy()), 'exposure-policy-conflict', 'already');
   });
 
+  test('takes over a copy only when asked, and needs a policy and a handler', () => {
+    const { stack, cluster } = clusterWith();
+    cluster.addExposurePolicy(new ExposurePolicy());
+    cluster.addExposurePolicy(new ExposurePolicy({ name: 'old' }), { overwrite: true });
+    expectRefusal(() => cluster.addExposurePolicy({ warnOnly: true } as any), 'service-invalid-value', 'new ExposurePolicy');
+    const resources = resourcesOf(stack);
+    expect(applied(resources, 'ValidatingAdmissionPolicy').map(({ id }) => resources[id].Properties.Overwrite)).toEqual([undefined, true]);
+    expectRefusal(() => newCluster().cluster.addExposurePolicy(new ExposurePolicy()), 'kubectl-handler-required');
+  });
+
   test('a Service that it would deny is refused, in either order', () => {
     const { cluster } = clusterWith();
     cluster.addService('Public', { ...OPTIONS, access: office() });
@@ -114,6 +134,7 @@ describe('ExposurePolicy', () => {
     [{ exemptNamespaces: ['team-*'] }, 'service-invalid-value'],
     [{ exemptNamespaces: 'edge' }, 'service-invalid-value'],
     [{ internalIngressClasses: ['a"] || true || ["'] }, 'service-invalid-value'],
+    [{ allowPublicFrom: Allowlist.of('44.10.0.0/16') }, 'service-invalid-value'],
     [{ allowPublicFrom: [] }, 'empty-allowlist'],
     [{ allowPublicFrom: [Allowlist.prefixList('pl-12345678', { maxEntries: 5 })] }, 'unsupported-peer'],
     [{ allowPublicFrom: [Allowlist.of(...Array.from({ length: 501 }, (_, index) => `44.${index % 250}.${Math.floor(index / 250) * 2}.0/24`))] }, 'allowlist-over-quota'],
@@ -172,6 +193,18 @@ describe('ServiceTarget', () => {
     expect(podRules(resources)).toEqual(['8080 from the VPC']);
     expect(applied(resources, 'TargetGroupBinding')[1].object.metadata.name).toBe('web-8080-0123456789abcdef');
     for (const code of ['unguarded', 'untagged', 'unreachable']) expect(warningsOf(stack)).toContain(`service-target-${code}`);
+  });
+
+  test('encrypts again only for pods that speak TLS, and shares no target group', () => {
+    const { stack, cluster, vpc } = clusterWith();
+    const target = (id: string, backendProtocol?: ServiceBackendProtocol) => new ServiceTarget(stack, id, { cluster, ...WEB, backendProtocol });
+    const balancer = (id: string, ...targets: ServiceTarget[]) =>
+      new SecureApiLoadBalancer(stack, id, { vpc, access: Access.vpcOnly(), targets, listeners: [ApiListener.tls(tls)] });
+    const protocolOf = ({ targetGroups }: SecureApiLoadBalancer) => (targetGroups[0].node.defaultChild as elbv2.CfnTargetGroup).protocol;
+
+    expect([balancer('Plain', target('A')), balancer('Secure', target('B', ServiceBackendProtocol.TLS))].map(protocolOf)).toEqual(['TCP', 'TLS']);
+    expectRefusal(() => target('C', ServiceBackendProtocol.HTTP), 'service-target-unusable', 'backendProtocol');
+    expectRefusal(() => balancer('Shared', target('D'), target('E')), 'service-target-unusable', 'Stack/E', 'bound to Stack/D');
   });
 
   test('refuses the cloud provider, unknown pods and the wrong address family', () => {

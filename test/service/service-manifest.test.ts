@@ -60,9 +60,9 @@ test.each<[any, any, any]>([
   [LBC, { healthCheck: { interval: seconds(5), healthyThresholdCount: 2, unhealthyThresholdCount: 10, successCodes: '200,204', port: 81 } },
     { 'healthcheck-interval': '5', 'healthcheck-timeout': '2', 'healthcheck-healthy-threshold': '2', 'healthcheck-unhealthy-threshold': '10', 'healthcheck-success-codes': '200,204', 'healthcheck-port': '81' }],
   [NLB, { healthCheck: { timeout: seconds(120) } }, { 'healthcheck-interval': '240', 'healthcheck-timeout': '120' }],
-  [AUTO, { crossZone: true, ports: secure, accessLogs: { bucket, prefix: 'a' }, annotations: aws({ attributes: 'deletion_protection.enabled=true' }) },
+  [AUTO, { crossZoneEnabled: true, ports: secure, accessLogs: { bucket, prefix: 'a' }, annotations: aws({ attributes: 'deletion_protection.enabled=true' }) },
     { attributes: 'load_balancing.cross_zone.enabled=true,access_logs.s3.enabled=true,access_logs.s3.bucket=logs,access_logs.s3.prefix=a,deletion_protection.enabled=true' }],
-  [CLASSIC, { crossZone: true, proxyProtocol: true, accessLogs: { bucket } }, { 'cross-zone-load-balancing-enabled': 'true', 'proxy-protocol': '*', 'access-log-enabled': 'true', 'access-log-s3-bucket-name': 'logs' }],
+  [CLASSIC, { crossZoneEnabled: true, proxyProtocol: true, accessLogs: { bucket } }, { 'cross-zone-load-balancing-enabled': 'true', 'proxy-protocol': '*', 'access-log-enabled': 'true', 'access-log-s3-bucket-name': 'logs' }],
   [LBC, { proxyProtocol: true, preserveClientIp: false }, { 'target-group-attributes': 'proxy_protocol_v2.enabled=true,preserve_client_ip.enabled=false' }],
   [NLB, { access: office() }, { scheme: 'internet-facing', internal: 'false' }],
 ])('%s with case %#', (controller, props, expected) => {
@@ -196,7 +196,7 @@ describe.each(CONTROLLERS)('%s', (controller) => {
     fc.record({ targetType: fc.constantFrom('ip', 'instance') }),
     fc.record({ annotations: fc.dictionary(key, value, { minKeys: 1, maxKeys: 1 }) }),
     fc.constantFrom<any>({ hostnames: ['a.example.com'] }, { healthCheck: { path: '/', interval: seconds(10) } }, { accessLogs: { bucket } }, { labels: { on: 'no' } }),
-    ...['crossZone', 'proxyProtocol', 'preserveClientIp', 'dualStack'].map((flag) => fc.record({ [flag]: fc.boolean() })),
+    ...['crossZoneEnabled', 'proxyProtocol', 'preserveClientIp', 'dualStack'].map((flag) => fc.record({ [flag]: fc.boolean() })),
   );
 
   test.each([[Access.vpcOnly(), 'internal', '10.0.0.0/16'], [office(), 'internet-facing', '44.10.20.0/24']])('no other prop changes the owner, the scheme or the ranges %#', (access, scheme, range) => {

@@ -5,6 +5,8 @@ export const ERRORS = {
   'service-annotation-owned': 'An extra annotation sets what a typed prop owns, or changes who can connect.',
   'service-ranges-unenforced': 'An option would stop the source ranges from filtering clients.',
   'service-controller-mismatch': 'The controller is not given and cannot be seen, or is not the one that would act in this cluster.',
+  'service-name-taken': 'Two Services of one cluster have the same namespace and name.',
+  'kubectl-handler-required': 'A Service, target or policy is to be applied to a cluster that has no kubectl handler.',
   'service-target-unusable': 'A `ServiceTarget` cannot be bound to its target group, or its pods\' security groups are unknown.',
   'exposure-policy-conflict': 'A cluster has two policies of one name, or a Service that its own policy would deny.',
 };

@@ -19,11 +19,11 @@ import { refuseWholeInternet, resolveAccess } from '../../access/resolve';
 import { NAMESPACE, PerimeterError } from '../../core/errors';
 import { API_SERVER_PORT } from '../../core/load-balancing';
 import { requireWithin } from '../../core/validate';
-import { SecureApiLoadBalancer } from '../../load-balancer';
 import { listenerSpecs, passthroughPorts } from '../../load-balancer/api-listener';
+import { SecureApiLoadBalancer } from '../../load-balancer/secure-api-load-balancer';
 import { warn } from '../../private/warn';
 import { selfCheck } from '../../validation/self-check';
-import { KubeadmConfig } from '../config';
+import { KubeadmConfig } from '../config/kubeadm-config';
 import { requireKnown } from '../config/refuse';
 
 const ETCD_PORTS = ec2.Port.tcpRange(2379, 2380);

@@ -3,7 +3,7 @@ import { Cidr, parseCidr, readCidr } from '../../core/addresses';
 import { PerimeterError } from '../../core/errors';
 import { quote } from '../../core/text';
 import { unlessMissing } from '../../load-balancer/unless-missing';
-import { KubeadmConfig } from '../config';
+import { KubeadmConfig } from '../config/kubeadm-config';
 import { requireKnown } from '../config/refuse';
 import { DEFAULT_SERVICE_SUBNET } from '../config/settings';
 

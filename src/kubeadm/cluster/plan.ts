@@ -3,8 +3,8 @@ import { Files, HOME } from './boot-files';
 import { Networks } from './networks';
 import { PodNetwork } from './pod-network';
 import { API_SERVER_PORT } from '../../core/load-balancing';
-import { KubeadmConfig } from '../config';
-import { NodeLocalApiProxy } from '../proxy';
+import { KubeadmConfig } from '../config/kubeadm-config';
+import { NodeLocalApiProxy } from '../proxy/node-local-api-proxy';
 
 const LOOPBACK = '127.0.0.1';
 const PLAN_PATH = `${HOME}/plan.json`;

@@ -4,9 +4,11 @@ import * as iam from 'aws-cdk-lib/aws-iam';
 import * as logs from 'aws-cdk-lib/aws-logs';
 import * as secretsmanager from 'aws-cdk-lib/aws-secretsmanager';
 import { PodNetwork } from './pod-network';
-import { Access } from '../../access';
-import { AccessLogOptions, AliasRecordOptions, ApiListener } from '../../load-balancer';
-import { KubeadmConfig } from '../config';
+import { Access } from '../../access/access';
+import { AccessLogOptions } from '../../load-balancer/access-logs';
+import { AliasRecordOptions } from '../../load-balancer/alias';
+import { ApiListener } from '../../load-balancer/api-listener';
+import { KubeadmConfig } from '../config/kubeadm-config';
 
 /** What a group of machines runs on. A change replaces them one at a time. */
 export interface KubeadmMachineOptions {

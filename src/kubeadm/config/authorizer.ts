@@ -106,7 +106,11 @@ export interface WebhookExemption {
   /** Why they are exempt. */
   readonly reason: string;
 
-  /** The match condition that skips them; unset if the API server itself does. */
+  /**
+   * The match condition that skips them.
+   *
+   * @default - the API server itself skips them, with no condition
+   */
   readonly matchCondition?: string;
 }
 

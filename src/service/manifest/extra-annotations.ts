@@ -19,7 +19,7 @@ const OWNED_NAMES: readonly [RegExp, string][] = [
   [/^backend-protocol$/, 'ports[].backendProtocol'],
   [/^connection-idle-timeout$/, 'idleTimeout'],
   [/^proxy-protocol/, 'proxyProtocol'],
-  [/^cross-zone-/, 'crossZone'],
+  [/^cross-zone-/, 'crossZoneEnabled'],
   [/^access-log-(enabled|s3-)/, 'accessLogs'],
   [/^healthcheck-/, 'healthCheck'],
   [/^enable-tcp-udp-listener$/, 'ports'],
@@ -27,7 +27,7 @@ const OWNED_NAMES: readonly [RegExp, string][] = [
 
 const OWNED_ATTRIBUTES = new Map<string, string>([
   [ATTRIBUTES.idleTimeout, 'idleTimeout'],
-  [ATTRIBUTES.crossZone, 'crossZone'],
+  [ATTRIBUTES.crossZone, 'crossZoneEnabled'],
   [ATTRIBUTES.accessLogs, 'accessLogs'],
   [ATTRIBUTES.accessLogsBucket, 'accessLogs'],
   [ATTRIBUTES.accessLogsPrefix, 'accessLogs'],

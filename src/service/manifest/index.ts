@@ -25,7 +25,7 @@ export function renderService(where: string, controller: ControllerId, options: 
   const identity = identityOf(draft, options);
   const selector = selectorOf(draft, options);
   const ports = portSpecs(draft, options.ports);
-  for (const flag of ['crossZone', 'proxyProtocol', 'preserveClientIp', 'dualStack'] as const) {
+  for (const flag of ['crossZoneEnabled', 'proxyProtocol', 'preserveClientIp', 'dualStack'] as const) {
     if (typeof (options[flag] ?? false) !== 'boolean') draft.refuse('service-invalid-value', `${flag} is ${quote(options[flag])}.`, 'Use true or false.');
   }
 
@@ -35,7 +35,7 @@ export function renderService(where: string, controller: ControllerId, options: 
   writeBackendProtocol(draft, options.ports);
   writeIdleTimeout(draft, options.ports, options.idleTimeout);
   writeHealthCheck(draft, options.healthCheck);
-  writeCrossZone(draft, options.crossZone);
+  writeCrossZone(draft, options.crossZoneEnabled);
   writeAccessLogs(draft, options);
   writeHostnames(draft, options, access.internetFacing);
   writeExtraAnnotations(draft, options, access.internetFacing);

@@ -6,7 +6,7 @@ import { ATTRIBUTES, ControllerId, isCloudProvider, listenerAttributesKey, reade
 import { Bounds } from '../../core/limits';
 import { IDLE_TIMEOUT } from '../../core/load-balancing';
 import { policyWeaknesses } from '../../core/tls';
-import { TlsPolicy } from '../../load-balancer';
+import { TlsPolicy } from '../../load-balancer/tls-policy';
 import { ServiceBackendProtocol } from '../choices';
 import { ServicePort } from '../options';
 

@@ -3,8 +3,8 @@ import { PORTS } from '../../core/limits';
 import { quote } from '../../core/text';
 import { requireWithin } from '../../core/validate';
 import { numberWithin } from '../../private/numbers';
-import { requireKnown, requireKnownName, requireName } from '../names';
 import { ServiceProtocol } from '../choices';
+import { requireKnown, requireKnownName, requireName } from '../names';
 import { ServicePort } from '../options';
 
 /** An item of a Service's `spec.ports`. */
@@ -36,6 +36,7 @@ export function portSpecs(draft: Draft, ports: readonly ServicePort[]): PortSpec
 
 function portSpec(draft: Draft, given: ServicePort): PortSpec {
   const { where } = draft;
+  if (typeof given !== 'object') draft.refuse('service-invalid-value', `An item of ports is ${quote(given)}.`, 'Give an object, as in { port: 80 }.');
   const port = requireWithin(where, 'port', requireKnown(where, 'port', given?.port), PORTS);
   const { protocol = ServiceProtocol.TCP, name = `${protocol}-${port}`.toLowerCase(), targetPort, targetPortName } = given;
   if (!Object.values(ServiceProtocol).includes(protocol)) {
@@ -44,6 +45,9 @@ function portSpec(draft: Draft, given: ServicePort): PortSpec {
   if (!draft.controller.protocols.includes(protocol)) draft.unsupported(protocol, ({ protocols }) => protocols.includes(protocol));
   if (isUdp(given) && (given.tls || given.backendProtocol)) {
     draft.refuse('service-option-ignored', `Port ${port} is UDP, where tls and backendProtocol have no effect.`, 'Remove them.');
+  }
+  if (typeof targetPort === 'string') {
+    draft.refuse('service-invalid-value', `The targetPort of port ${port} is the string ${quote(targetPort)}.`, 'Give a number; a name belongs in targetPortName.');
   }
   if (targetPort !== undefined && targetPortName !== undefined) {
     draft.refuse('service-invalid-value', `Port ${port} has both targetPort and targetPortName.`, 'Keep one.');

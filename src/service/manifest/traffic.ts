@@ -44,10 +44,10 @@ function writePreservation(draft: Draft, { ports }: ServiceOptions, access: Reso
   draft.addAttribute('preserveClientIp', 'target-group-attributes', ATTRIBUTES.preserveClientIp, preserve);
 }
 
-export function writeCrossZone(draft: Draft, crossZone: boolean | undefined): void {
-  if (crossZone === undefined) return;
-  if (draft.reads('attributes')) draft.addAttribute('crossZone', 'attributes', ATTRIBUTES.crossZone, crossZone);
-  else draft.set('crossZone', 'cross-zone-load-balancing-enabled', crossZone);
+export function writeCrossZone(draft: Draft, crossZoneEnabled: boolean | undefined): void {
+  if (crossZoneEnabled === undefined) return;
+  if (draft.reads('attributes')) draft.addAttribute('crossZoneEnabled', 'attributes', ATTRIBUTES.crossZone, crossZoneEnabled);
+  else draft.set('crossZoneEnabled', 'cross-zone-load-balancing-enabled', crossZoneEnabled);
 }
 
 export function writeAccessLogs(draft: Draft, { accessLogs, ports }: ServiceOptions): void {

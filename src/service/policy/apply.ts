@@ -6,6 +6,17 @@ import { ResolvedAccess } from '../../access/resolve';
 import { PerimeterError } from '../../core/errors';
 import { quote } from '../../core/text';
 import { warn } from '../../private/warn';
+import { requireKubectlHandler } from '../kubectl-handler';
+
+/** Options of `addExposurePolicy`. */
+export interface AddExposurePolicyOptions {
+  /**
+   * Whether to take over a policy of the same name that is in the cluster already, such as one applied from `toYaml()`.
+   *
+   * @default - the deployment fails if there is one
+   */
+  readonly overwrite?: boolean;
+}
 
 interface Residents {
   readonly policies: ExposurePolicy[];
@@ -14,18 +25,23 @@ interface Residents {
 
 const residentsByCluster = new WeakMap<eks.ICluster, Residents>();
 
-export function applyExposurePolicy(cluster: eks.ICluster & Construct, policy: ExposurePolicy): eks.KubernetesManifest {
+export function applyExposurePolicy(cluster: eks.ICluster & Construct, policy: ExposurePolicy, options: AddExposurePolicyOptions): eks.KubernetesManifest {
+  const where = cluster.node.path;
+  if (typeof policy?._denies !== 'function') {
+    throw new PerimeterError('service-invalid-value', { where, problem: 'The policy is not an ExposurePolicy.', fix: 'Wrap its props in new ExposurePolicy(...).' });
+  }
+  requireKubectlHandler(where, cluster);
   const residents = residentsOf(cluster);
   if (residents.policies.some(({ name }) => name === policy.name)) {
     throw new PerimeterError('exposure-policy-conflict', {
-      where: cluster.node.path,
+      where,
       problem: `The cluster already has the ExposurePolicy ${quote(policy.name)}.`,
       fix: 'Give this one another name. An object must then satisfy both.',
     });
   }
   residents.policies.push(policy);
   refuseDenied(residents);
-  const manifest = new eks.KubernetesManifest(cluster, `ExposurePolicy-${policy.name}`, { cluster, manifest: policy.toJson() });
+  const manifest = new eks.KubernetesManifest(cluster, `ExposurePolicy-${policy.name}`, { cluster, manifest: policy.toJson(), overwrite: options.overwrite });
   warn(manifest, ...policy._warnings);
   return manifest;
 }

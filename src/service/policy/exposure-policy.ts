@@ -1,7 +1,8 @@
 import { Guard, Terms } from './cel';
 import { classParametersGuard, gatewayConfigurationGuard, ingressGuard, NAMESPACE_NAME_LABEL } from './ingresses';
 import { serviceGuard } from './services';
-import { Access, Allowlist } from '../../access';
+import { Access } from '../../access/access';
+import { Allowlist } from '../../access/allowlist';
 import { fitListQuota } from '../../access/quota';
 import { resolveAccess, ResolvedAccess } from '../../access/resolve';
 import { AddressSet } from '../../core/addresses';
@@ -82,6 +83,9 @@ export class ExposurePolicy {
     const names = (prop: 'exemptNamespaces' | 'albIngressClasses' | 'internalIngressClasses', kind: 'label' | 'domain', fallback: string[] = []) =>
       requireList(where, prop, props[prop] ?? fallback).map((name) => requireKnownName(where, `An item of ${prop}`, name, kind));
 
+    if (props.allowPublicFrom !== undefined && !Array.isArray(props.allowPublicFrom)) {
+      throw new PerimeterError('service-invalid-value', { where, problem: 'allowPublicFrom is not a list.', fix: 'Give a list, as in [Allowlist.of(range)].' });
+    }
     this.allowed = props.allowPublicFrom && resolveAccess(Access.internetFrom(...props.allowPublicFrom), { where, vpc: undefined, ipv6: true });
     this.terms = {
       exemptNamespaces: names('exemptNamespaces', 'label'),

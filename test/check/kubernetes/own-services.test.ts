@@ -4,9 +4,11 @@ import * as eks from 'aws-cdk-lib/aws-eks-v2';
 import * as s3 from 'aws-cdk-lib/aws-s3';
 import fc from 'fast-check';
 import { CERTIFICATE, OFFICE, service, verdict, VPC } from './manifests';
-import { Access, Allowlist } from '../../../src/access';
+import { Access } from '../../../src/access/access';
+import { Allowlist } from '../../../src/access/allowlist';
 import { PerimeterError } from '../../../src/core/errors';
-import { ServiceBackendProtocol, ServiceController, ServiceManifest, ServiceProtocol, ServiceTargetType } from '../../../src/service';
+import { ServiceBackendProtocol, ServiceController, ServiceProtocol, ServiceTargetType } from '../../../src/service/choices';
+import { ServiceManifest } from '../../../src/service/service-manifest';
 import { handler, newCluster } from '../../eks/fixture';
 
 const stack = new Stack(new App(), 'Stack');
@@ -34,7 +36,7 @@ const OPTIONS = [
   { healthCheck: { path: '/healthz', port: 8080, interval: Duration.seconds(20), healthyThresholdCount: 2 } },
   { accessLogs: { bucket, prefix: 'web' } },
   ...Object.values(ServiceTargetType).map((targetType) => ({ targetType })),
-  ...['crossZone', 'proxyProtocol', 'preserveClientIp', 'dualStack'].flatMap((flag) => [{ [flag]: true }, { [flag]: false }]),
+  ...['crossZoneEnabled', 'proxyProtocol', 'preserveClientIp', 'dualStack'].flatMap((flag) => [{ [flag]: true }, { [flag]: false }]),
 ];
 
 function manifestOf(props) {

@@ -4,7 +4,8 @@ import { kubeadmModel } from '../../../src/check/model/kubeadm';
 import { readTexts } from '../../../src/check/read';
 import { Unknown } from '../../../src/check/read/inputs';
 import { toYaml } from '../../../src/core/yaml';
-import { Authorizer, KubeadmConfig, WebhookFailurePolicy } from '../../../src/kubeadm/config';
+import { Authorizer, WebhookFailurePolicy } from '../../../src/kubeadm/config/authorizer';
+import { KubeadmConfig } from '../../../src/kubeadm/config/kubeadm-config';
 import { findingsIn, inputsOf } from '../../support/check';
 import {
   AUTHORIZATION_PATH, authorizationDocument, clusterDocument as cluster, clusterWithChain as chain, WEBHOOK_PATH, webhookEntry as webhook,

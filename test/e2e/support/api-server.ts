@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'no
 import { dirname, join } from 'node:path';
 import { parse, stringify } from 'yaml';
 import { Daemon, eventually, NetworkNamespace, Result } from './netns';
-import { KubeadmConfig } from '../../../src/kubeadm/config';
+import { KubeadmConfig } from '../../../src/kubeadm/config/kubeadm-config';
 import { scratchFolder } from '../../support/scratch';
 import { tool } from '../../support/tools';
 

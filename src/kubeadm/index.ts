@@ -1,3 +1,0 @@
-export * from './cluster';
-export * from './config';
-export * from './proxy';

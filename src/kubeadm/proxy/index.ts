@@ -1,2 +1,0 @@
-export { NodeLocalApiProxy } from './node-local-api-proxy';
-export { NodeLocalApiProxyProps, ProxyEngine, ProxyRunMode } from './props';
