@@ -57,7 +57,8 @@ function installationIn(scope: Construct, cluster: eks.ICluster): IConstruct | u
 
 /** The chart's values as JSON, with its quotes escaped. CDK has no public way to read them. */
 function helmValuesOf(installation: IConstruct): string {
-  const chart = installation.node.findAll().find((child) => CfnResource.isCfnResource(child) && child.cfnResourceType === eks.HelmChart.RESOURCE_TYPE);
+  const chart = installation.node.findAll()
+    .find((child) => CfnResource.isCfnResource(child) && child.cfnResourceType === eks.HelmChart.RESOURCE_TYPE);
   const values = (chart as { cfnProperties?: Record<string, unknown> } | undefined)?.cfnProperties?.Values;
   return JSON.stringify(Stack.of(installation).resolve(values) ?? '');
 }

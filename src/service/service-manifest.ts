@@ -34,7 +34,7 @@ export class ServiceManifest {
   }
 
   /** A copy of the Service, which may hold tokens. */
-  public toJson(): { [key: string]: any } {
+  public toJson(): { [key: string]: any } { // eslint-disable-line @typescript-eslint/no-explicit-any
     return JSON.parse(JSON.stringify(this.object));
   }
 

@@ -128,7 +128,8 @@ describe('quotas', () => {
 
   test('the ranges admit exactly the input, merged no more than needed, and are refused only if nothing fits', () => {
     const block = fc.tuple(fc.boolean(), fc.bigInt(0n, 63n), fc.integer({ min: 0, max: 2 }))
-      .map(([isV4, offset, hostBits]) => isV4 ? new Cidr(4, (44n << 24n) + offset, 32 - hostBits) : new Cidr(6, (0x2600n << 112n) + offset, 128 - hostBits));
+      .map(([isV4, offset, hostBits]) => isV4 ? new Cidr(4, (44n << 24n) + offset, 32 - hostBits)
+        : new Cidr(6, (0x2600n << 112n) + offset, 128 - hostBits));
     fc.assert(fc.property(fc.array(block, { minLength: 1, maxLength: 80, size: 'max' }), fc.integer({ min: 1, max: 40 }), (blocks, limit) => {
       const input = AddressSet.of(blocks);
       const { ranges } = resolve(internet(...blocks.map(String)));

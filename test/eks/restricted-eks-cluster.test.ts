@@ -310,7 +310,8 @@ describe('refusals', () => {
     eks.EndpointAccess.PUBLIC_AND_PRIVATE.onlyFrom('8.8.8.8/32'),
   ])('an injector that changes the endpoint (%#)', (endpointAccess) => {
     const network = stackWithVpc();
-    PropertyInjectors.of(network.stack).add({ constructUniqueId: eks.Cluster.PROPERTY_INJECTION_ID, inject: (props) => ({ ...props, endpointAccess }) });
+    PropertyInjectors.of(network.stack)
+      .add({ constructUniqueId: eks.Cluster.PROPERTY_INJECTION_ID, inject: (props) => ({ ...props, endpointAccess }) });
     expectRefusal(() => newCluster({ access: from('44.10.20.0/24') }, network), 'eks-endpoint-changed', 'Stack/Cluster', '44.10.20.0/24');
   });
 

@@ -46,7 +46,8 @@ test.each([
   [CLASSIC, undefined, { scheme: 'internal', internal: 'true' }],
 ])('%s: what cannot change on a live Service is pinned', (controller, loadBalancerClass, annotations) => {
   const service = manifest(controller);
-  expect([service.toJson().spec.loadBalancerClass, service.toJson().metadata.annotations, service.warnings]).toEqual([loadBalancerClass, aws(annotations), []]);
+  expect([service.toJson().spec.loadBalancerClass, service.toJson().metadata.annotations, service.warnings])
+    .toEqual([loadBalancerClass, aws(annotations), []]);
 });
 
 test.each<[any, any, any]>([

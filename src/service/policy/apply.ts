@@ -25,7 +25,7 @@ interface Residents {
 
 const residentsByCluster = new WeakMap<eks.ICluster, Residents>();
 
-export function applyExposurePolicy(cluster: eks.ICluster & Construct, policy: ExposurePolicy, options: AddExposurePolicyOptions): eks.KubernetesManifest {
+export function applyExposurePolicy(cluster: eks.Cluster, policy: ExposurePolicy, options: AddExposurePolicyOptions): eks.KubernetesManifest {
   const where = cluster.node.path;
   if (typeof policy?._denies !== 'function') {
     throw new PerimeterError('service-invalid-value', { where, problem: 'The policy is not an ExposurePolicy.', fix: 'Wrap its props in new ExposurePolicy(...).' });

@@ -99,7 +99,7 @@ export class ExposurePolicy {
   }
 
   /** The policies and their bindings, which may hold tokens. */
-  public toJson(): { [key: string]: any }[] {
+  public toJson(): { [key: string]: any }[] { // eslint-disable-line @typescript-eslint/no-explicit-any
     const guards = [serviceGuard(this.terms), ingressGuard(this.terms), classParametersGuard(this.terms), gatewayConfigurationGuard()];
     return guards.flatMap((guard) => [this.policyOf(guard), this.bindingOf(guard)]);
   }
