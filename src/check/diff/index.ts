@@ -11,6 +11,7 @@ import { Cidr } from '../../core/addresses';
 import { listSome } from '../../core/text';
 import { compareText } from '../findings';
 import { identityOf } from '../model/values';
+import { asApplied } from '../model/applied';
 import { Inputs, Subject, Unread } from '../read/inputs';
 
 /** `review` gives status 1. `harmless` is a change that widens and breaks nothing. */
@@ -28,7 +29,8 @@ export interface DiffResult extends Both<CheckResult> {
 }
 
 /** @param keep the addresses that must not lose access */
-export function diff(sides: Sides, keep: readonly Cidr[] = []): DiffResult {
+export function diff(read: Sides, keep: readonly Cidr[] = []): DiffResult {
+  const sides = { ...read, ...mapBoth<Inputs, Inputs>(read, (inputs) => asApplied(inputs)) };
   const successors = matchSubjects(sides);
   const results = mapBoth<Inputs, CheckResult>(sides, (inputs) => check(inputs));
   const models = mapBoth(results, ({ model }) => model);

@@ -58,6 +58,8 @@ export interface Endpoint {
   readonly conditional?: string;
   /** How to resolve `unknowns`, as a sentence, where giving a parameter does not. */
   readonly howToSettle?: string;
+  /** For an unknown exposure: what holds a rule for every address that may apply to it. */
+  readonly mayBeOpenedBy?: Subject;
   /** For an endpoint that is open to the internet: what opens it and how to close it, each as a sentence. */
   readonly opening?: { readonly cause: string; readonly fix: string };
 }

@@ -1,3 +1,4 @@
+import { asApplied } from './applied';
 import { AwsModel, awsModel } from './aws';
 import { Endpoint } from './endpoint';
 import type { KubernetesModel } from './kubernetes';
@@ -11,7 +12,8 @@ export interface Model {
   readonly endpoints: readonly Endpoint[];
 }
 
-export function buildModel(inputs: Inputs): Model {
+export function buildModel(read: Inputs): Model {
+  const inputs = asApplied(read);
   const aws = awsModel(inputs);
   let built: KubernetesModel | undefined;
   // Loaded on demand: most templates hold no manifest.

@@ -50,6 +50,15 @@ const shared = (AcceptanceRequired: boolean) => ({
   Service: resource('EC2::VPCEndpointService', { AcceptanceRequired, NetworkLoadBalancerArns: [ref('Lb')] }),
   Allowed: resource('EC2::VPCEndpointServicePermissions', { ServiceId: ref('Service'), AllowedPrincipals: ['*'] }),
 });
+const KOPS = changed(TLS_NLB, {
+  'Tg': targetGroup('TLS', 443),
+  'NodeGroup': group(fromGroup('LbGroup', 443)),
+  'Node.Tags': [{ Key: 'k8s.io/role/control-plane', Value: '1' }],
+});
+const PROBED = changed(KOPS, { 'Node.Tags': undefined, ...READYZ });
+const PASSTHROUGH = { [RULE]: from(OFFICE, 8443), Second: listener('TCP', 8443, {}, 'Tcp'), Tcp: targetGroup('TCP', 443) };
+const HAIRPIN = { ...INTERNAL, Listener: listener('TCP', 6443), 'Tg.Protocol': 'TCP' };
+const NOT_PRESERVING = { ...HAIRPIN, 'Tg.TargetGroupAttributes': attributes({ 'preserve_client_ip.enabled': 'false' }) };
 const logs = (SSEAlgorithm: string, prefix = 'api') => ({
   Logs: resource('S3::Bucket', { BucketEncryption: { ServerSideEncryptionConfiguration: [{ ServerSideEncryptionByDefault: { SSEAlgorithm } }] } }),
   LogsPolicy: resource('S3::BucketPolicy', { Bucket: ref('Logs') }),
@@ -140,6 +149,14 @@ const ROWS: Row[] = [
   ['error health-check-fails', 'TCP port 10256', NLB, { 'Tg.HealthCheckPort': '10256' }, { 'Tg.HealthCheckPort': 'traffic-port' }],
   ['error health-check-fails', 'cannot reach', NLB, { ...PRESERVING, NodeGroup: group(from(OFFICE, 6443)) }],
   ['error health-check-fails', 'plain HTTP', NLB, { ...READYZ, 'Tg.HealthCheckProtocol': 'HTTP' }, READYZ],
+  ['error health-check-fails', 'plain HTTP to port 8080', changed(ALB, { 'Tg.Protocol': 'HTTPS' }), { 'Tg.HealthCheckProtocol': 'HTTP' }],
+  ['error health-check-fails', 'refuses to anonymous', changed(KOPS, PASSTHROUGH), { 'Tg.HealthCheckProtocol': 'HTTPS' }, READYZ],
+  ['error no-passthrough-listener', 'the API server', KOPS, {}, PASSTHROUGH],
+  ['warning no-passthrough-listener', 'looks like an API server', PROBED, {}, PASSTHROUGH],
+  ['error self-connection-fails', 'routed to itself', KOPS, HAIRPIN, NOT_PRESERVING],
+  ['warning self-connection-fails', 'routed to itself', PROBED, HAIRPIN, NOT_PRESERVING],
+  ['error malformed-range', 'address of Eip has no prefix length', EKS, { [CIDRS]: [ref('Eip')] }, { [CIDRS]: [NAT_ADDRESS] }],
+  ['error malformed-range', 'Node.PrivateIp has no prefix length', NLB, { [RULE]: from({ CidrIp: att('Node', 'PrivateIp') }, 6443) }],
   ['error health-check-fails', 'anonymous', NLB, { 'Tg.HealthCheckProtocol': 'HTTPS' }, { 'Tg.HealthCheckProtocol': 'HTTPS', 'Tg.Matcher': { HttpCode: '200,401-403' } }],
   ['error health-check-fails', 'Proxy protocol', NLB, { 'Tg.TargetGroupAttributes.1': { Key: 'proxy_protocol_v2.enabled', Value: 'true' } }],
   ['warning health-check-fails', 'no cipher', CLASSIC, { 'Lb.HealthCheck.Target': 'SSL:6443' }],
@@ -265,7 +282,8 @@ test.each(Object.entries({ NLB, ALB, TLS_NLB, SSL_CLASSIC, OWN_GROUP_NODES, ISOL
 });
 
 test('a rule behind an unknown condition is neither open nor safe', () => {
-  expect(found(changed(NLB, { [RULE]: maybe(from(ANY, 6443)) }))).toMatchObject([{ rule: 'unknown-exposure', severity: 'note' }]);
+  expect(found(changed(NLB, { [RULE]: maybe(from(ANY, 6443)) }))).toMatchObject([{ rule: 'unknown-exposure', severity: 'warning' }]);
+  expect(found(changed(NLB, { [RULE]: maybe(from('45.0.0.0/24', 6443)) }))).toMatchObject([{ rule: 'unknown-exposure', severity: 'note' }]);
 });
 
 test('an acknowledgement on the listener or the group covers the load balancer\'s finding', () => {

@@ -247,4 +247,33 @@ export const BINDINGS: Case[] = [
   ['the API of a controller that is not there', bound({}, undefined, tagged), '', 'warning no-controller'],
 ];
 
-export const CASES = { SCHEMES, OWNERS, RANGE_CASES, SETTINGS, INGRESSES, GATEWAYS, BINDINGS };
+const allowlisted = service({ scheme: 'internet-facing' }, { ...AUTO, loadBalancerSourceRanges: [OFFICE] });
+const patch = (body, properties = {}, rest = {}) => ({
+  Type: 'Custom::AWSCDK-EKS-KubernetesPatch',
+  Properties: { ClusterName: { Ref: 'Cluster' }, ResourceName: 'service/web', ApplyPatchJson: JSON.stringify(body), ...properties },
+  ...rest,
+});
+const patched = (manifest, ...patches) => applied(manifest, { autoMode: manifest.spec.loadBalancerClass !== undefined, resources: { ...patches } });
+const ranges = (loadBalancerSourceRanges) => ({ spec: { loadBalancerSourceRanges } });
+const JSON_PATCH = { PatchType: 'json', ResourceName: 'svc/web' };
+const twice = (extra) => applied(allowlisted, { autoMode: true, extra, resources: { Again: applied(allowlisted).Resources.Apply } });
+
+const CHANGED_LATER: Case[] = [
+  ['ranges removed', patched(allowlisted, patch(ranges(null))), 'internet', 'error open-to-internet'],
+  ['ranges added', patched(service({ scheme: 'internet-facing' }, AUTO), patch(ranges([OFFICE]))), 'allowlist'],
+  ['a type changed', patched(service({}, { type: 'ClusterIP' }), patch({ spec: { type: 'LoadBalancer' } })), 'internet', 'error open-to-internet'],
+  ['a port added', patched(allowlisted, patch({ spec: { ports: [{ port: 443, name: 'a' }, { port: 80, name: 'b' }] } })), 'allowlist,allowlist'],
+  ['ports replaced', patched(allowlisted, patch({ spec: { ports: [{ port: 80 }] } }, { PatchType: 'merge' })), 'allowlist'],
+  ['a JSON patch', patched(allowlisted, patch([{ op: 'add', path: '/spec/loadBalancerSourceRanges/-', value: '0.0.0.0/0' }], JSON_PATCH)),
+    'internet', 'error open-to-internet'],
+  ['one that moves', patched(allowlisted, patch([{ op: 'move', from: '/spec/a', path: '/spec/b' }], JSON_PATCH)), 'unknown'],
+  ['another namespace', patched(allowlisted, patch(ranges(null), { ResourceNamespace: 'other' })), 'allowlist'],
+  ['a condition', patched(allowlisted, patch(ranges(null), {}, { Condition: 'Maybe' })), 'unknown'],
+  ['two that disagree', patched(allowlisted, patch(ranges(null)), patch(ranges([OFFICE]))), 'unknown'],
+  ['made internal too late', patched(service(), patch({ metadata: { annotations: { [`${PREFIX}internal`]: 'true' } } })), 'unknown'],
+  ['applied twice', twice({}), 'allowlist,allowlist', 'warning applied-twice'],
+  ['over a construct', twice({ Metadata: { 'cdk-kube-perimeter:access': 'allowlist' } }), 'allowlist,allowlist', 'error applied-twice'],
+  ['or perhaps not', twice({ Condition: 'Maybe' }), 'allowlist,allowlist'],
+];
+
+export const CASES = { SCHEMES, OWNERS, RANGE_CASES, SETTINGS, INGRESSES, GATEWAYS, BINDINGS, CHANGED_LATER };

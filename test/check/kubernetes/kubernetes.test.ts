@@ -24,6 +24,17 @@ test('every rule has a case, and an ID of its own', () => {
   expect(ruleIds()).toEqual([...new Set(ruleIds())]);
 });
 
+test.each([
+  ['HelmChart', { Chart: 'ingress-nginx' }, 1],
+  ['HelmChart', { Chart: 'ingress-nginx', Values: '{"controller":{"service":{"type":"NodePort"}}}' }, 0],
+  ['HelmChart', { Chart: 'grafana', Values: '{"service":{"type":"LoadBalancer"}}' }, 1],
+  ['HelmChart', { Chart: 'aws-load-balancer-controller', Values: '{"serviceAccount":{"name":"aws-load-balancer-controller"}}' }, 0],
+  ['KubernetesPatch', { ResourceName: 'svc/argocd-server', ApplyPatchJson: '{"spec":{"type":"LoadBalancer"}}' }, 1],
+  ['KubernetesPatch', { ResourceName: 'deployment/coredns', ApplyPatchJson: '{"spec":{"replicas":3}}' }, 0],
+])('a %s with %j is reported as unread %i times', (type, Properties, count) => {
+  expect(findingsIn({ Resources: { Later: { Type: `Custom::AWSCDK-EKS-${type}`, Properties } } }, 'not-read')).toHaveLength(count);
+});
+
 describe('an idle timeout among the annotations of an internal Service', () => {
   const yaml = (timeout) => `apiVersion: v1
 kind: Service

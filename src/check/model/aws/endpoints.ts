@@ -1,14 +1,16 @@
+import { accelerationsOf } from './accelerators';
 import { Admission, OUTSIDE, unite } from './admission';
 import { ATTRIBUTE } from './attributes';
 import { Catalog } from './catalog';
 import { Cluster, nodesOf } from './clusters';
 import { through } from './gate';
-import { Listener, LoadBalancer, trafficOf } from './load-balancers';
+import { frontsOf, Listener, LoadBalancer, trafficOf } from './load-balancers';
 import { clusterPaths, listenerPaths, Paths } from './paths';
-import { groupResources, GroupRule, rulesFor } from './security-groups';
+import { groupResources, GroupRule, rulesFor, strayRulesFor } from './security-groups';
 import { isWholeInternet, tooWideFamily } from '../../../core/addresses';
 import { EKS_API_PORT } from '../../../core/eks';
 import { listSome } from '../../../core/text';
+import { Resource } from '../../read/inputs';
 import { Endpoint, Exposure } from '../endpoint';
 import { isAbsent, listOf, numberOf } from '../values';
 
@@ -70,7 +72,9 @@ export function listenerEndpoint(catalog: Catalog, balancer: LoadBalancer, liste
   const wideRules = !isPublic ? [] : balancer.groups
     .flatMap((group) => trafficOf(listener).flatMap((traffic) => rulesFor(catalog, group, 'ingress', traffic)))
     .filter(({ peers, doubt }) => !doubt && tooWideFamily(peers.sure));
-  const related = [listener.resource, ...groupResources(balancer.groups), ...wideRules.map(({ holder }) => holder)];
+  const accelerations = trafficOf(listener).flatMap((traffic) => accelerationsOf(catalog, balancer, traffic));
+  const fronts = [...accelerations.map(({ group }) => group), ...frontsOf(catalog, balancer, listener).map((front) => front.balancer.resource)];
+  const related = [listener.resource, ...groupResources(balancer.groups), ...wideRules.map(({ holder }) => holder), ...fronts];
   return {
     ...reached,
     paths,
@@ -79,20 +83,30 @@ export function listenerEndpoint(catalog: Catalog, balancer: LoadBalancer, liste
     subject: balancer.resource,
     kind: KINDS[balancer.type],
     port: numberOf(listener.port),
-    internetFacing: balancer.internetFacing,
+    internetFacing: accelerations.some(({ doubt }) => !doubt) || balancer.internetFacing,
     tls: listener.tls,
     targets: [...new Set(listener.backends.flatMap(({ name, targets }) => targets.length > 0 ? targets.map((target) => target.name) : name))]
       .filter((name) => name !== balancer.resource.id),
     related: [...new Set(related)].filter((resource) => resource !== balancer.resource),
     conditional: listener.doubt,
-    opening: reached.exposure === 'internet' ? listenerOpening(balancer, listener, wideRules) : undefined,
+    mayBeOpenedBy: reached.exposure === 'unknown' && balancer.internetFacing ? doubtfulOpening(catalog, balancer, listener)?.holder : undefined,
+    opening: reached.exposure === 'internet' ? listenerOpening(balancer, listener, wideRules, fronts) : undefined,
   };
 }
 
-function listenerOpening(balancer: LoadBalancer, listener: Listener, rules: readonly GroupRule[]): Endpoint['opening'] {
-  const facing = !balancer.internetFacing ? `${ATTRIBUTE.denyIpv6} is false, which makes it public over IPv6`
+/** A rule for every address that may apply to the listener. */
+function doubtfulOpening(catalog: Catalog, { groups }: LoadBalancer, listener: Listener): GroupRule | undefined {
+  return groups.flatMap((group) => trafficOf(listener).flatMap((traffic) => [
+    ...rulesFor(catalog, group, 'ingress', traffic).filter(({ doubt }) => doubt),
+    ...strayRulesFor(catalog, group, 'ingress', traffic),
+  ])).find(({ peers }) => isWholeInternet(peers.sure));
+}
+
+function listenerOpening(balancer: LoadBalancer, listener: Listener, rules: readonly GroupRule[], fronts: readonly Resource[]): Endpoint['opening'] {
+  const front = !balancer.internetFacing && fronts.length > 0 ? listSome(fronts.map(({ id }) => id)) : undefined;
+  const facing = front ? `The internet reaches it through ${front}` : !balancer.internetFacing ? `${ATTRIBUTE.denyIpv6} is false, which makes it public over IPv6`
     : isAbsent(balancer.scheme) ? 'Scheme is not set, so it is internet-facing' : 'It is internet-facing';
-  const close = balancer.internetFacing ? 'make the load balancer internal' : `set ${ATTRIBUTE.denyIpv6} to true`;
+  const close = front ? `take it out of ${front}` : balancer.internetFacing ? 'make the load balancer internal' : `set ${ATTRIBUTE.denyIpv6} to true`;
   if (balancer.groups.length === 0) {
     const targets = listener.backends.some(({ preservesClients }) => preservesClients) ? 'its targets let everyone by' : 'its targets do not see clients\' addresses';
     return {

@@ -1,10 +1,10 @@
 import { attributeOf } from './attributes';
-import { Catalog, keyOf } from './catalog';
+import { Catalog, groupBy, keyOf } from './catalog';
 import { Host, hostOf } from './hosts';
 import { classicTls, predefinedTls } from './listener-tls';
 import { securityGroupOf } from './security-groups';
 import { Backend, HealthCheck, isHttp, targetGroupOf, targetNamed, upperOf } from './target-groups';
-import { Traffic, Transport } from './traffic';
+import { covers, tcp, Traffic, Transport } from './traffic';
 import { TYPE } from './types';
 import { LoadBalancerType } from '../../../core/load-balancing';
 import { Reference, Resource, Unknown, Value } from '../../read/inputs';
@@ -55,6 +55,28 @@ export function balancerAttribute({ resource }: LoadBalancer, key: string): Mayb
 }
 
 export function readLoadBalancers(catalog: Catalog): LoadBalancer[] {
+  return catalog.once('load balancers', '', () => allLoadBalancers(catalog));
+}
+
+/** A Network Load Balancer's listener, with only the back end that leads to an Application Load Balancer. */
+export interface Front {
+  readonly balancer: LoadBalancer;
+  readonly listener: Listener;
+}
+
+/** The Network Load Balancers that forward to this listener, or may. */
+export function frontsOf(catalog: Catalog, { resource, type }: LoadBalancer, { port }: Listener): Front[] {
+  if (type !== 'application') return [];
+  const byTarget = catalog.once('fronts', '', () => groupBy(
+    readLoadBalancers(catalog).filter((each) => each.type === 'network').flatMap((balancer) => balancer.listeners
+      .flatMap((listener) => listener.backends.filter(({ targetType }) => targetType === 'alb')
+        .flatMap((backend) => backend.targets.map((target) => ({ balancer, target, listener: { ...listener, backends: [backend] } }))))),
+    ({ target }) => target.name,
+  ));
+  return (byTarget.get(resource.id) ?? []).filter(({ target }) => covers({ protocol: 'tcp', from: port, to: port }, tcp(target.port)) !== false);
+}
+
+function allLoadBalancers(catalog: Catalog): LoadBalancer[] {
   const orphans = catalog.ofType(TYPE.listener)
     .filter(({ properties }) => itemsOf(properties.LoadBalancerArn).some(({ value }) => !resourceOf(value, TYPE.loadBalancer)));
   return [

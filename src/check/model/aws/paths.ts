@@ -1,3 +1,4 @@
+import { acceleratedGate, accelerationsOf } from './accelerators';
 import { Admission, EVERYBODY, EVERYWHERE, exactly, IPV4, IPV6, NOBODY, OUTSIDE, passing, perhaps, sourceNames, unite } from './admission';
 import { ATTRIBUTE } from './attributes';
 import { Catalog } from './catalog';
@@ -5,7 +6,7 @@ import { Cluster } from './clusters';
 import { groupsGate, travellerOf } from './flows';
 import { assumed, Gate, OPEN, step } from './gate';
 import { Host } from './hosts';
-import { balancerAttribute, Listener, LoadBalancer, trafficOf } from './load-balancers';
+import { balancerAttribute, frontsOf, Listener, LoadBalancer, trafficOf } from './load-balancers';
 import { aclGate } from './network-acls';
 import { rangesAdmission } from './ranges';
 import { internetRoute, mayBeLinked } from './routes';
@@ -133,7 +134,13 @@ export function listenerPaths(catalog: Catalog, balancer: LoadBalancer, listener
   const each = (front: (traffic: Traffic) => Gate[]): Gate => ({
     any: trafficOf(listener).map((traffic) => ({ all: [...front(traffic), beyond(catalog, balancer, listener, traffic)] })),
   });
-  const outer = each((traffic) => [scheme(balancer), addressFamilies(balancer, 'outer'), fromInternet(catalog, balancer, traffic)]);
+  const direct = each((traffic) => [scheme(balancer), addressFamilies(balancer, 'outer'), fromInternet(catalog, balancer, traffic)]);
+  const accelerated = trafficOf(listener).flatMap((traffic) => accelerationsOf(catalog, balancer, traffic)
+    .map((acceleration) => acceleratedGate(catalog, balancer, acceleration, traffic, beyond(catalog, balancer, listener, traffic))));
+  const forwarded = frontsOf(catalog, balancer, listener).map((front): Gate => ({
+    all: [step(EVERYBODY, `${front.balancer.resource.id} forwards to it`), listenerPaths(catalog, front.balancer, front.listener).outer],
+  }));
+  const outer = { any: [direct, ...accelerated, ...forwarded] };
   const inner = each((traffic) => [addressFamilies(balancer, 'inner'), fromInside(catalog, balancer, traffic, !balancer.internetFacing)]);
   return {
     outer: { all: [exists(listener.doubt), outer] },

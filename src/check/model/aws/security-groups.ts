@@ -127,21 +127,26 @@ function unwritten(catalog: Catalog, group: SecurityGroup, direction: Direction)
 }
 
 /** A rule whose group is a parameter or an import may be meant for a group that another stack makes. */
-function strayRules(catalog: Catalog, { maker }: SecurityGroup, direction: Direction, traffic: Traffic): Admission {
+function straysOf(catalog: Catalog, { maker }: SecurityGroup, direction: Direction, traffic: Traffic): { rules: readonly GroupRule[]; admission: Admission } {
   const strays = catalog.once('stray rules', direction, () => {
     const rules = catalog.ofType(SPELLING[direction].type)
       .filter(({ properties: { GroupId } }) => !isAbsent(GroupId) && itemsOf(GroupId).some(({ value }) => securityGroupOf(value).unsettled))
       .flatMap((holder) => rulesWrittenIn(catalog, holder, direction));
     return { find: byPort(rules), stacks: new Set(rules.map(({ holder }) => holder.stack)) };
   });
-  if (!maker || strays.stacks.size === 0) return NOBODY;
+  if (!maker || strays.stacks.size === 0) return { rules: [], admission: NOBODY };
   const ownStack = strays.stacks.has(maker.stack) ? maker.stack : '';
   return catalog.once(`stray ${direction}`, `${ownStack} ${trafficKey(traffic)}`, () => {
     const rules = strays.find(traffic).filter((rule) => rule.holder.stack !== maker.stack && covers(rule, traffic) !== false);
     const [first] = rules;
     const doubt = first && `rule ${first.holder.id} may belong to any group, since ${whyUnknown(first.holder.properties.GroupId)}`;
-    return perhaps(unite(rules.map(({ peers }) => peers)), doubt);
+    return { rules, admission: perhaps(unite(rules.map(({ peers }) => peers)), doubt) };
   });
+}
+
+/** The rules of other stacks that may belong to a group, and apply to the traffic. */
+export function strayRulesFor(catalog: Catalog, group: SecurityGroup, direction: Direction, traffic: Traffic): readonly GroupRule[] {
+  return straysOf(catalog, group, direction, traffic).rules;
 }
 
 /** Who the groups of one network interface let in, or let it reach. */
@@ -149,7 +154,7 @@ export function groupsAdmit(catalog: Catalog, groups: readonly SecurityGroup[], 
   return unite(groups.map((group) => catalog.once(`${direction} admission`, `${group.key} ${trafficKey(traffic)}`, () => unite([
     ...rulesFor(catalog, group, direction, traffic).map((rule) => admissionOf(rule, traffic)),
     catalog.once(`${direction} unwritten`, group.key, () => unwritten(catalog, group, direction)),
-    strayRules(catalog, group, direction, traffic),
+    straysOf(catalog, group, direction, traffic).admission,
   ]))));
 }
 

@@ -81,7 +81,8 @@ export function targetGroupOf(catalog: Catalog, value: Value): Backend {
       preservesClients: !isHttp(protocol) && booleanOf(attribute(ATTRIBUTE.preserveClients), preservesByDefault),
       proxyProtocol: booleanOf(attribute(ATTRIBUTE.proxyProtocol), false),
       health: {
-        protocol: upperOf(properties.HealthCheckProtocol, protocol && (isHttp(protocol) || targetType === 'alb' ? 'HTTP' : 'TCP')),
+        // The API reference gives HTTP as the default, but a deployed HTTPS group is reported to be checked with HTTPS.
+        protocol: upperOf(properties.HealthCheckProtocol, protocol && (isHttp(protocol) ? protocol : targetType === 'alb' ? 'HTTP' : 'TCP')),
         port: properties.HealthCheckPort === 'traffic-port' ? undefined : properties.HealthCheckPort,
         path: textOf(properties.HealthCheckPath, '/'),
         successCodes: textOf(at(properties.Matcher, 'HttpCode'), isHttp(protocol) ? '200' : '200-399'),

@@ -1,3 +1,4 @@
+import { CHART_TYPE } from './charts';
 import { fieldOf, itemsIn, within } from './field';
 import { clusterKeyOf, Objects } from './objects';
 import { CONTROLLER_CHART } from '../../../core/controllers/alb';
@@ -38,7 +39,7 @@ export function setupOf({ catalog, objects }: Context, manifest: Manifest): Clus
     }
     const name = manifest.appliedBy.properties.ClusterName;
     const resource = resourceOf(name, TYPE.cluster) ?? catalog.linksTo(name, TYPE.cluster, 'Name').at(0)?.resource;
-    const chart = catalog.linksTo(name, 'Custom::AWSCDK-EKS-HelmChart', 'ClusterName')
+    const chart = catalog.linksTo(name, CHART_TYPE, 'ClusterName')
       .find((link) => textOf(link.resource.properties.Chart)?.endsWith(CONTROLLER_CHART.name))?.resource;
     const values = partsOf(chart?.properties.Values).map((part) => textOf(part, '') ?? '?').join('');
     const isReadable = values === '' || values.startsWith('{');

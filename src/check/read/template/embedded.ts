@@ -10,7 +10,7 @@ export const MANIFEST_TYPE = 'Custom::AWSCDK-EKS-KubernetesResource';
 const MARK = /\uFDD0(\d+)\uFDD1/;
 
 /** The value of JSON text that CDK joined from strings and references; undefined if it cannot be read. */
-export function parseEmbedded(text: Value | undefined, scope: Scope): Value | undefined {
+export function parseEmbedded(text: Value | undefined, scope: Pick<Scope, 'text'>): Value | undefined {
   if (typeof text !== 'string' && !isOpaque(text)) return undefined;
   const opaque: Opaque[] = [];
   let isInString = false;

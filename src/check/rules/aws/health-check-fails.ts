@@ -1,6 +1,7 @@
 import { doubted, Problem, violationsOf } from './violations';
 import { API_SERVER_PORT, API_SERVER_READY_PATH } from '../../../core/load-balancing';
 import { quote } from '../../../core/text';
+import { apiServerOf, HOW_API_SERVERS_ARE_KNOWN } from '../../model/aws/api-servers';
 import { whyUnchecked, whyUndelivered } from '../../model/aws/delivery';
 import { backendsOf, LoadBalancer } from '../../model/aws/load-balancers';
 import { Backend, backendPorts, successRanges } from '../../model/aws/target-groups';
@@ -17,10 +18,10 @@ export const healthCheckFails: Rule = {
   severity: 'error',
   summary: 'A health check can never pass.',
   explanation: 'Checks come from the load balancer\'s own addresses and need a rule for their own port. An HTTP check cannot pass on a port '
-    + `that speaks TLS. A target on port ${API_SERVER_PORT} is taken for an API server, which refuses anonymous requests for all but a few paths, `
+    + 'that speaks TLS. An API server refuses anonymous requests for all but a few paths, '
     + 'and cannot read a proxy protocol header. A Classic Load Balancer\'s SSL and HTTPS checks are reported to share no cipher with the API '
     + 'server of Kubernetes 1.30 and later, which is a warning.\n\n'
-    + 'A Network Load Balancer with no healthy target sends traffic to all of them, so this can go unnoticed until one is down.',
+    + `A Network Load Balancer with no healthy target sends traffic to all of them, so this can go unnoticed until one is down.\n\n${HOW_API_SERVERS_ARE_KNOWN}`,
   remedy: `Admit the load balancer on the health check's port. ${USE_READYZ.replace('it', 'an API server')}`,
   * check({ aws: { catalog, loadBalancers } }) {
     for (const balancer of loadBalancers) {
@@ -42,13 +43,15 @@ export const healthCheckFails: Rule = {
 function* probeProblems({ type }: LoadBalancer, backend: Backend): Iterable<Problem> {
   const { health, protocol, proxyProtocol } = backend;
   const trafficPorts = backendPorts(backend);
-  if (proxyProtocol && trafficPorts.includes(API_SERVER_PORT)) {
-    yield [`Proxy protocol is on, and an API server on port ${API_SERVER_PORT} cannot read its header.`, 'Turn proxy protocol off.'];
+  const apiServer = apiServerOf(backend);
+  if (proxyProtocol && apiServer) {
+    const message = `Proxy protocol is on, and an API server on port ${apiServer.port} cannot read its header.`;
+    yield [message, 'Turn proxy protocol off.', apiServer.isGuess ? 'warning' : undefined];
   }
   if (!health) return;
 
   const ports = isAbsent(health.port) ? trafficPorts : [numberOf(health.port)];
-  const isApiServer = ports.includes(API_SERVER_PORT);
+  const isApiServer = ports.includes(API_SERVER_PORT) || (apiServer !== undefined && ports.includes(apiServer.port));
   const mayAccept = (...codes: number[]) => successRanges(health)?.some(({ min, max }) => codes.some((code) => min <= code && code <= max)) ?? true;
   const speaksTls = ['TLS', 'HTTPS', 'SSL'].includes(protocol!) && ports.some((port) => trafficPorts.includes(port!));
   if (health.protocol === 'HTTP' && (isApiServer || speaksTls) && !mayAccept(400)) {

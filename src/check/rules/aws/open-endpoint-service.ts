@@ -15,12 +15,18 @@ export const openEndpointService: Rule = {
       const service = resourceOf(permissions.properties.ServiceId, TYPE.endpointService);
       if (!service || !listOf(permissions.properties.AllowedPrincipals).includes('*')) continue;
       if (booleanOf(service.properties.AcceptanceRequired) !== false || listOf(service.properties.NetworkLoadBalancerArns).length === 0) continue;
-      yield {
-        subject: service,
-        related: [permissions],
-        message: 'It allows the principal "*" and requires no acceptance, so every AWS account can connect.',
-        fix: 'List the accounts that need it in AllowedPrincipals, or set AcceptanceRequired to true.',
-      };
+      // A construct of this library hears only of its own resources.
+      const declared = listOf(service.properties.NetworkLoadBalancerArns).flatMap((arn) => resourceOf(arn, TYPE.loadBalancer) ?? [])
+        .filter((balancer) => balancer.declared && balancer.declared !== 'internet');
+      for (const subject of declared.length > 0 ? declared : [service]) {
+        yield {
+          subject,
+          related: [service, permissions].filter((each) => each !== subject),
+          message: `${subject === service ? 'It' : `Its endpoint service ${service.id}`} allows the principal "*" and requires no acceptance, `
+            + 'so every AWS account can connect.',
+          fix: 'List the accounts that need it in AllowedPrincipals, or set AcceptanceRequired to true.',
+        };
+      }
     }
   },
 };

@@ -1,6 +1,7 @@
 import { doubted, Problem, violationsOf } from './violations';
 import { API_SERVER_PORT } from '../../../core/load-balancing';
 import { AwsModel } from '../../model/aws';
+import { apiServerOf, HOW_API_SERVERS_ARE_KNOWN } from '../../model/aws/api-servers';
 import { Catalog, groupBy } from '../../model/aws/catalog';
 import { whyBlocked } from '../../model/aws/flows';
 import { through } from '../../model/aws/gate';
@@ -8,7 +9,6 @@ import { Host, hostOf } from '../../model/aws/hosts';
 import { Listener, listenerLabel, LoadBalancer } from '../../model/aws/load-balancers';
 import { worstObstacle } from '../../model/aws/outbound';
 import { Paths } from '../../model/aws/paths';
-import { backendPorts } from '../../model/aws/target-groups';
 import { tcp } from '../../model/aws/traffic';
 import { TYPE } from '../../model/aws/types';
 import { numberOf, partsOf, textOf } from '../../model/values';
@@ -26,7 +26,7 @@ export const selfConnectionFails: Rule = {
   explanation: 'An internal Network Load Balancer that preserves client addresses, as it does for instance targets by default, drops a connection '
     + 'that it routes back to the target that made it. The first control-plane node has nowhere else to be routed, so `kubeadm init` times out.\n\n'
     + 'A machine whose user data joins through the load balancer must also be admitted by it: by its group or range if the load balancer is '
-    + 'internal, and by its NAT address if it is internet-facing.',
+    + `internal, and by its NAT address if it is internet-facing.\n\n${HOW_API_SERVERS_ARE_KNOWN}`,
   remedy: 'Set `preserve_client_ip.enabled` to false on the target group, and admit the nodes. With a `NodeLocalApiProxy` they need neither.',
   * check({ aws }) {
     const joiners = joinersOf(aws);
@@ -60,10 +60,13 @@ function* hairpins(catalog: Catalog, balancer: LoadBalancer, listener: Listener,
   for (const backend of listener.backends.filter(({ preservesClients, targetType }) => preservesClients && targetType !== 'alb')) {
     const { targets } = backend;
     const mayCall = targets.length === 0 || targets.some(({ host }) => !host || !whyBlocked(catalog, host, balancer, tcp(listener.port)));
-    if (!(mayCall && backendPorts(backend).includes(API_SERVER_PORT)) && !targets.some(({ host }) => joiners.includes(host!))) continue;
+    const apiServer = mayCall ? apiServerOf(backend) : undefined;
+    const joins = targets.some(({ host }) => joiners.includes(host!));
+    if (!apiServer && !joins) continue;
     yield [
       `It is internal and ${backend.name} preserves client addresses, so a node that calls it times out whenever it is routed to itself.`,
       'Set the target group\'s preserve_client_ip.enabled to false (in CDK, preserveClientIp: false).',
+      apiServer?.isGuess && !joins ? 'warning' : undefined,
     ];
   }
 }

@@ -2,7 +2,7 @@ import { Family } from '../../../core/addresses';
 import { AwsModel } from '../../model/aws';
 import { allRules } from '../../model/aws/security-groups';
 import { TYPE } from '../../model/aws/types';
-import { at, listOf, Maybe, textOf } from '../../model/values';
+import { at, isAbsent, listOf, Maybe, textOf } from '../../model/values';
 import { Resource } from '../../read/inputs';
 
 /** An address range as a template spells it. */
@@ -16,13 +16,22 @@ export interface WrittenRange {
   readonly doubt?: string;
 }
 
+type RangeProperty = Omit<WrittenRange, 'text'> & { readonly value: Maybe };
+
 /** Every literal range that admits or denies someone. */
-export function writtenRanges({ catalog, clusters }: AwsModel): readonly WrittenRange[] {
-  const written = (subject: Resource, property: string, value: Maybe, family?: Family, doubt?: string): WrittenRange[] => {
+export function writtenRanges(aws: AwsModel): readonly WrittenRange[] {
+  return aws.catalog.once('written ranges', '', () => rangeProperties(aws).flatMap(({ value, ...rest }) => {
     const text = textOf(value);
-    return text === undefined ? [] : [{ subject, property, text, family, doubt }];
-  };
-  return catalog.once('written ranges', '', () => [
+    return text === undefined ? [] : [{ ...rest, text }];
+  }));
+}
+
+/** The same properties, whatever their value. */
+export function rangeProperties({ catalog, clusters }: AwsModel): readonly RangeProperty[] {
+  const written = (subject: Resource, property: string, value: Maybe, family?: Family, doubt?: string): RangeProperty[] => (
+    isAbsent(value) ? [] : [{ subject, property, value, family, doubt }]
+  );
+  return catalog.once('range properties', '', () => [
     ...allRules(catalog).flatMap(({ holder, fields, doubt }) => [
       ...written(holder, 'CidrIp', at(fields, 'CidrIp'), 4, doubt),
       ...written(holder, 'CidrIpv6', at(fields, 'CidrIpv6'), 6, doubt),

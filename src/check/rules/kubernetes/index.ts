@@ -1,5 +1,6 @@
 import { annotationIgnored } from './annotation-ignored';
 import { annotationNotString } from './annotation-not-string';
+import { appliedTwice } from './applied-twice';
 import { bindingCannotWork } from './binding-cannot-work';
 import { dnsAnnotationIgnored } from './dns-annotation-ignored';
 import { ingressGroupConflict } from './ingress-group-conflict';
@@ -23,6 +24,7 @@ import { Rule } from '../rule';
 export const KUBERNETES_RULES: readonly Rule[] = [
   annotationIgnored,
   annotationNotString,
+  appliedTwice,
   bindingCannotWork,
   dnsAnnotationIgnored,
   ingressGroupConflict,
