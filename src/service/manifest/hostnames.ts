@@ -1,8 +1,8 @@
 import { Draft } from './draft';
 import { EXTERNAL_DNS_PREFIXES, KOPS_DNS_ANNOTATIONS } from '../../core/controllers';
 import { quote } from '../../core/text';
-import { requireList, requireName } from '../names';
 import { DnsController } from '../choices';
+import { requireList, requireName } from '../names';
 import { ServiceOptions } from '../options';
 
 const EXTERNAL_DNS_KEYS = EXTERNAL_DNS_PREFIXES.map((prefix) => `${prefix}hostname`);
