@@ -132,8 +132,8 @@ describe('what we emit is accepted under strict validation, and reads back uncha
     const stack = new Stack(new App());
     const kubectlProvider = eks.KubectlProvider.fromKubectlProviderAttributes(stack, 'Provider', { serviceToken: 'arn:aws:lambda:eu-west-1:123456789012:function:a' });
     const cluster = eks.Cluster.fromClusterAttributes(stack, 'Cluster', { clusterName: 'a', kubectlProvider, clusterSecurityGroupId: 'sg-12345678' });
-    const targetGroupArn = 'arn:aws:elasticloadbalancing:eu-west-1:123456789012:targetgroup/a/0123456789abcdef';
     for (const controller of [AUTO, LBC]) {
+      const targetGroupArn = `arn:aws:elasticloadbalancing:eu-west-1:123456789012:targetgroup/${controller}/0123456789abcdef`;
       const group = elbv2.NetworkTargetGroup.fromTargetGroupAttributes(stack, `${controller}-group`, { targetGroupArn });
       group.addTarget(new ServiceTarget(stack, controller, { cluster, controller, name: controller, port: 80 }));
     }
@@ -160,7 +160,7 @@ describe('the policy that admits nothing public', () => {
   ]));
 
   const rows = OWNERSHIP_ROWS.flatMap(([type, loadBalancerClass, ownership, owner]) => SCHEME_ROWS.map(([annotations, cloudProvider, lbc, autoMode]) => {
-    const schemes: Record<string, string> = { 'auto-mode': autoMode, 'load-balancer-controller': lbc, 'other': 'unknown', 'none': 'none', 'nobody': 'none' };
+    const schemes: Record<string, string> = { [AUTO]: autoMode, [LBC]: lbc, other: 'unknown', none: 'none', nobody: 'none' };
     const scheme = schemes[owner] ?? cloudProvider;
     // A webhook may hand a class-less LoadBalancer to the Load Balancer Controller.
     const mayBePublic = scheme === PUBLIC || scheme === 'unknown' || (type === 'LoadBalancer' && !loadBalancerClass && lbc === PUBLIC);

@@ -1,11 +1,10 @@
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import { Draft } from './draft';
-import { fitRuleQuota } from '../../access/quota';
+import { fitRuleQuota, ruleQuota } from '../../access/quota';
 import { resolveAccess, ResolvedAccess } from '../../access/resolve';
 import { acknowledgementAnnotation } from '../../core/acknowledgement';
 import { annotationKey, readersOf } from '../../core/controllers';
 import { QUOTAS } from '../../core/limits';
-import { requireWithin } from '../../core/validate';
 import { ServiceOptions } from '../options';
 
 /** Writes the owner and the scheme, and returns the access as the source ranges must state it. */
@@ -40,8 +39,7 @@ function rangesOf(draft: Draft, options: ServiceOptions, vpc: ec2.IVpc | readonl
     );
   }
 
-  const bounds = { min: 1, max: QUOTAS.rulesPerInterface };
-  const quota = requireWithin(where, 'rulesPerSecurityGroup', options.rulesPerSecurityGroup ?? QUOTAS.rulesPerSecurityGroup, bounds);
+  const quota = ruleQuota(where, options.rulesPerSecurityGroup);
   if (quota > QUOTAS.rulesPerSecurityGroup) acknowledge(draft, 'source-range-quota', `rulesPerSecurityGroup is ${quota}`);
   return fitRuleQuota(access, {
     where,
