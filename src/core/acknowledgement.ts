@@ -6,6 +6,12 @@ export const ACKNOWLEDGED_METADATA_KEY = `${NAMESPACE}:acknowledged`;
 /** The key in a resource's `Metadata` that holds the exposure that its construct's `Access` asked for. */
 export const DECLARED_METADATA_KEY = `${NAMESPACE}:access`;
 
+/** The key in the `Metadata` of a cluster or a Service that lists the sources of its `Access`, with commas between them. */
+export const DECLARED_SOURCES_METADATA_KEY = `${NAMESPACE}:sources`;
+
+/** Stands in that list for a token or a prefix list. */
+export const UNKNOWN_SOURCE = '?';
+
 export const DECLARED_EXPOSURES = ['private', 'allowlist', 'internet'] as const;
 export type DeclaredExposure = typeof DECLARED_EXPOSURES[number];
 

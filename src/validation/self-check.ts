@@ -1,8 +1,9 @@
 import { IPolicyValidationContext, IPolicyValidationPlugin, PolicyValidationPluginReport, Stage, Validations } from 'aws-cdk-lib';
 import { IConstruct } from 'constructs';
-import { isEndpoint, mark, markAcknowledged, nowAndAtSynthesis, resourcesOf } from './marks';
+import { isEndpoint, listsItsSources, mark, markAcknowledged, nowAndAtSynthesis, resourcesOf } from './marks';
 import { pluginReport, resourceOf } from './plugin-report';
-import { DECLARED_METADATA_KEY, DeclaredExposure } from '../core/acknowledgement';
+import { DECLARED_METADATA_KEY, DECLARED_SOURCES_METADATA_KEY, DeclaredExposure, UNKNOWN_SOURCE } from '../core/acknowledgement';
+import { Cidr } from '../core/addresses';
 import { NAMESPACE } from '../core/errors';
 
 /** The part of a `ResolvedAccess` that the check holds a construct to. */
@@ -10,6 +11,8 @@ export interface DeclaredAccess {
   readonly internetFacing: boolean;
   readonly wholeInternet: boolean;
   readonly reason?: string;
+  readonly ranges?: readonly { readonly cidr?: Cidr }[];
+  readonly prefixLists?: readonly unknown[];
 }
 
 export interface SelfCheckOptions {
@@ -34,6 +37,8 @@ export function selfCheck(construct: IConstruct, { access, acknowledge = {} }: S
     for (const endpoint of endpoints) {
       declarers.set(endpoint, construct);
       mark(endpoint, DECLARED_METADATA_KEY, exposureOf(access));
+      const sources = listsItsSources(endpoint) ? sourcesOf(access) : [];
+      if (sources.length > 0) mark(endpoint, DECLARED_SOURCES_METADATA_KEY, sources.join());
     }
     if (access.reason) markAcknowledged(endpoints, access.wholeInternet ? 'open-to-internet' : 'wide-allowlist', access.reason);
   });
@@ -44,6 +49,11 @@ const declarers = new WeakMap<IConstruct, IConstruct>();
 function exposureOf({ internetFacing, wholeInternet }: DeclaredAccess): DeclaredExposure {
   if (wholeInternet) return 'internet';
   return internetFacing ? 'allowlist' : 'private';
+}
+
+/** Tokens stay out of `Metadata`, where one could add an export or a dynamic reference. */
+function sourcesOf({ wholeInternet, ranges = [], prefixLists = [] }: DeclaredAccess): string[] {
+  return wholeInternet ? [] : [...ranges.map(({ cidr }) => cidr?.toString() ?? UNKNOWN_SOURCE), ...prefixLists.map(() => UNKNOWN_SOURCE)];
 }
 
 /** One plugin for all of an app's constructs. */

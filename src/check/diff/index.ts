@@ -30,7 +30,7 @@ export interface DiffResult extends Both<CheckResult> {
 
 /** @param keep the addresses that must not lose access */
 export function diff(read: Sides, keep: readonly Cidr[] = []): DiffResult {
-  const sides = { ...read, ...mapBoth<Inputs, Inputs>(read, (inputs) => asApplied(inputs)) };
+  const sides = { ...read, before: asApplied(read.before), after: asApplied(read.after) };
   const successors = matchSubjects(sides);
   const results = mapBoth<Inputs, CheckResult>(sides, (inputs) => check(inputs));
   const models = mapBoth(results, ({ model }) => model);

@@ -56,6 +56,8 @@ export interface Subject {
   readonly acknowledgements: readonly Acknowledgement[];
   /** What its `Access` asked for, if one of this library's constructs made it. */
   readonly declared?: DeclaredExposure;
+  /** For such a cluster or Service, the ranges in that `Access`. */
+  readonly declaredSources?: readonly string[];
 }
 
 /** A CloudFormation resource whose condition is not false. */

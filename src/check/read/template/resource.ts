@@ -1,6 +1,8 @@
 import { asClusterProperties, OLDER_CLUSTER_TYPE } from './older-eks';
 import type { Stack } from './stack';
-import { ACKNOWLEDGED_METADATA_KEY, DECLARED_EXPOSURES, DECLARED_METADATA_KEY, DeclaredExposure } from '../../../core/acknowledgement';
+import {
+  ACKNOWLEDGED_METADATA_KEY, DECLARED_EXPOSURES, DECLARED_METADATA_KEY, DECLARED_SOURCES_METADATA_KEY, DeclaredExposure,
+} from '../../../core/acknowledgement';
 import { entriesOf, member, textAt } from '../document';
 import { Acknowledgement, Fields, Location, Resource, Unknown } from '../inputs';
 import { isFields } from '../values';
@@ -41,6 +43,10 @@ export class TemplateResource implements Resource {
 
   get declared(): DeclaredExposure | undefined {
     return DECLARED_EXPOSURES.find((exposure) => exposure === member(this.#raw, 'Metadata', DECLARED_METADATA_KEY));
+  }
+
+  get declaredSources(): string[] | undefined {
+    return textAt(this.#raw, 'Metadata', DECLARED_SOURCES_METADATA_KEY)?.split(',');
   }
 
   get properties(): Fields {

@@ -51,7 +51,7 @@ function* lacking(catalog: Catalog, cluster: Cluster, host: Host, whoHas: string
       related: [host.resource],
       severity: isSure ? undefined : 'warning',
       message: `${whoHas} no way to the internet from subnet ${subnet.name}, and no usable VPC endpoint for ${listSome(gaps)}.`,
-      fix: 'Add those endpoints, with private DNS and a rule for port 443, or give the subnet a NAT gateway.',
+      fix: 'Add those endpoints, with private DNS and a rule for port 443 (on a RestrictedEksCluster, addVpcEndpoints: true), or give the subnet a NAT gateway.',
     };
     return;
   }
