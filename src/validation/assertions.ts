@@ -33,6 +33,15 @@ export interface PerimeterAssertionOptions {
    * @default - the assertion must hold for every one of them
    */
   readonly port?: number;
+
+  /**
+   * Whether to take the routes and network ACLs that the app does not define, as in a looked-up VPC, to let the source pass.
+   *
+   * `assertBlocked` never relies on them, so this changes only `assertReachable`.
+   *
+   * @default - they are unknown, and `assertReachable` fails on a path through them
+   */
+  readonly assumeOpenSubnets?: boolean;
 }
 
 const OUTCOMES: Record<Verdict, string> = {
@@ -46,13 +55,16 @@ export function assertVerdict(model: Model, construct: IConstruct, options: Peri
   const where = construct.node.path;
   const source = sourceOf(model, options, where);
   for (const endpoint of endpointsOf(model, construct, options.port)) {
-    const { verdict, steps } = tracePath(model.aws, endpoint, source);
+    const { verdict, steps } = tracePath(model.aws, endpoint, source, options);
     if (verdict === expected) continue;
+    const howToSettle = tracePath(model.aws, endpoint, source, { assumeOpenSubnets: true }).verdict === expected
+      ? 'Only subnets from outside the app are in doubt. If their routes and network ACLs let it pass, set assumeOpenSubnets.'
+      : 'Give the missing values as parameters, or define them in the app.';
     throw new PerimeterError('assertion-failed', {
       where: endpoint.subject.id,
       problem: `Port ${endpoint.port ?? '(unknown)'} should be ${expected} from ${options.source ?? options.securityGroup?.node.path}, `
         + `but is ${OUTCOMES[verdict]}: ${steps.join('; ')}.`,
-      fix: verdict === 'unknown' ? 'Give the missing values as parameters, or define them in the app.' : 'Change its access, or the assertion.',
+      fix: verdict === 'unknown' ? howToSettle : 'Change its access, or the assertion.',
     });
   }
 }
@@ -78,6 +90,13 @@ function endpointsOf({ endpoints }: Model, construct: IConstruct, port: number |
 
 function sourceOf(model: Model, { source, securityGroup }: PerimeterAssertionOptions, where: string): PathSource {
   if (source !== undefined && !securityGroup) return { addresses: AddressSet.of([parseCidr(source, where)]) };
+  if (securityGroup && typeof securityGroup.securityGroupId !== 'string') {
+    throw new PerimeterError('source-required', {
+      where,
+      problem: 'securityGroup is not an ISecurityGroup.',
+      fix: 'For an instance or function, give one of its connections.securityGroups; wrap an ID in SecurityGroup.fromSecurityGroupId.',
+    });
+  }
   if (source === undefined && securityGroup) return { group: valueOf(model, securityGroup.securityGroupId) };
   throw new PerimeterError('source-required', {
     where,

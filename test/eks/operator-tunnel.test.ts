@@ -10,8 +10,8 @@ import { ENV, featureFlags, stackWithVpc } from '../support/stacks';
 const DOCUMENT = { Ref: 'TunnelDocumentBC7C5421' };
 const API_HOST = { 'Fn::Select': [1, { 'Fn::Split': ['//', { 'Fn::GetAtt': ['ClusterEB0386A7', 'Endpoint'] }] }] };
 
-function newTunnel(props: (stack: Stack) => Partial<OperatorTunnelProps> = () => ({}), network = stackWithVpc()) {
-  const { stack, cluster } = newCluster({}, network);
+function newTunnel(props: (stack: Stack) => Partial<OperatorTunnelProps> = () => ({}), network = stackWithVpc(), clusterProps = {}) {
+  const { stack, cluster } = newCluster(clusterProps, network);
   new OperatorTunnel(stack, 'Tunnel', { cluster, operators: [iam.Role.fromRoleName(stack, 'Ops', 'Ops')], ...props(stack) });
   return stack;
 }
@@ -69,10 +69,10 @@ test('the outputs open the tunnel and keep certificate checking on', () => {
 
 test('in isolated subnets it adds the endpoints that are missing, and its logical IDs are pinned', () => {
   const network = stackWithVpc(ISOLATED);
-  const stack = newTunnel(undefined, network);
+  const stack = newTunnel(undefined, network, { addVpcEndpoints: true });
   network.vpc.addInterfaceEndpoint('Ssm', { service: ec2.InterfaceVpcEndpointAwsService.SSM });
   const resources = resourcesOf(stack);
-  expect(propertiesOf(resources, 'AWS::EC2::VPCEndpoint').map(({ ServiceName }) => ServiceName))
+  expect(propertiesOf(resources, 'AWS::EC2::VPCEndpoint').map(({ ServiceName }) => ServiceName).filter((name) => /\.ssm/.test(name)))
     .toEqual(['com.amazonaws.eu-west-1.ssm', 'com.amazonaws.eu-west-1.ssmmessages']);
   expect(Object.keys(resources).filter((id) => id.startsWith('Tunnel')).sort()).toEqual([
     'TunnelApiIngress53394D9C',

@@ -6,6 +6,7 @@ import * as elbv2 from 'aws-cdk-lib/aws-elasticloadbalancingv2';
 import { Construct } from 'constructs';
 import { Access, Allowlist, Perimeter, PerimeterCheck, SecureApiLoadBalancer } from '../../src';
 import { handler, newCluster } from '../eks/fixture';
+import { findingsIn } from '../support/check';
 import { expectRefusal } from '../support/refusal';
 import { scratchFolder } from '../support/scratch';
 import { ENV, newStack, stackWithVpc } from '../support/stacks';
@@ -231,6 +232,34 @@ describe('assertions', () => {
     expectRefusal(() => perimeter().assertBlocked(vpc, { source: '8.8.8.8' }), 'endpoint-not-found', 'Stack/Cluster');
     expectRefusal(() => perimeter().assertBlocked(cluster, { source: '8.8.8.8', port: 6443 }), 'endpoint-not-found', '443');
     expectRefusal(() => perimeter().assertBlocked(cluster, {}), 'source-required');
+    expectRefusal(() => perimeter().assertBlocked(cluster, { securityGroup: { connections: runner.connections } as any }), 'source-required', 'ISecurityGroup');
     expectRefusal(() => perimeter({ Ofice: OFFICE }), 'assembly-unreadable', '"Ofice"');
+  });
+});
+
+describe('in a VPC from outside the app', () => {
+  test('assertReachable holds only for one who vouches for the subnets, which opens nothing else', () => {
+    const stack = newStack();
+    const subnets = { availabilityZones: ['eu-west-1a', 'eu-west-1b'], publicSubnetIds: ['subnet-1', 'subnet-2'], privateSubnetIds: ['subnet-3', 'subnet-4'] };
+    const vpc = ec2.Vpc.fromVpcAttributes(stack, 'Vpc', { vpcId: 'vpc-1', vpcCidrBlock: '10.20.0.0/16', ...subnets });
+    const { cluster } = newCluster({ access: office() }, { stack, vpc });
+    const [runner, stranger] = ['Runner', 'Stranger'].map((id) => new ec2.SecurityGroup(stack, id, { vpc }));
+    cluster.allowApiAccessFrom(runner);
+    const api = new SecureApiLoadBalancer(stack, 'Api', { vpc, access: office() });
+    const perimeter = Perimeter.fromStack(stack);
+
+    const paths = [[cluster, { securityGroup: runner }, { securityGroup: stranger }], [api, { source: OFFICE }, { source: '8.8.8.8' }]] as const;
+    for (const [endpoint, named, other] of paths) {
+      expectRefusal(() => perimeter.assertReachable(endpoint, named), 'assertion-failed', 'not known', 'set assumeOpenSubnets');
+      perimeter.assertReachable(endpoint, { ...named, assumeOpenSubnets: true });
+      expectRefusal(() => perimeter.assertReachable(endpoint, { ...other, assumeOpenSubnets: true }), 'assertion-failed', 'but is blocked');
+      expectRefusal(() => perimeter.assertBlocked(endpoint, { ...named, assumeOpenSubnets: true }), 'assertion-failed', 'but is reachable');
+    }
+  });
+
+  test('a pending lookup is a note that says how to finish it', () => {
+    const stack = newStack();
+    new SecureApiLoadBalancer(stack, 'Api', { vpc: ec2.Vpc.fromLookup(stack, 'Vpc', { vpcName: 'main' }), access: Access.vpcOnly() });
+    expect(findingsIn(stack, 'unknown-exposure')).toMatchObject([{ severity: 'note', fix: expect.stringContaining('cdk.context.json') }]);
   });
 });

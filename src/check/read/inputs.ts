@@ -109,3 +109,6 @@ export interface Inputs {
   readonly problems: readonly InputProblem[];
   readonly unread: readonly Unread[];
 }
+
+/** The reason of an `Unknown` that stands for the placeholder of a lookup's first pass. */
+export const PENDING_LOOKUP = 'a CDK lookup is still pending';

@@ -4,7 +4,7 @@ export const ERRORS = {
   'acknowledgement-unused': 'An acknowledgement is made on a construct that holds no resource, such as an imported one.',
   'assembly-unreadable': 'The synthesized app cannot be read.',
   'endpoint-not-found': 'An assertion names a construct or port that is no endpoint.',
-  'source-required': 'An assertion names no source, or two.',
+  'source-required': 'An assertion names no source, two, or a security group that is not one.',
   'assertion-failed': 'An endpoint is not as `assertBlocked` or `assertReachable` says, or that cannot be known.',
   'address-lookup-failed': '`deployer-ip` got no public address from its service.',
   'address-not-public': '`deployer-ip` was given an address that no client on the internet has.',

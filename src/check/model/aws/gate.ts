@@ -8,6 +8,8 @@ export interface Step {
    * Exposure takes it to be open, which is the worst case; a path through it is not surely reachable.
    */
   readonly assumption?: string;
+  /** The assumption is about a subnet's routes or network ACL, for which a user can vouch. */
+  readonly isUnseenSubnet?: boolean;
   /** What happens to someone here, as a clause. Undefined where passing is not worth a word. */
   describe(passed: boolean, who: string): string | undefined;
 }
@@ -24,6 +26,10 @@ export function step(admission: Admission, passes: string | undefined, blocks = 
 
 export function assumed(assumption: string, admission = EVERYBODY): Step {
   return { admission, assumption, describe: () => undefined };
+}
+
+export function unseenSubnet(assumption: string): Step {
+  return { ...assumed(assumption), isUnseenSubnet: true };
 }
 
 /** Who gets through, given who gets past each step. */

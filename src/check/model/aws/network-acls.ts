@@ -1,6 +1,6 @@
 import { Admission, EVERYBODY, exactly, IPV4, IPV6, perhaps, unite } from './admission';
 import { Catalog, keyOf, labelOf } from './catalog';
-import { assumed, Gate, OPEN, Step, step } from './gate';
+import { assumed, Gate, OPEN, Step, step, unseenSubnet } from './gate';
 import { rangeAdmission } from './ranges';
 import { associationOf, Subnet } from './subnets';
 import { covers, portsOf, Traffic, TrafficFilter, trafficKey, trafficLabel, Transport, unsettledPart } from './traffic';
@@ -88,7 +88,7 @@ export function aclGate(catalog: Catalog, subnet: Subnet, role: Role, traffic: T
   const association = associationOf(catalog, subnet, 'NetworkAcl');
   if (association?.doubt) return step(perhaps(EVERYBODY, association.doubt), undefined);
   const acl = association?.value ?? (subnet.vpc && new Reference(subnet.vpc, 'DefaultNetworkAcl'));
-  if (!resourceOf(acl, 'AWS::EC2::NetworkAcl', TYPE.vpc)) return assumed(`the network ACL of subnet ${subnet.name} is not in the input`);
+  if (!resourceOf(acl, 'AWS::EC2::NetworkAcl', TYPE.vpc)) return unseenSubnet(`the network ACL of subnet ${subnet.name} is not in the input`);
   if (resourceOf(acl, TYPE.vpc) && catalog.linksTo(acl, TYPE.networkAclEntry, 'NetworkAclId').length === 0) return OPEN;
 
   const entries = catalog.once('acl entries', keyOf(acl), () => entriesOf(catalog, acl));

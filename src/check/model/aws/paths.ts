@@ -4,7 +4,7 @@ import { ATTRIBUTE } from './attributes';
 import { Catalog } from './catalog';
 import { Cluster } from './clusters';
 import { groupsGate, travellerOf } from './flows';
-import { assumed, Gate, OPEN, step } from './gate';
+import { assumed, Gate, OPEN, step, unseenSubnet } from './gate';
 import { Host } from './hosts';
 import { balancerAttribute, frontsOf, Listener, LoadBalancer, trafficOf } from './load-balancers';
 import { aclGate } from './network-acls';
@@ -39,7 +39,7 @@ function exists(doubt: string | undefined): Gate {
 }
 
 function inSomeSubnet({ subnets }: Host, gateOf: (subnet: Subnet) => Gate): Gate {
-  return subnets.length === 0 ? assumed('its subnets are not in the input') : { any: subnets.map(gateOf) };
+  return subnets.length === 0 ? unseenSubnet('its subnets are not in the input') : { any: subnets.map(gateOf) };
 }
 
 /** From the internet to a host that has a public address. */

@@ -1,6 +1,6 @@
 import { Admission, EVERYBODY, NOBODY, perhaps, unite } from './admission';
 import { Catalog, groupBy, keyOf, labelOf } from './catalog';
-import { assumed, Gate, step } from './gate';
+import { assumed, Gate, step, unseenSubnet } from './gate';
 import { cidrOf, prefixListAdmission } from './ranges';
 import { associationOf, Subnet } from './subnets';
 import { TYPE } from './types';
@@ -84,7 +84,7 @@ function routedTo(catalog: Catalog, routes: readonly Route[], hops: readonly Hop
 /** The clients on the internet to which a subnet sends its replies through an internet gateway. */
 export function internetRoute(catalog: Catalog, subnet: Subnet): Gate {
   const table = routeTableOf(catalog, subnet);
-  if ('missing' in table) return table.conditional ? step(perhaps(EVERYBODY, table.missing), undefined) : assumed(table.missing);
+  if ('missing' in table) return table.conditional ? step(perhaps(EVERYBODY, table.missing), undefined) : unseenSubnet(table.missing);
   const [direct, indirect] = catalog.once('internet route', table.key, () => {
     // Only a gateway's own route table can steer inbound traffic through a firewall.
     const steered: Hop[] = catalog.ofType('AWS::EC2::GatewayRouteTableAssociation').length > 0 ? ['appliance', 'unknown'] : ['unknown'];

@@ -22,7 +22,7 @@ import { resourceOf } from '../values';
 export type PathSource = { readonly addresses: AddressSet } | { readonly group: Value };
 
 /** Whether a source gets through to an endpoint, with the steps of the path or those that block it. */
-export function tracePath(aws: AwsModel, endpoint: Endpoint, source: PathSource): Trace {
+export function tracePath(aws: AwsModel, endpoint: Endpoint, source: PathSource, { assumeOpenSubnets = false } = {}): Trace {
   const own = aws.detailsOf(endpoint);
   if (!own) return bySources(endpoint, source);
   const { catalog } = aws;
@@ -33,7 +33,7 @@ export function tracePath(aws: AwsModel, endpoint: Endpoint, source: PathSource)
   const isInside = 'group' in source || PRIVATE_SPACE.contains(who.addresses);
   // Inside the VPC, the cluster's name resolves to its private endpoint whenever that is on.
   const ways = 'group' in source && own.cluster?.privateAccess ? [own.paths.inner] : [own.paths.outer, own.paths.inner];
-  const front = walk({ any: ways }, who);
+  const front = walk({ any: ways }, { ...who, assumeOpenSubnets });
   if (front.verdict === 'blocked') {
     const mayComeRound = isInside && !own.cluster?.privateAccess && admitsNatGateways(through(own.paths.outer));
     return mayComeRound ? { verdict: 'unknown', steps: [...front.steps, `${who.name} may arrive from the public address of a NAT gateway`] } : front;

@@ -12,14 +12,19 @@ export interface Trace {
 
 export interface Traveller extends Party {
   readonly name: string;
+  /** Whether the routes and network ACLs that are not in the input are taken to let it pass. */
+  readonly assumeOpenSubnets?: boolean;
 }
 
-function past(step: Step, party: Party): Admission {
+type Passer = Omit<Traveller, 'name'>;
+
+function past(step: Step, party: Passer): Admission {
   const admission = passing(step.admission, party);
-  return step.assumption ? { ...admission, sure: NOBODY.sure } : admission;
+  const isVouchedFor = step.isUnseenSubnet && party.assumeOpenSubnets;
+  return step.assumption && !isVouchedFor ? { ...admission, sure: NOBODY.sure } : admission;
 }
 
-export function verdictAt(gate: Gate, party: Party): Verdict {
+export function verdictAt(gate: Gate, party: Passer): Verdict {
   const { sure, possible } = through(gate, (step) => past(step, party));
   if (possible.isEmpty) return 'blocked';
   if (sure.contains(party.addresses)) return 'reachable';

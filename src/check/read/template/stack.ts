@@ -6,7 +6,7 @@ import { TemplateResource } from './resource';
 import { LOOKUP_PLACEHOLDER_CIDR } from '../../../core/addresses';
 import { quote } from '../../../core/text';
 import { Document, member, Path, textAt } from '../document';
-import { Fields, Location, Reference, Unknown, Value } from '../inputs';
+import { Fields, Location, PENDING_LOOKUP, Reference, Unknown, Value } from '../inputs';
 import { computed, isFields } from '../values';
 
 /** A template, and what is known of its deployment. */
@@ -150,7 +150,7 @@ export class Stack implements Scope {
   text(text: string): string | Unknown {
     const { lookupPending } = this.source;
     if ((text === LOOKUP_PLACEHOLDER_CIDR && lookupPending !== false) || (lookupPending && text.startsWith('dummy-value-for-'))) {
-      return new Unknown('a CDK lookup is still pending', `lookup ${text}`);
+      return new Unknown(PENDING_LOOKUP, text === LOOKUP_PLACEHOLDER_CIDR ? 'the range of a looked-up VPC' : `lookup ${text}`);
     }
     // An embedded manifest is taken apart first, so that only the field with the reference is unknown.
     return text.includes('{{resolve:') && !text.startsWith('[{') ? new Unknown('a dynamic reference is resolved only at deployment', text) : text;

@@ -1,5 +1,6 @@
 import { portOf } from './endpoint-violation';
 import { listSome } from '../../../core/text';
+import { PENDING_LOOKUP } from '../../read/inputs';
 import { Rule } from '../rule';
 
 export const unknownExposure: Rule = {
@@ -21,7 +22,8 @@ export const unknownExposure: Rule = {
         related,
         severity: mayBeOpenedBy && 'warning',
         message: `${portOf(endpoint)} ${state}${rule}${unknowns.length > 0 ? `: ${listSome(unknowns, 3)}` : ''}.`,
-        fix: endpoint.howToSettle ?? 'Give the missing values with --parameter, or add the files that define them.',
+        fix: unknowns.includes(PENDING_LOOKUP) ? 'Run cdk synth with credentials, so that it stores the lookup in cdk.context.json.'
+          : endpoint.howToSettle ?? 'Give the missing values with --parameter, or add the files that define them.',
       };
     }
   },
