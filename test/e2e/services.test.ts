@@ -159,7 +159,8 @@ describe('the policy that admits nothing public', () => {
     [params({ scheme: PUBLIC }), false], [gatewayConfiguration({}), false],
   ]));
 
-  const rows = OWNERSHIP_ROWS.flatMap(([type, loadBalancerClass, ownership, owner]) => SCHEME_ROWS.map(([annotations, cloudProvider, lbc, autoMode]) => {
+  const rows = OWNERSHIP_ROWS.flatMap(([type, loadBalancerClass, ownership, owner]) => SCHEME_ROWS.map((row) => {
+    const [annotations, cloudProvider, lbc, autoMode] = row;
     const schemes: Record<string, string> = { [AUTO]: autoMode, [LBC]: lbc, other: 'unknown', none: 'none', nobody: 'none' };
     const scheme = schemes[owner] ?? cloudProvider;
     // A webhook may hand a class-less LoadBalancer to the Load Balancer Controller.
