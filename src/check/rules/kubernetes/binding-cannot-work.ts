@@ -19,7 +19,7 @@ export const bindingCannotWork: Rule = {
   explanation: 'A binding needs a target group, a Service and one of that Service\'s ports. Its target type must be the target group\'s, '
     + 'and Auto Mode needs it stated. Instance targets need node ports, and a node selector needs instance targets. A target group takes '
     + 'one binding, unless each sets `multiClusterTargetGroup`. A Service or a target group that is not in the input is not judged.\n\n'
-    + `Auto Mode's default permissions are reported to cover only target groups with the tag \`${AUTO_MODE_CLUSTER_TAG}\`, so its lack is a warning.`,
+    + `Auto Mode's default permissions cover only target groups with the tag \`${AUTO_MODE_CLUSTER_TAG}\`. Its lack is a warning, since the cluster's role may have more.`,
   remedy: 'Correct the field that the finding names. `ServiceTarget` writes a binding that fits its target group.',
   * check({ kubernetes }) {
     const bindings = kubernetes.objects.ofKind('TargetGroupBinding');
