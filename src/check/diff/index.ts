@@ -10,8 +10,8 @@ import { isResource, matchSubjects, pairOwners } from './subjects';
 import { Cidr } from '../../core/addresses';
 import { listSome } from '../../core/text';
 import { compareText } from '../findings';
-import { identityOf } from '../model/values';
 import { asApplied } from '../model/applied';
+import { identityOf } from '../model/values';
 import { Inputs, Subject, Unread } from '../read/inputs';
 
 /** `review` gives status 1. `harmless` is a change that widens and breaks nothing. */

@@ -32,7 +32,7 @@ test.each([
   ['an accelerator that shows them', 'private', 'blocked', changed(INTERNAL_NLB, accelerator(6443, true))],
   ['an accelerator, with no group', 'internet', 'partial', changed(INTERNAL_NLB, accelerator(6443), { 'Lb.SecurityGroups': undefined })],
   ['a public Network Load Balancer', 'internet', 'reachable', changed(INTERNAL_ALB, FRONT)],
-  ['one with an allowlist', 'allowlist', 'blocked', changed(INTERNAL_ALB, FRONT, { FrontGroup: group(from(OFFICE, 443)), 'Front.SecurityGroups': [ref('FrontGroup')] })],
+  ['one with an allowlist', 'allowlist', 'blocked', changed(INTERNAL_ALB, FRONT, { 'FrontGroup': group(from(OFFICE, 443)), 'Front.SecurityGroups': [ref('FrontGroup')] })],
   ['an internal one', 'private', 'blocked', changed(INTERNAL_ALB, FRONT, { 'Front.Scheme': 'internal' })],
   ['one for another port', 'private', 'blocked', changed(INTERNAL_ALB, FRONT, { 'FrontTg.Port': 80 })],
 ])('an internal load balancer behind %s is %s', (_, exposure, verdict, template) => {

@@ -57,7 +57,7 @@ const KOPS = changed(TLS_NLB, {
 });
 const PROBED = changed(KOPS, { 'Node.Tags': undefined, ...READYZ });
 const PASSTHROUGH = { [RULE]: from(OFFICE, 8443), Second: listener('TCP', 8443, {}, 'Tcp'), Tcp: targetGroup('TCP', 443) };
-const HAIRPIN = { ...INTERNAL, Listener: listener('TCP', 6443), 'Tg.Protocol': 'TCP' };
+const HAIRPIN = { ...INTERNAL, 'Listener': listener('TCP', 6443), 'Tg.Protocol': 'TCP' };
 const NOT_PRESERVING = { ...HAIRPIN, 'Tg.TargetGroupAttributes': attributes({ 'preserve_client_ip.enabled': 'false' }) };
 const logs = (SSEAlgorithm: string, prefix = 'api') => ({
   Logs: resource('S3::Bucket', { BucketEncryption: { ServerSideEncryptionConfiguration: [{ ServerSideEncryptionByDefault: { SSEAlgorithm } }] } }),

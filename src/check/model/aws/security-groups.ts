@@ -126,8 +126,13 @@ function unwritten(catalog: Catalog, group: SecurityGroup, direction: Direction)
   return perhaps(EVERYBODY, rules[0] && (rules[0].doubt ?? whyUnknown(rules[0].fields)));
 }
 
+interface Strays {
+  readonly rules: readonly GroupRule[];
+  readonly admission: Admission;
+}
+
 /** A rule whose group is a parameter or an import may be meant for a group that another stack makes. */
-function straysOf(catalog: Catalog, { maker }: SecurityGroup, direction: Direction, traffic: Traffic): { rules: readonly GroupRule[]; admission: Admission } {
+function straysOf(catalog: Catalog, { maker }: SecurityGroup, direction: Direction, traffic: Traffic): Strays {
   const strays = catalog.once('stray rules', direction, () => {
     const rules = catalog.ofType(SPELLING[direction].type)
       .filter(({ properties: { GroupId } }) => !isAbsent(GroupId) && itemsOf(GroupId).some(({ value }) => securityGroupOf(value).unsettled))
