@@ -63,7 +63,7 @@ export function reachOf(model: Model, endpoint: Endpoint | undefined): Reach {
   const admits = isUnlimited ? EVERYWHERE : AddressSet.union(ranges);
   return {
     sure,
-    possible: isExact ? sure : EVERYWHERE,
+    possible: isExact ? sure : exposure === 'private' ? PRIVATE_SPACE.union(sure) : EVERYWHERE,
     named: sources.named.map(({ kind, name }) => ({ kind, name, key: `${kind} ${name}`, doubtful: false, within: spaceOf(kind) })),
     doubts: [...open.map(doubtAbout), ...clauses.map((clause) => ({ ...clause, admits }))],
   };

@@ -183,7 +183,7 @@ describe('what a controller does', () => {
     ['a manifest\'s logical ID', applied('A'), applied('B'), ['update-fails']],
     ['another cluster', applied('A'), applied('B', false, 'green'), ['replaced'], 'from the cluster "blue" to "green"'],
     ['a logical ID with overwrite', applied('A'), applied('B', true), ['outage']],
-    ['an Ingress\'s scheme', web('internet-facing'), web('internal'), ['replaced', 'outage']],
+    ['an Ingress\'s scheme', web('internet-facing'), web('internal'), ['replaced', 'outage', 'narrower']],
   ]);
 });
 
@@ -214,6 +214,11 @@ describe('lock-out', () => {
     [['--keep', '52.1.2.0/24'], ['lock-out', 'narrower']],
   ])('%j', async (options, kinds) => {
     expect(await diffOf(both, office, ...options)).toMatchObject({ kinds, status: kinds.length - 1 });
+  });
+
+  test('a public address has nothing to lose on an internal Service whose ranges were unknown', async () => {
+    const admitting = (range) => service({ internal: 'true' }, { loadBalancerSourceRanges: [range] });
+    expect((await diffOf(admitting('$RANGE'), admitting('10.0.0.0/16'), '--keep', HOME)).text).not.toContain('must keep its access');
   });
 
   test('an address may have been in a prefix list', async () => {
