@@ -23,7 +23,7 @@ export function configureTasks(project: awscdk.AwsCdkConstructLibrary): void {
   // Builds lib/ for an install from a git URL, and for npm pack.
   project.setScript('prepare', COMPILE_IF_NEEDED.exec);
 
-  project.testTask.reset('jest --ci --maxWorkers=100% --testPathIgnorePatterns=/test/e2e/ --testPathIgnorePatterns=/node_modules/', {
+  project.testTask.reset('jest --testPathIgnorePatterns=/test/e2e/ --testPathIgnorePatterns=/node_modules/ --maxWorkers=100% --ci', {
     receiveArgs: true,
   });
   project.removeTask('test:update');
@@ -32,7 +32,7 @@ export function configureTasks(project: awscdk.AwsCdkConstructLibrary): void {
 
   project.addTask('test:e2e', {
     description: 'Test against real programs; .ci/install-tools installs them',
-    steps: [COMPILE_IF_NEEDED, { exec: 'jest --ci --runInBand --roots=test/e2e', receiveArgs: true }],
+    steps: [COMPILE_IF_NEEDED, { exec: 'jest --roots=test/e2e --runInBand --ci', receiveArgs: true }],
   });
   project.addTask('start', {
     description: 'Synthesize the examples with the CDK CLI, and show who can reach their endpoints',

@@ -157,7 +157,7 @@ export class ServiceTarget extends Construct implements elbv2.INetworkLoadBalanc
     }
     for (const listener of listeners) {
       this.admit(listener.loadBalancer, ports);
-      // Auto Mode may delete the target group with the binding, which it cannot do while a listener uses the group.
+      // Auto Mode deletes the target group with the binding, which it cannot do while a listener uses the group.
       if (this.controller === 'auto-mode' && Stack.of(listener) === Stack.of(this)) listener.node.defaultChild!.node.addDependency(binding);
     }
   }
