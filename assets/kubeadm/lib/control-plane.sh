@@ -91,7 +91,7 @@ configure_cluster() {
   [ "${OLDEST%.*}" = "${VERSION%.*}" ] || return 0
   retry 'Uploading the configuration' phase upload-config all --kubeconfig "$SUPER_ADMIN"
   retry 'Applying the add-ons' phase addon all --kubeconfig "$SUPER_ADMIN"
-  [ "$(plan .hasPodNetwork)" != true ] || retry 'Applying the pod network' apply_pod_network
+  [ "$(plan .hasPodNetwork)" != true ] || apply_pod_network
   store workers/version "$VERSION"
 }
 
@@ -100,10 +100,11 @@ apply_pod_network() {
   url=$(plan '.podNetworkDownload.url // ""')
   if [ -n "$url" ]; then
     manifest=$WORK/pod-network.yaml
-    curl --fail --silent --show-error --location --globoff --proto '=https' --max-time 120 --output "$manifest" --url "$url"
-    sha256sum --check <<<"$(plan .podNetworkDownload.sha256)  $manifest"
+    retry "Downloading $url" curl --fail --silent --show-error --location --globoff --proto '=https' --max-time 120 --output "$manifest" --url "$url"
+    sha256sum --check --status <<<"$(plan .podNetworkDownload.sha256)  $manifest" ||
+      fail "The pod network's manifest does not have the checksum $(plan .podNetworkDownload.sha256), so it was not applied."
   fi
-  kube apply --server-side --force-conflicts --filename "$manifest"
+  retry 'Applying the pod network' kube apply --server-side --force-conflicts --filename "$manifest"
 }
 
 components_are_healthy() {

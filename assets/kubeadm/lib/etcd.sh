@@ -80,16 +80,19 @@ become_voter() {
 # A kubelet that has not yet reached the API server never stops a pod, whatever becomes of its manifest.
 stop_etcd() {
   systemctl stop kubelet
-  retry 'Stopping etcd' end_etcd_task
+  # One that takes connections but has no etcd would keep the next kubelet from starting any pod.
+  retry '' end_container kube-apiserver KILL
+  retry 'Stopping etcd' end_container etcd TERM
 }
 
-end_etcd_task() {
+# end_container COMPONENT SIGNAL: passes once it has ended.
+end_container() {
   local containers running container
-  containers=$(ctr --namespace k8s.io containers list --quiet "labels.\"io.kubernetes.pod.name\"==etcd-$NAME,labels.\"io.kubernetes.container.name\"==etcd")
+  containers=$(ctr --namespace k8s.io containers list --quiet "labels.\"io.kubernetes.pod.name\"==$1-$NAME,labels.\"io.kubernetes.container.name\"==$1")
   running=$(ctr --namespace k8s.io tasks list --quiet)
   for container in $containers; do
     [[ $running = *"$container"* ]] || continue
-    ctr --namespace k8s.io tasks kill "$container"
+    ctr --namespace k8s.io tasks kill --signal "SIG$2" "$container"
     return 1
   done
 }
@@ -105,7 +108,11 @@ restart_etcd() {
 # Makes this machine's copy of the data the whole cluster. The others join it when they are replaced.
 recover_quorum() {
   volume_has_etcd_data || fail 'This machine has no etcd data. Run the command on one that has.'
-  if list_members >/dev/null 2>&1; then fail 'The cluster has a quorum, so there is nothing to recover.'; fi
+  # More than once, since an election is no lost quorum.
+  for _ in 1 2; do
+    if list_members >/dev/null 2>&1; then fail 'The cluster has a quorum, so there is nothing to recover.'; fi
+    sleep 2
+  done
   # The flag would expel the others at every later start, so it goes even if this fails.
   trap "restart_etcd '{}'; finish" EXIT
   restart_etcd '{"force-new-cluster": "true"}'

@@ -15,7 +15,7 @@ fetch_record() {
 shape() {
   jq --compact-output --sort-keys --slurpfile settings "$KUBE_PERIMETER_HOME/settings.json" '
     .kubeadm[] | select(.kind == "ClusterConfiguration").networking
-    | {podSubnet, serviceSubnet, dnsDomain, addresses: $settings[0].addresses}' "$KUBE_PERIMETER_HOME/plan.json"
+    | {podSubnet, serviceSubnet, dnsDomain: (.dnsDomain // "cluster.local"), addresses: $settings[0].addresses}' "$KUBE_PERIMETER_HOME/plan.json"
 }
 
 require_same_shape() {

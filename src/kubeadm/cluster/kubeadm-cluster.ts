@@ -104,7 +104,7 @@ export class KubeadmCluster extends Construct {
     new CfnOutput(this, 'KubeconfigCommand', { description: 'Fetches the kubeconfig; run it as one of the administrators', value: this.kubeconfigCommand });
     new CfnOutput(this, 'LogGroup', { description: 'Where the machines report how each boot went', value: this.logGroup.logGroupName });
     if (administrators.length === 0) {
-      warn(this, { code: 'cluster-no-administrators', message: 'Nobody may fetch the kubeconfig. Name roles in "administrators"; adding them later replaces nothing.' });
+      warn(this, { code: 'cluster-no-administrators', message: 'Nobody may fetch the kubeconfig. Name roles or users in "administrators"; adding them later replaces nothing.' });
     }
     selfCheck(this);
   }

@@ -112,10 +112,10 @@ export interface KubeadmClusterProps {
   readonly config: KubeadmConfig;
 
   /**
-   * The roles that may fetch the kubeconfig. The bucket refuses all others, whatever their own policies allow.
+   * The IAM roles and users that may fetch the kubeconfig. The bucket refuses all others, whatever their own policies allow.
    * @default - nobody, with a warning
    */
-  readonly administrators?: iam.IRole[];
+  readonly administrators?: iam.IPrincipal[];
 
   /**
    * The control-plane machines.

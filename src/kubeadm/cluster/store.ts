@@ -1,14 +1,16 @@
-import { Duration, RemovalPolicy } from 'aws-cdk-lib';
+import { Duration, RemovalPolicy, Token } from 'aws-cdk-lib';
 import * as iam from 'aws-cdk-lib/aws-iam';
 import * as s3 from 'aws-cdk-lib/aws-s3';
 import { Construct } from 'constructs';
+import { PerimeterError } from '../../core/errors';
+import { quote } from '../../core/text';
 
 export const KUBECONFIG_KEY = 'administrators/kubeconfig';
 
 export interface StoreUsers {
   readonly controlPlane: iam.IRole;
   readonly workers: iam.IRole;
-  readonly administrators: readonly iam.IRole[];
+  readonly administrators: readonly iam.IPrincipal[];
 }
 
 /**
@@ -16,6 +18,7 @@ export interface StoreUsers {
  * because broad read access to S3 is common and would otherwise hand out the cluster.
  */
 export function createStore(scope: Construct, { controlPlane, workers, administrators }: StoreUsers): s3.Bucket {
+  const administratorArns = administrators.map((principal) => arnOf(principal, scope.node.path));
   const bucket = new s3.Bucket(scope, 'State', {
     encryption: s3.BucketEncryption.S3_MANAGED,
     blockPublicAccess: s3.BlockPublicAccess.BLOCK_ALL,
@@ -28,24 +31,24 @@ export function createStore(scope: Construct, { controlPlane, workers, administr
   // The keys outlive the stack, and so must what guards them.
   bucket.policy!.applyRemovalPolicy(RemovalPolicy.RETAIN);
 
-  const denyOthers = (sid: string, keys: string, actions: Pick<iam.PolicyStatementProps, 'actions' | 'notActions'>, roles: readonly iam.IRole[]): void => {
+  const denyOthers = (sid: string, keys: string, actions: Pick<iam.PolicyStatementProps, 'actions' | 'notActions'>, arns: string[]): void => {
     bucket.addToResourcePolicy(new iam.PolicyStatement({
       sid,
       effect: iam.Effect.DENY,
       principals: [new iam.AnyPrincipal()],
       ...actions,
       resources: [bucket.arnForObjects(keys)],
-      conditions: { ArnNotEquals: { 'aws:PrincipalArn': [controlPlane, ...roles].map(({ roleArn }) => roleArn) } },
+      conditions: { ArnNotEquals: { 'aws:PrincipalArn': [controlPlane.roleArn, ...arns] } },
     }));
   };
   const read = ['s3:GetObject'];
   denyOthers('OnlyControlPlaneWrites', '*', { notActions: read }, []);
   denyOthers('OnlyControlPlaneReadsKeys', 'control-plane/*', { actions: read }, []);
-  denyOthers('OnlyNodesReadToken', 'workers/*', { actions: read }, [workers]);
-  denyOthers('OnlyAdministratorsReadKubeconfig', 'administrators/*', { actions: read }, administrators);
+  denyOthers('OnlyNodesReadToken', 'workers/*', { actions: read }, [workers.roleArn]);
+  denyOthers('OnlyAdministratorsReadKubeconfig', 'administrators/*', { actions: read }, administratorArns);
 
   if (administrators.length > 0) {
-    const principals = administrators.map(({ roleArn }) => new iam.ArnPrincipal(roleArn));
+    const principals = administratorArns.map((arn) => new iam.ArnPrincipal(arn));
     bucket.addToResourcePolicy(new iam.PolicyStatement({ sid: 'Administrators', principals, actions: read, resources: [bucket.arnForObjects(KUBECONFIG_KEY)] }));
   }
   workers.addToPrincipalPolicy(new iam.PolicyStatement({ actions: read, resources: [bucket.arnForObjects('workers/*')] }));
@@ -53,4 +56,17 @@ export function createStore(scope: Construct, { controlPlane, workers, administr
   // Without this, S3 answers "denied" for an object that is merely absent.
   controlPlane.addToPrincipalPolicy(new iam.PolicyStatement({ actions: ['s3:ListBucket'], resources: [bucket.bucketArn] }));
   return bucket;
+}
+
+/** The policy compares the caller's role or user, so an account, a group or a session would match nobody. */
+function arnOf(principal: iam.IPrincipal, where: string): string {
+  const { roleArn, userArn, arn: plainArn } = (principal ?? {}) as Partial<iam.IRole & iam.IUser & iam.ArnPrincipal>;
+  const arn = roleArn ?? userArn ?? plainArn ?? '';
+  const isAccount = Boolean(principal) && 'accountId' in principal;
+  if (!isAccount && (arn.startsWith('arn:') ? /:iam::[^:]+:(role|user)\/[^*?]+$/.test(arn) : Token.isUnresolved(arn))) return arn;
+  throw new PerimeterError('invalid-administrator', {
+    where,
+    problem: `The administrator ${quote(arn || String(principal))} is not one IAM role or user.`,
+    fix: 'Name a role that they can assume.',
+  });
 }

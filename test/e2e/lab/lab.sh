@@ -25,6 +25,8 @@ if [ $$ != 1 ]; then
       mkdir "$parent/kube-perimeter-lab-$$"
       cgroups+=("$parent/kube-perimeter-lab-$$")
       [[ $controllers != *cpuset* ]] || cp "$parent"/cpuset.{cpus,mems} "$parent/kube-perimeter-lab-$$"
+      # One share for each machine, or on a busy host all four would get what one program gets.
+      [[ ,$controllers, != *,cpu,* ]] || echo 4096 >"$parent/kube-perimeter-lab-$$/cpu.shares"
     done </proc/self/cgroup
   done < <(awk '$3 ~ /^cgroup2?$/ { print $2, $3 "," $4 }' /proc/mounts)
   (
@@ -46,13 +48,19 @@ exec {tools}<"$1" {here}<"$HERE"
 mount --types tmpfs lab /mnt
 mkdir -p /mnt/{tools,lab,machines,aws/{bucket,assets,volumes,signals,logs,secrets,terminated}}
 mount --no-canonicalize --bind --read-only "/proc/self/fd/$tools" /mnt/tools
-mount --no-canonicalize --bind --read-only "/proc/self/fd/$here" /mnt/lab
+cp --recursive "/proc/self/fd/$here/." /mnt/lab
 
 ip link set lo up
 ip link add vpc type bridge
 ip address add 10.0.0.1/16 dev vpc
 ip link set vpc up
 bash /mnt/lab/images.sh
+
+# Serves /mnt/web at https://10.0.0.1/.
+mkdir /mnt/web
+cd /mnt/web
+openssl req -x509 -newkey ed25519 -nodes -subj /CN=lab -addext subjectAltName=IP:10.0.0.1 -keyout key -out certificate 2>/dev/null
+openssl s_server -quiet -WWW -accept 10.0.0.1:443 -key key -cert certificate &
 
 echo ready
 cat >/dev/null

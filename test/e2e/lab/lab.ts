@@ -102,7 +102,7 @@ export class Machine {
 
   /** Runs a script on the machine. It must succeed. */
   shell(script: string) {
-    return this.lab.run('nsenter', '--all', `--target=${this.pid}`, 'bash', '-euo', 'pipefail', '-c', script);
+    return this.lab.run('nsenter', '--all', `--target=${this.pid}`, 'bash', '--norc', '-euo', 'pipefail', '-c', script);
   }
 
   kubectl(args: string) {

@@ -15,7 +15,7 @@ if [ $$ != 1 ]; then
   ip link add "to-${ID: -8}" master vpc up type veth peer eth0 address "$(printf '02:00:%02x:%02x:%02x:%02x' "${octets[@]}")" netns "$first"
   echo "$first" >"$DISK/pid"
   wait $! || true
-  ip link delete "to-${ID: -8}" || true
+  ip link delete "to-${ID: -8}" 2>/dev/null || true
   rm -rf "${DISK:?}"/{var,run,opt}
   touch "/mnt/aws/terminated/$ID"
   exit
