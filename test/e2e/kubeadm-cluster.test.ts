@@ -35,6 +35,7 @@ let slots: Machine[];
 let worker: Machine;
 let uid: string;
 const everyMachine: Machine[] = [];
+const tokens = new Set<string>();
 
 beforeAll(async () => {
   lab = await Lab.start();
@@ -50,6 +51,7 @@ function step(name: string, body: () => Promise<void>) {
     if (failedStep) throw new Error(`The cluster did not get past "${failedStep}".`);
     failedStep = name;
     await body();
+    tokens.add(parse(lab.read('/mnt/aws/bucket/workers/join.conf')).users[0].user.token);
     failedStep = undefined;
   }, 1_800_000);
 }
@@ -239,4 +241,31 @@ step('a downgrade is refused, and a rollback after the whole update stays on the
   await (await replace(1, template, 'UPDATE_ROLLBACK_IN_PROGRESS')).healthy();
   expect(await versionOf(1)).toBe('v1.34.3');
   await expectWholeCluster();
+});
+
+step('without a quorum an empty machine founds nothing, and recover-quorum brings the cluster back', async () => {
+  const recover = () => slots[0].shell('/opt/kube-perimeter/bin/kube-perimeter-node recover-quorum || true');
+  expect(await recover()).toContain('there is nothing to recover');
+
+  const template = after({ controlPlane: { volumeGenerations: [0, 1, 1] } });
+  await slots[2].terminate();
+  await replace(1, template.slots[1]);
+  await eventually(() => expect(slots[1].console).toContain('Joining the cluster, which needs a quorum'), PATIENCE);
+  expect(await slots[1].shell('ls -A /etc/kubernetes/manifests 2>/dev/null || true')).toBe('');
+
+  expect(await recover()).toContain('now the only member');
+  await slots[1].healthy();
+  slots[2] = await (await launch(template.slots[2])).healthy();
+  expect(await slots[2].shell('ls /var/lib/etcd-volume/set-aside-*/member/wal')).toMatch(/\.wal$/m);
+  await expectWholeCluster();
+});
+
+step('no machine logged a key, a token or a secret', async () => {
+  for (const { console, log } of everyMachine) {
+    expect(log).not.toBe('');
+    // A key, in PEM or encoded once more, and kubeadm's way to print a token.
+    expect(console + log).not.toMatch(/PRIVATE KEY|LS0tLS1CRUdJTi|Using token/);
+    for (const secret of [SECRET, ...tokens]) expect(console + log).not.toContain(secret);
+  }
+  expect(everyMachine.filter(({ log }) => log.includes('Founding the cluster'))).toHaveLength(1);
 });

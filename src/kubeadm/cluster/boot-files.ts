@@ -9,8 +9,8 @@ import { Asset } from 'aws-cdk-lib/aws-s3-assets';
 import { Construct } from 'constructs';
 import { PerimeterError } from '../../core/errors';
 import { listSome } from '../../core/text';
-import { withTokensAs } from '../config/tokens';
 import { PACKAGE_ROOT } from '../../package-root';
+import { withTokensAs } from '../config/tokens';
 
 /** Content by absolute path on the machine. */
 export type Files = Readonly<Record<string, string>>;
