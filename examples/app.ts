@@ -1,12 +1,18 @@
-import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
-import { App, Stack } from 'aws-cdk-lib';
+import { App, Validations } from 'aws-cdk-lib';
+import { AllowlistedClusterStack } from './stacks/allowlisted-cluster';
+import { ApiLoadBalancerStack } from './stacks/api-load-balancer';
+import { ClassicLoadBalancerStack } from './stacks/classic-load-balancer';
+import { KubeadmClusterStack } from './stacks/kubeadm-cluster';
+import { PrivateClusterStack } from './stacks/private-cluster';
+import { ServicesStack } from './stacks/services';
+import { PerimeterCheck } from 'cdk-kube-perimeter';
 
 const app = new App();
+Validations.of(app).addPlugins(new PerimeterCheck());
 
-// Each file in stacks/ exports one example. OfficeClusterStack becomes the stack OfficeCluster.
-for (const file of readdirSync(join(__dirname, 'stacks')).filter((name) => name.endsWith('.ts'))) {
-  for (const [name, Example] of Object.entries<typeof Stack>(module.require(`./stacks/${file}`))) {
-    new Example(app, name.replace(/Stack$/, ''));
-  }
-}
+new AllowlistedClusterStack(app, 'AllowlistedCluster');
+new ApiLoadBalancerStack(app, 'ApiLoadBalancer');
+new ClassicLoadBalancerStack(app, 'ClassicLoadBalancer');
+new KubeadmClusterStack(app, 'KubeadmCluster');
+new PrivateClusterStack(app, 'PrivateCluster');
+new ServicesStack(app, 'Services');

@@ -20,6 +20,7 @@ export function configurePackage(project: awscdk.AwsCdkConstructLibrary): void {
     './package.json': './package.json',
     './.jsii': './.jsii',
   });
+  project.addPackageIgnore('.jsii.tabl.json');
   for (const folder of ['.ci', '.tools', 'bench', 'docs', 'examples', 'rosetta', 'scripts']) project.addPackageIgnore(`/${folder}/`);
 
   // A Go package is its source, and test/e2e compiles it within an app.

@@ -32,7 +32,7 @@ export function configureTasks(project: awscdk.AwsCdkConstructLibrary): void {
 
   project.addTask('test:e2e', {
     description: 'Test against real programs; .ci/install-tools installs them',
-    steps: [COMPILE_IF_NEEDED, { exec: 'jest --roots=test/e2e --runInBand --ci', receiveArgs: true }],
+    steps: [COMPILE_IF_NEEDED, { exec: 'jest --roots=test/e2e --maxWorkers=2 --ci', receiveArgs: true }],
   });
   project.addTask('start', {
     description: 'Synthesize the examples with the CDK CLI, and show who can reach their endpoints',

@@ -38,8 +38,8 @@ async function bundleCommand() {
     lineLimit: 200,
     // Loaded only for YAML, and for JSON with a fault.
     external: ['yaml', 'jsonc-parser'],
-    // commander loads child_process, and with it Node's network modules, for a feature that the command does not use.
-    plugins: [onDemand(/^node:child_process$/)],
+    // A check uses none of these, and child_process alone would load Node's network modules.
+    plugins: [onDemand(/^node:(child_process|url|util)$/)],
   });
   // esbuild escapes strings, but leaves regular expressions as they were written.
   const file = path.join(root, 'lib', 'cli', 'bundle.js');

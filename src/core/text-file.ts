@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { PerimeterError } from './errors';
 
@@ -67,12 +68,9 @@ function readAtMost(file: string | number, maxBytes: number): Buffer | undefined
 function decode(bytes: Buffer): string {
   const utf16 = utf16ByteOrder(bytes);
   if (utf16) return new TextDecoder(utf16).decode(bytes);
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    // What Excel and older Notepad call "ANSI".
-    return new TextDecoder('windows-1252').decode(bytes);
-  }
+  if (isUtf8(bytes)) return bytes.toString('utf8').replace(/^\ufeff/, '');
+  // What Excel and older Notepad call "ANSI".
+  return new TextDecoder('windows-1252').decode(bytes);
 }
 
 /** Without a byte order mark, the zero half of a first ASCII character gives UTF-16 away. */

@@ -1,9 +1,10 @@
-const INVISIBLE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
 const MAX_QUOTED_LENGTH = 120;
 
 /** Text that is safe on one line of a terminal: control and invisible characters become escapes. */
 export function printable(text: string): string {
-  return text.replace(INVISIBLE, (character) => `\\u{${character.codePointAt(0)!.toString(16)}}`);
+  // Most text is plain, and Node is slow to build the tables of Unicode classes.
+  if (/^[ -~]*$/.test(text)) return text;
+  return text.replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (character) => `\\u{${character.codePointAt(0)!.toString(16)}}`);
 }
 
 /** A user's value as messages show it. */

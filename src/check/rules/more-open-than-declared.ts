@@ -4,8 +4,6 @@ import { AddressSet } from '../../core/addresses';
 import { listSome } from '../../core/text';
 import { cidrOf } from '../model/aws/ranges';
 import { Endpoint } from '../model/endpoint';
-import { entriesIn } from '../model/kubernetes/field';
-import { serviceAnnotation } from '../model/kubernetes/service-owner';
 import { itemsOf, nameOf } from '../model/values';
 import { Resource, Subject, Value } from '../read/inputs';
 import { isList } from '../read/values';
@@ -27,14 +25,15 @@ export const moreOpenThanDeclared: Rule = {
     + 'A cluster\'s `PublicAccessCidrs` and a Service\'s sources may hold nothing that the `access` does not name. '
     + 'Naming one more specific peer in a security group, as `connections` does, is no finding.',
   remedy: 'Remove what opens it. If it should be more open, say so in `access`, where a reviewer will look.',
-  *check({ aws, endpoints, inputs, kubernetes }) {
+  *check(model) {
+    const { aws, endpoints, inputs } = model;
     for (const endpoint of endpoints) yield* openedEndpoint(endpoint);
     for (const { resource, network } of aws.clusters.filter((cluster) => cluster.resource.declared === 'allowlist')) {
       yield* undeclared(resource, itemsOf(network('PublicAccessCidrs')).map(({ value }) => value));
     }
-    for (const { manifest, listeners } of kubernetes.balancers.filter((balancer) => balancer.manifest.declaredSources)) {
-      const { ranges, prefixLists, groups } = listeners.at(0)?.filter ?? {};
-      yield* undeclared(manifest, [ranges, prefixLists, groups, serviceAnnotation(manifest, 'extra-security-groups')].flatMap(entriesIn));
+    // Asking for the Kubernetes model loads it.
+    for (const balancer of inputs.manifests.length > 0 ? model.kubernetes.balancers : []) {
+      yield* undeclared(balancer.manifest, model.kubernetes.writtenSourcesOf(balancer));
     }
     for (const resource of inputs.resources) {
       if (resource.type.endsWith('::LoadBalancer') && resource.declared && resource.declared !== 'internet' && hasNoGroup(resource)) {

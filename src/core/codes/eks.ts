@@ -1,6 +1,6 @@
 export const ERRORS = {
   'administrator-required': 'A cluster has no administrator.',
-  'invalid-administrator': 'An administrator is not an IAM role or user that can have an access entry.',
+  'invalid-administrator': 'An administrator is not an IAM role or user that the cluster can name.',
   'eks-reserved-range': 'An EKS allowlist holds a documentation range or another reserved one, which EKS rejects.',
   'eks-no-private-subnets': 'A cluster or tunnel has no private or isolated subnet.',
   'eks-prop-conflict': 'A prop of a cluster contradicts another, or would be ignored.',

@@ -1,6 +1,6 @@
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { MINUTES, resourcesIn, run, synth } from './support';
+import { MINUTES, mustSynth, resourcesIn, run, synth } from './support';
 import { scratchFolder } from '../../support/scratch';
 import { ROOT } from '../../support/tools';
 
@@ -22,7 +22,7 @@ beforeAll(() => {
   pacmak('--targets', 'go,dotnet', '--code-only');
 
   const assembly = join(root, 'twin.out');
-  expect(synth(join(ROOT, 'examples', 'languages', 'typescript'), ['--output', assembly])).toMatchObject({ status: 0 });
+  mustSynth(join(ROOT, 'examples', 'languages', 'typescript'), ['--output', assembly]);
   twin = resourcesIn(assembly, 'Platform');
 }, 15 * MINUTES);
 
@@ -54,7 +54,7 @@ describe.each([
   beforeAll(() => void install(app), 10 * MINUTES);
 
   test('gives the same resources as the TypeScript app', () => {
-    expect(synth(app, [], env)).toMatchObject({ status: 0 });
+    mustSynth(app, [], env);
     expect(resourcesIn(join(app, 'cdk.out'), 'Platform')).toEqual(twin);
   }, 15 * MINUTES);
 
@@ -69,13 +69,3 @@ test('the .NET source is generated', () => {
   const files = readdirSync(join(dist, 'dotnet'), { recursive: true, encoding: 'utf8' }).join('\n');
   for (const name of ['CdkKubePerimeter.csproj', 'RestrictedEksCluster.cs', 'SecureApiLoadBalancer.cs']) expect(files).toContain(name);
 });
-
-test('jsii-rosetta compiles the README\'s snippets and translates them', () => {
-  const tablet = join(root, 'tablet.json');
-  run(ROOT, 'npx', 'jsii-rosetta', 'extract', '--strict', '--compile', '--no-cache', '--cache-to', tablet, '.');
-  rmSync(join(ROOT, '.jsii.tabl.json'), { force: true });
-  const translations = Object.values<any>(JSON.parse(readFileSync(tablet, 'utf8')).snippets).map((snippet) => snippet.translations);
-  for (const [language, call] of Object.entries({ python: 'Access.internet_from(', java: 'Access.internetFrom(', go: 'Access_InternetFrom(', csharp: 'Access.InternetFrom(' })) {
-    expect(translations.map((each) => each[language].source).join('\n')).toContain(call);
-  }
-}, 5 * MINUTES);

@@ -2,7 +2,7 @@ import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { buildSync } from 'esbuild';
-import { MINUTES, run, synth } from './support';
+import { MINUTES, mustSynth, run } from './support';
 import { scratchFolder } from '../../support/scratch';
 import { ROOT } from '../../support/tools';
 
@@ -38,7 +38,7 @@ test.each([
 ])('installed from $from, it synthesizes and checks the examples with the $cdk CDK', ({ packages }) => {
   const app = exampleApp();
   run(app, 'npm', 'install', '--no-audit', '--no-fund', ...packages(), `${KUBECTL_LAYER}@${devDependencies[KUBECTL_LAYER]}`);
-  expect(synth(app, ['--app', 'node app.js'])).toMatchObject({ status: 0 });
+  mustSynth(app, ['--app', 'node app.js']);
 
   const { endpoints } = JSON.parse(run(app, 'npx', '--no', 'kube-perimeter', 'check', '--format', 'json', '--fail-on', 'warning'));
   expect(endpoints).toContainEqual(expect.objectContaining({ id: 'AllowlistedCluster/Cluster', exposure: 'allowlist' }));

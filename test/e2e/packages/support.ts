@@ -19,6 +19,11 @@ export function synth(cwd: string, args: string[] = [], env = {}) {
   return { status, output: stdout + stderr };
 }
 
+export function mustSynth(cwd: string, args: string[] = [], env = {}) {
+  const { status, output } = synth(cwd, args, env);
+  if (status !== 0) throw new Error(`cdk synth failed in ${cwd}:\n${output}`);
+}
+
 export function resourcesIn(assembly: string, stack: string) {
   return JSON.parse(readFileSync(join(assembly, `${stack}.template.json`), 'utf8')).Resources;
 }

@@ -1,11 +1,13 @@
 import { Balancer } from './balancer';
 import { Context } from './cluster';
 import { endpointsOf, KubernetesEndpoint } from './endpoints';
+import { entriesIn } from './field';
 import { Gateway, readGateway } from './gateway';
 import { Ingress, readIngresses } from './ingress';
 import { Objects } from './objects';
 import { readService, Service } from './service';
-import { Manifest } from '../../read/inputs';
+import { serviceAnnotation } from './service-owner';
+import { Manifest, Value } from '../../read/inputs';
 import { Catalog } from '../aws/catalog';
 import { Endpoint } from '../endpoint';
 
@@ -22,6 +24,13 @@ export interface KubernetesModel extends Context {
   readonly endpoints: readonly KubernetesEndpoint[];
   /** The same endpoint with its controller, class and scheme, if it is one of these. */
   detailsOf(endpoint: Endpoint): KubernetesEndpoint | undefined;
+  /** Every range, prefix list and security group that the manifest names as a source. */
+  writtenSourcesOf(balancer: Balancer): Value[];
+}
+
+function writtenSourcesOf({ manifest, listeners }: Balancer): Value[] {
+  const { ranges, prefixLists, groups } = listeners.at(0)?.filter ?? {};
+  return [ranges, prefixLists, groups, serviceAnnotation(manifest, 'extra-security-groups')].flatMap(entriesIn);
 }
 
 export function kubernetesModel(manifests: readonly Manifest[], catalog: Catalog): KubernetesModel {
@@ -33,5 +42,5 @@ export function kubernetesModel(manifests: readonly Manifest[], catalog: Catalog
   const balancers = [...services, ...ingresses, ...gateways].flatMap(({ balancer }) => balancer ?? []);
   const endpoints = balancers.flatMap(endpointsOf);
   const own = new Map<Endpoint, KubernetesEndpoint>(endpoints.map((endpoint) => [endpoint, endpoint]));
-  return { ...context, services, ingresses, gateways, balancers, endpoints, detailsOf: (endpoint) => own.get(endpoint) };
+  return { ...context, services, ingresses, gateways, balancers, endpoints, detailsOf: (endpoint) => own.get(endpoint), writtenSourcesOf };
 }
