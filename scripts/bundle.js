@@ -34,6 +34,8 @@ const bundle = (name, options) => build({ ...COMMON, entryPoints: [`src/cli/${na
 
 async function bundleCommand() {
   await bundle('bundle', {
+    banner: { js: '(function (require, __dirname) {' },
+    footer: { js: '})' },
     minify: true,
     lineLimit: 200,
     // Loaded only for YAML, and for JSON with a fault.

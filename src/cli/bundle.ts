@@ -1,4 +1,4 @@
 import { run } from './program';
-import { processTerminal } from './terminal';
+import { endProcess, processTerminal } from './terminal';
 
-void run(process.argv.slice(2), processTerminal());
+void run(process.argv.slice(2), processTerminal()).then(endProcess);

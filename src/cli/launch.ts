@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { Script } from 'node:vm';
 
 export interface Bundle {
-  /** In ASCII, which is the quickest to read. */
+  /** A function of `require` and `__dirname`, in ASCII, which is the quickest to read. */
   readonly file: string;
   /** Of its content. V8 itself compares only the length. */
   readonly hash: string;
@@ -18,14 +18,15 @@ export interface Bundle {
 export function launch({ file, hash, cacheFile, require }: Bundle): void {
   const stamp = Buffer.from(`${hash} ${process.version} ${process.arch}\n`);
   const stored = cacheFile === undefined ? undefined : unlessUnavailable(() => readFileSync(cacheFile));
-  const cachedData = stored?.subarray(0, stamp.length).equals(stamp) ? stored.subarray(stamp.length) : undefined;
-  const script = new Script(`(function (require, __dirname) {${readFileSync(file, 'latin1')}\n})`, { filename: file, cachedData });
+  // The stamp comes last, because V8 copies bytecode that does not start on a word boundary.
+  const cachedData = stored?.subarray(-stamp.length).equals(stamp) ? stored.subarray(0, -stamp.length) : undefined;
+  const script = new Script(readFileSync(file, 'utf8'), { filename: file, cachedData });
 
   if (cacheFile !== undefined && (!cachedData || script.cachedDataRejected)) {
     process.once('exit', () => unlessUnavailable(() => {
       const draft = `${cacheFile}.${process.pid}`;
       mkdirSync(dirname(cacheFile), { recursive: true });
-      writeFileSync(draft, Buffer.concat([stamp, script.createCachedData()]));
+      writeFileSync(draft, Buffer.concat([script.createCachedData(), stamp]));
       renameSync(draft, cacheFile);
     }));
   }

@@ -10,6 +10,14 @@ export interface Terminal extends Style {
   exit(status: number): void;
 }
 
+/** Whether some output still waits in a stream. */
+let isStreaming = false;
+
+/** Ends the process without Node's orderly teardown, unless that would cut the output short. */
+export function endProcess(): void {
+  if (!isStreaming) process.exit();
+}
+
 export function processTerminal(): Terminal {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
   const isForced = Boolean(FORCE_COLOR) && FORCE_COLOR !== '0';
@@ -41,6 +49,8 @@ function writerTo(descriptor: number, streamOf: () => NodeJS.WriteStream): (text
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') return unlessClosed(error as Error);
     }
-    if (bytes.length > 0) (stream ??= streamOf().on('error', unlessClosed)).write(bytes);
+    if (bytes.length === 0) return;
+    isStreaming = true;
+    (stream ??= streamOf().on('error', unlessClosed)).write(bytes);
   };
 }

@@ -1,5 +1,5 @@
 import * as fc from 'fast-check';
-import { AddressSet, Cidr, isWholeInternet, parseCidr, tooWideFamily } from '../../src/core/addresses';
+import { AddressSet, Cidr, DOCUMENTATION_SPACE, isWholeInternet, parseCidr, PRIVATE_SPACE, PUBLIC_SPACE, tooWideFamily } from '../../src/core/addresses';
 import { expectRefusal } from '../support/refusal';
 
 describe('parseCidr', () => {
@@ -56,6 +56,11 @@ describe('AddressSet', () => {
       .toEqual(['44.0.0.1/32', '44.0.0.2/31', '44.0.0.4/30', '44.0.0.8/32']);
     expect(AddressSet.parse('8000::/1', '128.0.0.0/1', '::/1', '0.0.0.0/1').toStrings()).toEqual(['0.0.0.0/0', '::/0']);
   });
+});
+
+test('the IPv6 spaces are those of the registries', () => {
+  expect([PRIVATE_SPACE, DOCUMENTATION_SPACE, PUBLIC_SPACE.union(DOCUMENTATION_SPACE)].map((space) => space.only(6).toStrings()))
+    .toEqual([['fc00::/7'], ['2001:db8::/32', '3fff::/20'], ['2000::/3']]);
 });
 
 describe('width', () => {

@@ -119,6 +119,7 @@ function fromBytes(bytes: number[]): bigint {
 }
 
 function formatAddress(family: Family, address: bigint): string {
-  const bytes = [...Buffer.from(address.toString(16).padStart(ADDRESS_BITS[family] / 4, '0'), 'hex')];
-  return family === 4 ? new IPv4(bytes).toString() : new IPv6(bytes).toRFC5952String();
+  const bytes: number[] = [];
+  for (let shift = ADDRESS_BITS[family] - 8; shift >= 0; shift -= 8) bytes.push(Number(address >> BigInt(shift) & 0xffn));
+  return family === 4 ? bytes.join('.') : new IPv6(bytes).toRFC5952String();
 }

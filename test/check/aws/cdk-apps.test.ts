@@ -1,5 +1,6 @@
 import { Duration, Fn, Stack } from 'aws-cdk-lib';
 import * as autoscaling from 'aws-cdk-lib/aws-autoscaling';
+import * as acm from 'aws-cdk-lib/aws-certificatemanager';
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import * as ecs from 'aws-cdk-lib/aws-ecs';
 import * as patterns from 'aws-cdk-lib/aws-ecs-patterns';
@@ -146,12 +147,18 @@ describe('a correct app has no error', () => {
     ['ECS behind an internal ALB, behind an NLB', ['allowlist', 'allowlist'], () => {
       const { stack, vpc } = stackWithVpc({ ipProtocol: ec2.IpProtocol.DUAL_STACK });
       const taskImageOptions = { image: ecs.ContainerImage.fromRegistry('web') };
-      const { listener } = new patterns.ApplicationLoadBalancedFargateService(stack, 'Web', { vpc, publicLoadBalancer: false, taskImageOptions });
+      const { listener } = new patterns.ApplicationLoadBalancedFargateService(stack, 'Web', {
+        vpc,
+        publicLoadBalancer: false,
+        taskImageOptions,
+        certificate: acm.Certificate.fromCertificateArn(stack, 'Certificate', 'arn:aws:acm:eu-west-1:123456789012:certificate/web'),
+        sslPolicy: elbv2.SslPolicy.TLS13_RES,
+      });
       const securityGroups = [new ec2.SecurityGroup(stack, 'Group', { vpc })];
       const ipAddressType = elbv2.IpAddressType.DUAL_STACK;
       const front = new elbv2.NetworkLoadBalancer(stack, 'Front', { vpc, internetFacing: true, securityGroups, ipAddressType });
-      front.addListener('Web', { port: 80 }).addTargets('Alb', { port: 80, targets: [new targets.AlbListenerTarget(listener)] });
-      front.connections.allowFrom(office, ec2.Port.HTTP);
+      front.addListener('Web', { port: 443 }).addTargets('Alb', { port: 443, targets: [new targets.AlbListenerTarget(listener)] });
+      front.connections.allowFrom(office, ec2.Port.HTTPS);
       return front;
     }],
   ])('%s', (_, exposures, build) => {

@@ -5,6 +5,7 @@ import { EVERYWHERE, IPV4, OUTSIDE } from '../../model/aws/admission';
 import { Catalog } from '../../model/aws/catalog';
 import { AwsEndpoint } from '../../model/aws/endpoints';
 import { whyStopped } from '../../model/aws/flows';
+import { OPEN } from '../../model/aws/gate';
 import { trafficOf } from '../../model/aws/load-balancers';
 import { aclGate } from '../../model/aws/network-acls';
 import { groupsAdmit } from '../../model/aws/security-groups';
@@ -27,6 +28,7 @@ function blocked(catalog: Catalog, { cluster, balancer, listener, subject, port 
   if (cluster ? !cluster.privateAccess : balancer.internetFacing === undefined) return [];
   const { groups, subnets } = cluster ?? balancer;
   const traffic = listener ? trafficOf(listener)[0] : tcp(port);
+  if (subnets.every((subnet) => aclGate(catalog, subnet, 'server', traffic) === OPEN)) return [];
   const admitted = groups.length > 0 ? groupsAdmit(catalog, groups, 'ingress', traffic).possible : EVERYWHERE;
   const clients = admitted.intersect(balancer?.internetFacing ? OUTSIDE : PRIVATE_SPACE)
     .intersect(textOf(balancer?.addressType, 'ipv4') === 'ipv4' ? IPV4 : EVERYWHERE);
