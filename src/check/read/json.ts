@@ -5,6 +5,8 @@ import { quote } from '../../core/text';
 
 const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"/g;
 const TOKEN = new RegExp(`${STRING.source}|[{}[\\],]|[^\\s"{}[\\],:]+|"[^]*`, 'g');
+// The count is bounded so that a long flat list cannot fill the expression's stack.
+const UP_TO_BRACKET = new RegExp(`(?:[^"{}[\\]]+|${STRING.source}){0,256}[{}[\\]]?`, 'y');
 
 /** Throws a SyntaxError for text that is not JSON. Lines are found only when one is asked for. */
 export function parseJson(text: string): Document {
@@ -14,7 +16,7 @@ export function parseJson(text: string): Document {
   if (countKeys(value, 1) !== text.replace(STRING, '').split(':').length - 1) requireNoConflict(text, lineAt);
 
   let root: Position | undefined;
-  return { value, lineOf: (path: Path) => lineAt(offsetAt(root ??= positionsIn(text), path)) };
+  return { value, lineOf: (path: Path) => lineAt(offsetAt(root ??= new JsonPosition(text, text.search(/\S/)), path)) };
 }
 
 /** Objects one after another, as jq writes them and kubectl reads them. Throws a SyntaxError for anything else. */
@@ -101,27 +103,45 @@ function requireNoConflict(text: string, lineAt: (offset: number) => number): vo
   });
 }
 
-/** For valid JSON only, which is why one regular expression can stand in for a parser that takes longer to load than to run. */
-function positionsIn(text: string): Position {
-  const top: Position = { offset: 0, members: new Map() };
-  const open = [{ parent: top, isList: true }];
-  let keyed: Position | undefined;
-  for (const { 0: token, index: offset } of text.matchAll(TOKEN)) {
-    const { parent, isList } = open[open.length - 1];
-    if (token === ',') continue;
-    if (token === '}' || token === ']') {
-      open.pop();
-    } else if (!isList && !keyed) {
-      parent.members!.set(token.includes('\\') ? JSON.parse(token) : token.slice(1, -1), keyed = { offset });
-    } else {
-      const position = keyed ?? { offset };
-      keyed = undefined;
-      if (isList) parent.members!.set(parent.members!.size, position);
-      if (token === '{' || token === '[') {
-        position.members = new Map();
-        open.push({ parent: position, isList: token === '[' });
-      }
-    }
+/** For valid JSON only, which is why regular expressions can stand in for a parser that takes longer to load than to run. */
+class JsonPosition implements Position {
+  private known?: Map<string | number, Position>;
+
+  /** A member of an object starts at its key. */
+  constructor(private readonly text: string, readonly offset: number, private readonly valueOffset = offset) {}
+
+  /** Found one level at a time, since most lines are never asked for. */
+  get members(): Map<string | number, Position> | undefined {
+    return this.known ??= '{['.includes(this.text[this.valueOffset]) ? membersAt(this.text, this.valueOffset) : undefined;
   }
-  return top.members!.get(0)!;
+}
+
+function membersAt(text: string, start: number): Map<string | number, Position> {
+  const members = new Map<string | number, Position>();
+  const tokens = new RegExp(TOKEN);
+  tokens.lastIndex = start + 1;
+  let key: { name: string; offset: number } | undefined;
+  for (;;) {
+    const { 0: token, index } = tokens.exec(text)!;
+    if (token === '}' || token === ']') return members;
+    if (token === ',') continue;
+    if (text[start] === '{' && !key) {
+      key = { name: JSON.parse(token), offset: index };
+      continue;
+    }
+    members.set(key?.name ?? members.size, new JsonPosition(text, key?.offset ?? index, index));
+    key = undefined;
+    if (token === '{' || token === '[') tokens.lastIndex = endOfNested(text, index);
+  }
+}
+
+function endOfNested(text: string, start: number): number {
+  UP_TO_BRACKET.lastIndex = start + 1;
+  for (let depth = 1; depth > 0;) {
+    UP_TO_BRACKET.test(text);
+    const last = text[UP_TO_BRACKET.lastIndex - 1];
+    if (last === '{' || last === '[') depth++;
+    else if (last === '}' || last === ']') depth--;
+  }
+  return UP_TO_BRACKET.lastIndex;
 }
