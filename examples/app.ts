@@ -1,11 +1,11 @@
 import { App, Validations } from 'aws-cdk-lib';
+import { PerimeterCheck } from 'cdk-kube-perimeter';
 import { AllowlistedClusterStack } from './stacks/allowlisted-cluster';
 import { ApiLoadBalancerStack } from './stacks/api-load-balancer';
 import { ClassicLoadBalancerStack } from './stacks/classic-load-balancer';
 import { KubeadmClusterStack } from './stacks/kubeadm-cluster';
 import { PrivateClusterStack } from './stacks/private-cluster';
 import { ServicesStack } from './stacks/services';
-import { PerimeterCheck } from 'cdk-kube-perimeter';
 
 const app = new App();
 Validations.of(app).addPlugins(new PerimeterCheck());

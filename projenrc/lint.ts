@@ -36,7 +36,19 @@ export function configureLint(project: awscdk.AwsCdkConstructLibrary): void {
     rules: { 'no-restricted-imports': ['error', { patterns: ['aws-cdk-lib', 'aws-cdk-lib/*', 'constructs'] }] },
   });
   eslint.addOverride({ files: ['test/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } });
-  eslint.addOverride({ files: ['examples/**'], rules: { 'import/no-unresolved': ['error', { ignore: ['^cdk-kube-perimeter$'] }] } });
+  eslint.addOverride({
+    files: ['examples/**'],
+    // The package's own name resolves only once lib/ is built, and the verdict must not depend on that.
+    rules: {
+      'import/no-unresolved': ['error', { ignore: ['^cdk-kube-perimeter$'] }],
+      'import/order': ['error', {
+        groups: ['builtin', 'external'],
+        alphabetize: { order: 'asc', caseInsensitive: true },
+        pathGroups: [{ pattern: 'cdk-kube-perimeter', group: 'external' }],
+        pathGroupsExcludedImportTypes: ['builtin'],
+      }],
+    },
+  });
   eslint.addOverride({ files: ['examples/**', 'bench/**', 'scripts/**'], rules: { 'import/no-extraneous-dependencies': 'off' } });
   eslint.addOverride({
     files: ['*.js'],

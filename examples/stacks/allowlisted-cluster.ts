@@ -4,8 +4,8 @@ import { Stack } from 'aws-cdk-lib';
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import * as eks from 'aws-cdk-lib/aws-eks-v2';
 import * as iam from 'aws-cdk-lib/aws-iam';
-import { Construct } from 'constructs';
 import { Access, Allowlist, RestrictedEksCluster } from 'cdk-kube-perimeter';
+import { Construct } from 'constructs';
 
 /** An EKS cluster that the offices, a hosting platform and the deployer reach over the internet. */
 export class AllowlistedClusterStack extends Stack {

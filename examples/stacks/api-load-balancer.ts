@@ -3,8 +3,8 @@ import * as autoscaling from 'aws-cdk-lib/aws-autoscaling';
 import * as acm from 'aws-cdk-lib/aws-certificatemanager';
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import * as route53 from 'aws-cdk-lib/aws-route53';
-import { Construct } from 'constructs';
 import { Access, Allowlist, ApiListener, SecureApiLoadBalancer, TlsPolicy } from 'cdk-kube-perimeter';
+import { Construct } from 'constructs';
 
 /** API servers on the internet for one office: client certificates on 6443, and tokens behind a public certificate on 443. */
 export class ApiLoadBalancerStack extends Stack {

@@ -2,8 +2,8 @@ import { Duration, Stack, StackProps } from 'aws-cdk-lib';
 import * as acm from 'aws-cdk-lib/aws-certificatemanager';
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import { InstanceTarget } from 'aws-cdk-lib/aws-elasticloadbalancing';
-import { Construct } from 'constructs';
 import { Access, Allowlist, ApiListener, ClassicApiLoadBalancer, Perimeter } from 'cdk-kube-perimeter';
+import { Construct } from 'constructs';
 
 /** A private Classic Load Balancer for the VPC and a corporate network. Its TLS listener accepts nothing before TLS 1.2. */
 export class ClassicLoadBalancerStack extends Stack {

@@ -3,8 +3,8 @@ import { Fn, Stack } from 'aws-cdk-lib';
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import * as iam from 'aws-cdk-lib/aws-iam';
 import * as secretsmanager from 'aws-cdk-lib/aws-secretsmanager';
-import { Construct } from 'constructs';
 import { Access, Allowlist, Authorizer, KubeadmCluster, KubeadmConfig, WebhookFailurePolicy } from 'cdk-kube-perimeter';
+import { Construct } from 'constructs';
 
 const TOKEN_FILE = '/etc/kubernetes/pam/token';
 

@@ -3,8 +3,8 @@ import { Stack } from 'aws-cdk-lib';
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import * as eks from 'aws-cdk-lib/aws-eks-v2';
 import * as iam from 'aws-cdk-lib/aws-iam';
-import { Construct } from 'constructs';
 import { Access, OperatorTunnel, RestrictedEksCluster } from 'cdk-kube-perimeter';
+import { Construct } from 'constructs';
 
 /** An EKS cluster in a VPC with no route to the internet. CI runners reach it directly, and operators through a tunnel. */
 export class PrivateClusterStack extends Stack {

@@ -3,8 +3,8 @@ import { Duration, Stack } from 'aws-cdk-lib';
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import * as eks from 'aws-cdk-lib/aws-eks-v2';
 import * as iam from 'aws-cdk-lib/aws-iam';
-import { Construct } from 'constructs';
 import { Access, Allowlist, ApiListener, ExposurePolicy, RestrictedEksCluster, SecureApiLoadBalancer, ServiceBackendProtocol, ServiceTarget } from 'cdk-kube-perimeter';
+import { Construct } from 'constructs';
 
 /** A cluster in which nothing turns public by accident: an internal Service, a bound one for a partner, and a policy for the rest. */
 export class ServicesStack extends Stack {

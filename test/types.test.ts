@@ -1,12 +1,13 @@
 import { join } from 'node:path';
 import * as ts from 'typescript';
-import { ROOT } from '../support/tools';
+import { ROOT } from './support/tools';
 
 const PREAMBLE = [
   'import { Duration } from "aws-cdk-lib";',
-  'import { Access, Allowlist, ApiListener, ClassicApiLoadBalancer, SecureApiLoadBalancer, TlsPolicy } from "./src";',
+  'import { Access, Allowlist, ApiListener, ClassicApiLoadBalancer, RestrictedEksCluster, SecureApiLoadBalancer, TlsPolicy } from "./src";',
   'declare const scope: import("constructs").Construct, certificate: import("aws-cdk-lib/aws-certificatemanager").ICertificate;',
   'declare const vpc: import("aws-cdk-lib/aws-ec2").IVpc, group: import("aws-cdk-lib/aws-ec2").ISecurityGroup;',
+  'declare const version: import("aws-cdk-lib/aws-eks-v2").KubernetesVersion;',
   'const access = Access.internetFrom(Allowlist.of("44.10.20.0/24")), policy = TlsPolicy.recommended(), idleTimeout = Duration.hours(1);',
 ];
 
@@ -30,6 +31,10 @@ const LINES = [
   ['new ClassicApiLoadBalancer(scope, "A", { vpc })', '\'access\' is missing'],
   ['new ClassicApiLoadBalancer(scope, "A", { vpc, access, dualStack: true })', '\'dualStack\' does not exist'],
   ['new ClassicApiLoadBalancer(scope, "A", { vpc, access, healthCheck: { path: "/readyz" } })', '\'path\' does not exist'],
+  ['new RestrictedEksCluster(scope, "A", { vpc, version, access })'],
+  ['new RestrictedEksCluster(scope, "A", { vpc, version })', '\'access\' is missing'],
+  ['new RestrictedEksCluster(scope, "A", { version, access })', '\'vpc\' is missing'],
+  ['new RestrictedEksCluster(scope, "A", { vpc, version, access, endpointAccess: undefined })', '\'endpointAccess\' does not exist'],
 ];
 
 /** The complaints for each line of one program. */
