@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { GENERAL_RULES, manifestRules } from '../src/check/rules/sets';
+import { everyRule } from '../src/check/rules';
 import { CODES } from '../src/core/codes';
 
 // Users store these names and match on them. Add to released-names.json, and never take from it or raise a rule's severity.
 const released = JSON.parse(readFileSync(join(__dirname, 'released-names.json'), 'utf8'));
 
 test('the rule IDs and their severities are pinned', () => {
-  const rules = [...GENERAL_RULES, ...manifestRules()].map(({ id, severity }) => [id, severity]);
+  const rules = everyRule().map(({ id, severity }) => [id, severity]);
   expect(rules.sort()).toEqual(Object.entries(released.rules).sort());
 });
 

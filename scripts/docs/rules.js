@@ -1,8 +1,8 @@
-const { RULES } = require('../../lib/check/rules');
+const { everyRule } = require('../../lib/check/rules');
 
 const GROUPS = ['Exposed', 'Locked out', 'Weak TLS', 'Will not deploy', 'Silently ignored', 'kubeadm', 'Unknown'];
 
-const rules = [...RULES].sort((a, b) => a.id < b.id ? -1 : 1);
+const rules = everyRule().sort((a, b) => a.id < b.id ? -1 : 1);
 
 for (const { id, group, severity, summary, explanation, remedy } of rules) {
   exports[`docs/rules/${id}.md`] = `# ${id}

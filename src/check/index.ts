@@ -1,7 +1,7 @@
 import { Finding, findingsOf } from './findings';
 import { buildModel, Model } from './model';
 import { Inputs } from './read/inputs';
-import { GENERAL_RULES, manifestRules } from './rules/sets';
+import { everyRule, GENERAL_RULES } from './rules';
 
 /** What a check found. Every report is written from this. */
 export interface CheckResult {
@@ -11,6 +11,6 @@ export interface CheckResult {
 
 export function check(inputs: Inputs): CheckResult {
   const model = buildModel(inputs);
-  const rules = inputs.manifests.length > 0 ? [...GENERAL_RULES, ...manifestRules()] : GENERAL_RULES;
+  const rules = inputs.manifests.length > 0 ? everyRule() : GENERAL_RULES;
   return { model, findings: findingsOf(model, rules) };
 }

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { closeSync, openSync, readSync } from 'node:fs';
 import { PerimeterError } from './errors';
 
 const MEBIBYTE = 1024 * 1024;
@@ -43,19 +43,18 @@ export function readTextFile(file: string | number, maxMebibytes: number, where 
       fix: 'Save it as text in UTF-8.',
     });
   }
-  return text.replace(/\r+\n|\r/g, '\n');
+  return text.includes('\r') ? text.replace(/\r+\n?/g, (ends) => ends.endsWith('\n') ? '\n' : '\n'.repeat(ends.length)) : text;
 }
 
-/** Undefined past the limit. A pipe has no size, so the bytes are counted as they come. */
+/** Undefined past the limit. The bytes are counted as they come, since a pipe has no size. */
 function readAtMost(file: string | number, maxBytes: number): Buffer | undefined {
   const descriptor = typeof file === 'number' ? file : openSync(file, 'r');
   try {
-    if (fstatSync(descriptor).size > maxBytes) return undefined;
     const chunks: Buffer[] = [];
     for (let total = 0; total <= maxBytes;) {
       const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
       const count = readSync(descriptor, chunk);
-      if (count === 0) return Buffer.concat(chunks);
+      if (count === 0) return chunks.length === 1 ? chunks[0] : Buffer.concat(chunks);
       chunks.push(chunk.subarray(0, count));
       total += count;
     }

@@ -1,6 +1,6 @@
 import { IPolicyValidationContext, IPolicyValidationPlugin, PolicyValidationPluginReport } from 'aws-cdk-lib';
 import { pluginReport } from './plugin-report';
-import { ruleIds } from '../check/rules/sets';
+import { ruleIds } from '../check/rules';
 import { NAMESPACE } from '../core/errors';
 
 /** How a synthesized app is read. */

@@ -6,7 +6,7 @@ import { markAcknowledged, nowAndAtSynthesis, resourcesOf } from './marks';
 import { PerimeterOptions } from './perimeter-check';
 import { Model } from '../check/model';
 import { locationText } from '../check/report/problems';
-import { ruleIds } from '../check/rules/sets';
+import { ruleIds } from '../check/rules';
 import { PerimeterError } from '../core/errors';
 import { nearest } from '../core/nearest';
 import { quote } from '../core/text';

@@ -3,12 +3,12 @@ import * as fc from 'fast-check';
 import { logPrefixProblem, nameProblem } from '../../src/core/load-balancing';
 import {
   AWS_DEFAULT_POLICY, cipherWeaknesses, compareForSelection, findPolicy, matchingPolicies, nearestPolicyName, policiesFor, policyWeaknesses,
-  requirePolicy, selectPolicy, TLS_POLICIES, TLS_VERSIONS, TlsVersion, weakCiphers,
+  requirePolicy, selectPolicy, tlsPolicies, TLS_VERSIONS, TlsVersion, weakCiphers,
 } from '../../src/core/tls';
 import { expectRefusal } from '../support/refusal';
 
 const { TLS_1_0, TLS_1_1, TLS_1_2, TLS_1_3 } = TlsVersion;
-const FIRST_EDITION = TLS_POLICIES.filter(({ edition }) => edition === 1);
+const FIRST_EDITION = tlsPolicies().filter(({ edition }) => edition === 1);
 const CIPHERS = [...new Set(FIRST_EDITION.flatMap(({ ciphers }) => ciphers))].sort();
 const digest = (lines) => createHash('sha256').update(lines.join('\n')).digest('hex');
 const short = (policy) => policy?.name.replace('ELBSecurityPolicy-', '');

@@ -2,7 +2,7 @@ import { CheckResult } from '..';
 import { Both, pairInOrder } from './pair';
 import { Finding } from '../findings';
 import { Subject } from '../read/inputs';
-import { RULES } from '../rules';
+import { everyRule } from '../rules';
 
 /** The findings that only one side has. */
 export interface FindingDifference {
@@ -19,7 +19,7 @@ export function compareFindings({ before, after }: Both<CheckResult>, successors
   const same = pairInOrder(before.findings, after.findings, (finding) => `${about(finding)}\n${finding.message}`);
 
   // These quote an endpoint's sources or policy, so narrowing rewords them. Whatever makes one worse is a change of its own.
-  const quoting = new Set(RULES.filter(({ group }) => ['Exposed', 'Weak TLS', 'Unknown'].includes(group)).map(({ id }) => id));
+  const quoting = new Set(everyRule().filter(({ group }) => ['Exposed', 'Weak TLS', 'Unknown'].includes(group)).map(({ id }) => id));
   const owners = new Set([before, after].flatMap(({ model }) => model.endpoints.map(({ subject }) => subject)));
   const isReworded = ({ rule, subject }: Finding) => quoting.has(rule) && owners.has(subject);
   const aboutPort = (finding: Finding) => `${about(finding)}\n${/^Port \d+/.exec(finding.message)}`;

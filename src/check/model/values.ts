@@ -13,12 +13,12 @@ export function isAbsent(value: Maybe): value is null | undefined {
 
 /** A nested property. Whatever lies inside an unsettled value is that same unsettled value, never absent. */
 export function at(value: Maybe, ...path: string[]): Maybe {
-  let current = value;
-  for (const name of path) {
-    if (isOpaque(current)) return current;
-    current = isFields(current) && (Object.hasOwn(current, name) || !(name in Object.prototype)) ? current[name] : undefined;
-  }
-  return current ?? undefined;
+  return path.reduce(memberOf, value) ?? undefined;
+}
+
+function memberOf(value: Maybe, name: string): Maybe {
+  if (!isFields(value)) return isOpaque(value) ? value : undefined;
+  return Object.hasOwn(value, name) || !(name in Object.prototype) ? value[name] : undefined;
 }
 
 /** A scalar as CloudFormation passes it on. `fallback` stands in for an absent value only; any other gives undefined. */
@@ -43,7 +43,8 @@ export function booleanOf(value: Maybe, fallback?: boolean): boolean | undefined
 
 /** The items of a list. A value that is not a list, an unknown one included, counts as its only item. */
 export function listOf(value: Maybe): Value[] {
-  return (isList(value) ? value : [value]).filter((item): item is Value => !isAbsent(item));
+  if (isAbsent(value)) return [];
+  return isList(value) ? value.filter((item) => !isAbsent(item)) : [value];
 }
 
 /** An item that a list holds, or may hold. */
@@ -55,14 +56,15 @@ export interface Item {
 
 /** Like `listOf`, but opens the choices of an unknown condition into items that may be there. */
 export function itemsOf(value: Maybe, doubt?: string): Item[] {
+  if (isAbsent(value)) return [];
   return listOf(value).flatMap((item) => item instanceof Unknown && item.candidates
     ? item.candidates.flatMap((candidate) => itemsOf(candidate, doubt ?? item.reason))
-    : [{ value: item, doubt }]);
+    : { value: item, doubt });
 }
 
 /** Whether a list is empty, or is so under some choice of unknown conditions. */
 export function mayBeEmpty(value: Maybe): boolean {
-  return listOf(value).every((item) => item instanceof Unknown && item.candidates?.some(mayBeEmpty));
+  return isAbsent(value) || listOf(value).every((item) => item instanceof Unknown && item.candidates?.some(mayBeEmpty));
 }
 
 /** The known end of a text, which is all of it if it is settled. */

@@ -56,7 +56,11 @@ export function isRaw(value: unknown): value is Raw {
 
 /** A member of a parsed mapping. Names that every object inherits, such as "constructor", are not members. */
 export function member(value: unknown, ...path: string[]): unknown {
-  return path.reduce((parent, name) => isRaw(parent) && Object.hasOwn(parent, name) ? parent[name] : undefined, value);
+  return path.reduce(ownMember, value);
+}
+
+function ownMember(parent: unknown, name: string): unknown {
+  return isRaw(parent) && Object.hasOwn(parent, name) ? parent[name] : undefined;
 }
 
 export function entriesOf(value: unknown): [string, unknown][] {
@@ -64,6 +68,6 @@ export function entriesOf(value: unknown): [string, unknown][] {
 }
 
 export function textAt(value: unknown, ...path: string[]): string | undefined {
-  const found = member(value, ...path);
+  const found = path.reduce(ownMember, value);
   return typeof found === 'string' ? found : undefined;
 }

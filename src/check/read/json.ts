@@ -69,8 +69,8 @@ function jsonc(): typeof import('jsonc-parser') {
 function countKeys(value: unknown, depth: number): number {
   if (typeof value !== 'object' || value === null) return 0;
   if (depth > LIMITS.nesting) throw tooDeep();
-  const members = Object.values(value);
-  let count = Array.isArray(value) ? 0 : members.length;
+  const members = Array.isArray(value) ? value : Object.values(value);
+  let count = members === value ? 0 : members.length;
   for (let index = 0; index < members.length; index++) {
     if (typeof members[index] === 'object') count += countKeys(members[index], depth + 1);
   }

@@ -19,13 +19,13 @@ export function isList(value: Value | undefined): value is readonly Value[] {
 }
 
 export function isFields(value: Value | undefined): value is Fields {
-  return typeof value === 'object' && value !== null && !isList(value) && !isOpaque(value);
+  return typeof value === 'object' && value !== null && !Array.isArray(value) && !isOpaque(value);
 }
 
 /** Equal for two values that are surely the same. Scalars compare as text, as they do in CloudFormation. */
 export function identityOf(value: Value | undefined): string {
   if (value instanceof Unknown) return value.identity;
-  if (value instanceof Reference) return `<${[value.resource.stack, value.resource.logicalId, value.attribute ?? 'Ref'].join('.')}>`;
+  if (value instanceof Reference) return `<${value.resource.stack}.${value.resource.logicalId}.${value.attribute ?? 'Ref'}>`;
   if (isList(value)) return shortened(`[${value.map(identityOf).join()}]`);
   if (isFields(value)) return shortened(`{${Object.keys(value).sort().map((key) => `${JSON.stringify(key)}:${identityOf(value[key])}`).join()}}`);
   return isScalar(value) ? shortened(JSON.stringify(String(value))) : 'null';

@@ -8,7 +8,7 @@ import { DiffResult } from '../diff';
 import { Change, CHANGE_KINDS, needsReview } from '../diff/change';
 import { Finding } from '../findings';
 import { Location, Subject } from '../read/inputs';
-import { RULES } from '../rules';
+import { everyRule } from '../rules';
 
 const SCHEMA = 'https://json.schemastore.org/sarif-2.1.0.json';
 
@@ -51,7 +51,7 @@ function sarifLog(rules: readonly { id: string }[], results: readonly Result[], 
 }
 
 function findingRules(): { id: string }[] {
-  return RULES.map(({ id, group, severity, summary, explanation, remedy }) => {
+  return everyRule().map(({ id, group, severity, summary, explanation, remedy }) => {
     const help = `${explanation}\n\n${remedy}`;
     return {
       id,

@@ -26,9 +26,13 @@ export function columns(heading: readonly string[], rows: readonly (readonly (st
     .map((row) => row.map((cell): Cell => typeof cell === 'string' ? { lines: [cell] } : cell));
   const widths = heading.map((_, column) => cells.reduce((widest, row) => Math.max(widest, ...row[column].lines.map(widthOf)), 0));
   return cells.flatMap((row) => Array.from({ length: Math.max(...row.map(({ lines }) => lines.length)) }, (_, line) => row
-    .map(({ lines, color }, column) => paint(lines[line] ?? '', color, style) + ' '.repeat(widths[column] - widthOf(lines[line] ?? '')))
+    .map(({ lines, color }, column) => padded(lines[line], widths[column], color, style))
     .join('  ')
     .trimEnd()));
+}
+
+function padded(text: string | undefined, width: number, color: Color | undefined, style: Style): string {
+  return text ? paint(text, color, style) + ' '.repeat(width - widthOf(text)) : ' '.repeat(width);
 }
 
 function widthOf(text: string): number {

@@ -21,12 +21,14 @@ const SPECIAL_IPV4 = AddressSet.parse('0.0.0.0/8', '127.0.0.0/8', '169.254.0.0/1
 export const PUBLIC_SPACE = AddressSet.all(4).union(ipv6(0x2000_0000n, 3))
   .subtract(AddressSet.union([PRIVATE_SPACE, DOCUMENTATION_SPACE, SPECIAL_IPV4]));
 
+const PUBLIC_BY_FAMILY = FAMILIES.map((family) => PUBLIC_SPACE.only(family));
+
 /** The most public addresses that an allowlist may admit without a reason, as a prefix length. */
 export const WIDEST_PREFIX = { 4: 8, 6: 24 } as const;
 
 /** Whether the set admits everyone on the internet, over IPv4 or over IPv6. */
 export function isWholeInternet(addresses: AddressSet): boolean {
-  return FAMILIES.some((family) => addresses.contains(PUBLIC_SPACE.only(family)));
+  return PUBLIC_BY_FAMILY.some((space) => addresses.contains(space));
 }
 
 /** The family in which the set's public addresses add up to more than `WIDEST_PREFIX`, if any. */

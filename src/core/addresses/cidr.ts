@@ -1,7 +1,10 @@
-import { IPv4, IPv6 } from 'ipaddr.js';
 import type { ErrorCode } from '../codes';
 import { PerimeterError } from '../errors';
+import { lazy } from '../lazy';
 import { quote } from '../text';
+
+// eslint-disable-next-line @typescript-eslint/no-require-imports -- plain IPv4 does without it
+const ipaddr = lazy(() => require('ipaddr.js') as typeof import('ipaddr.js'));
 
 export type Family = 4 | 6;
 
@@ -47,15 +50,27 @@ export interface CidrFault {
   readonly network?: Cidr;
 }
 
+const MOST_REMEMBERED = 4096;
+
+/** Templates repeat their ranges, and several rules read each. */
+const remembered = new Map<string, Cidr>();
+
 /** Reads a CIDR or a bare address, accepting only spellings that every program reads alike. */
 export function readCidr(text: string): Cidr | CidrFault {
+  const read = remembered.get(text) ?? readAfresh(text);
+  if (remembered.size >= MOST_REMEMBERED) remembered.clear();
+  if (read instanceof Cidr) remembered.set(text, read);
+  return read;
+}
+
+function readAfresh(text: string): Cidr | CidrFault {
   const [addressText, lengthText, ...rest] = text.split('/');
   const family = addressText.includes(':') ? 6 : 4;
   const address = family === 4 ? readIpv4(addressText) : readIpv6(addressText);
   if (address === undefined || rest.length > 0) return addressFault(text, addressText);
 
   const bits = ADDRESS_BITS[family];
-  if (lengthText !== undefined && (!/^(0|[1-9]\d{0,2})$/.test(lengthText) || Number(lengthText) > bits)) {
+  if (lengthText !== undefined && !isDecimalUpTo(bits, lengthText)) {
     return {
       code: 'invalid-address',
       problem: `${quote(text)} has no valid prefix length.`,
@@ -80,23 +95,29 @@ export function parseCidr(text: string, where: string): Cidr {
   throw new PerimeterError(result.code, { where, problem: result.problem, fix: result.fix });
 }
 
-const FOUR_DECIMALS = /^(?:(?:0|[1-9]\d{0,2})\.){3}(?:0|[1-9]\d{0,2})$/;
+/** With no sign, space or leading zero. */
+function isDecimalUpTo(most: number, text: string): boolean {
+  const number = Number(text);
+  return Number.isInteger(number) && number >= 0 && number <= most && String(number) === text;
+}
 
 function readIpv4(text: string): bigint | undefined {
   // The library's parser tries every legacy spelling first, which is a tenth of a small check's time.
-  if (!FOUR_DECIMALS.test(text)) return undefined;
-  const bytes = text.split('.').map(Number);
-  return bytes.every((byte) => byte <= 255) ? fromBytes(bytes) : undefined;
+  const bytes = text.split('.', 5);
+  if (bytes.length !== 4 || !bytes.every((byte) => isDecimalUpTo(255, byte))) return undefined;
+  return BigInt(bytes.reduce((address, byte) => address * 256 + Number(byte), 0));
 }
 
 function readIpv6(text: string): bigint | undefined {
+  const { IPv6 } = ipaddr();
   // The parser also takes zones and dotted tails, which AWS does not.
   if (!/^[\da-f:]+$/i.test(text) || /[^:]{5}/.test(text) || !IPv6.isValid(text)) return undefined;
   const address = IPv6.parse(text);
-  return address.isIPv4MappedAddress() ? undefined : fromBytes(address.toByteArray());
+  return address.isIPv4MappedAddress() ? undefined : address.parts.reduce((bits, group) => bits << 16n | BigInt(group), 0n);
 }
 
 function addressFault(text: string, addressText: string): CidrFault {
+  const { IPv4, IPv6 } = ipaddr();
   const ambiguous = (problem: string, fix: string): CidrFault => ({ code: 'ambiguous-address', problem: `${quote(text)} ${problem}`, fix });
   if (/^\d+(\.\d+){3}$/.test(addressText) && /(^|\.)0\d/.test(addressText)) {
     return ambiguous('has a leading zero, which some programs read as octal.', 'Write each part in decimal, with no leading zero.');
@@ -114,12 +135,8 @@ function addressFault(text: string, addressText: string): CidrFault {
   };
 }
 
-function fromBytes(bytes: number[]): bigint {
-  return bytes.reduce((address, byte) => address << 8n | BigInt(byte), 0n);
-}
-
 function formatAddress(family: Family, address: bigint): string {
   const bytes: number[] = [];
   for (let shift = ADDRESS_BITS[family] - 8; shift >= 0; shift -= 8) bytes.push(Number(address >> BigInt(shift) & 0xffn));
-  return family === 4 ? bytes.join('.') : new IPv6(bytes).toRFC5952String();
+  return family === 4 ? bytes.join('.') : new (ipaddr().IPv6)(bytes).toRFC5952String();
 }

@@ -36,6 +36,10 @@ export function cipherWeaknesses(cipher: string): CipherWeakness[] {
   return weaknesses;
 }
 
-export function weakCiphers(ciphers: readonly string[]): string[] {
-  return ciphers.filter((cipher) => cipherWeaknesses(cipher).length > 0);
+/** Choosing a policy asks for the same lists again and again. */
+const weakByList = new WeakMap<readonly string[], readonly string[]>();
+
+export function weakCiphers(ciphers: readonly string[]): readonly string[] {
+  if (!weakByList.has(ciphers)) weakByList.set(ciphers, ciphers.filter((cipher) => cipherWeaknesses(cipher).length > 0));
+  return weakByList.get(ciphers)!;
 }

@@ -1,5 +1,5 @@
 import { cipherWeaknesses, isDeprecatedProtocol, versionLabel, weakCiphers } from './ciphers';
-import { POLICY_PREFIX, TLS_POLICIES, TlsPolicyFacts } from './table';
+import { POLICY_PREFIX, tlsPolicies, TlsPolicyFacts } from './table';
 import { PerimeterError } from '../errors';
 import { LOAD_BALANCER_NAMES, LoadBalancerType } from '../load-balancing';
 import { nearest } from '../nearest';
@@ -7,12 +7,12 @@ import { quote } from '../text';
 
 /** The policies that a listener of this type can select, or of any type. */
 export function policiesFor(type?: LoadBalancerType): TlsPolicyFacts[] {
-  return TLS_POLICIES.filter(({ types }) => type ? types.includes(type) : types.length > 0);
+  return tlsPolicies().filter(({ types }) => type ? types.includes(type) : types.length > 0);
 }
 
 /** Without a type, this finds a policy of any type, or of none. */
 export function findPolicy(name: string, type?: LoadBalancerType): TlsPolicyFacts | undefined {
-  return TLS_POLICIES.find((policy) => policy.name === name && (!type || policy.types.includes(type)));
+  return tlsPolicies().find((policy) => policy.name === name && (!type || policy.types.includes(type)));
 }
 
 /** The name that a misspelt one most likely means, with or without its prefix. */

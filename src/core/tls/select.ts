@@ -1,7 +1,8 @@
 import { TLS_VERSIONS, TlsVersion, versionLabel, weakCiphers } from './ciphers';
 import { policiesFor } from './lookup';
-import { TLS_POLICIES, TlsPolicyFacts } from './table';
+import { tlsPolicies, TlsPolicyFacts } from './table';
 import { PerimeterError } from '../errors';
+import { lazy } from '../lazy';
 import { LOAD_BALANCER_NAMES, LoadBalancerType } from '../load-balancing';
 import { nearest } from '../nearest';
 import { quote } from '../text';
@@ -42,6 +43,8 @@ interface Condition {
   readonly holds: (policy: TlsPolicyFacts) => boolean;
 }
 
+const knownCiphers = lazy(() => new Set(tlsPolicies().flatMap(({ ciphers }) => ciphers)));
+
 /** Refuses a version or cipher that no policy of any type has. */
 export function validateRequirements(where: string, { minimumVersion, requiredCiphers = [] }: TlsRequirements): void {
   if (minimumVersion !== undefined && !TLS_VERSIONS.includes(minimumVersion)) {
@@ -51,12 +54,11 @@ export function validateRequirements(where: string, { minimumVersion, requiredCi
       fix: 'Use a TlsVersion, such as TlsVersion.TLS_1_2.',
     });
   }
-  const known = new Set(TLS_POLICIES.flatMap(({ ciphers }) => ciphers));
-  for (const cipher of requiredCiphers.filter((name) => !known.has(name))) {
+  for (const cipher of requiredCiphers.filter((name) => !knownCiphers().has(name))) {
     throw new PerimeterError('tls-requirement-unknown', {
       where,
       problem: `No security policy has the cipher ${quote(cipher)}.`,
-      fix: `Use its OpenSSL name; did you mean "${nearest(openSslSpelling(String(cipher)), known)}"?`,
+      fix: `Use its OpenSSL name; did you mean "${nearest(openSslSpelling(String(cipher)), knownCiphers())}"?`,
     });
   }
 }

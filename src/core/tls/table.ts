@@ -1,5 +1,6 @@
 // From the security policy pages of AWS's Network, Application and Classic Load Balancer guides.
 import { TLS_VERSIONS, TlsVersion } from './ciphers';
+import { lazy } from '../lazy';
 import type { LoadBalancerType } from '../load-balancing';
 
 /** A predefined security policy. Name and type together identify one. */
@@ -68,7 +69,7 @@ const V2: LoadBalancerType[] = ['network', 'application'];
 const SUITE_B = { fips: true, byNameOnly: true };
 
 /** Rows that are added after a release go into a family with the next edition. */
-export const TLS_POLICIES: readonly TlsPolicyFacts[] = [
+export const tlsPolicies = lazy((): readonly TlsPolicyFacts[] => [
   ...family(1, { types: V2, tls13: TLS13 }, [
     ['TLS13-1-3-2021-06', TLS_1_3, [], 'TLS13-1-3-PQ-2025-09'],
     ['TLS13-1-2-Res-2021-06', TLS_1_2, RESTRICTED, 'TLS13-1-2-Res-PQ-2025-09'],
@@ -126,7 +127,7 @@ export const TLS_POLICIES: readonly TlsPolicyFacts[] = [
     ['2015-03', TLS_1_0, [...EXT2, ...DHE, TRIPLE_DES]],
     ['2015-02', TLS_1_0, [...EXT2, ...DHE]],
   ]),
-];
+]);
 
 /** What AWS gives a listener of any type that names no policy. It accepts TLS 1.0. */
 export const AWS_DEFAULT_POLICY = `${POLICY_PREFIX}2016-08`;

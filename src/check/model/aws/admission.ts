@@ -49,8 +49,9 @@ export function isNobody({ possible, named }: Admission): boolean {
 
 /** Who gets past at least one. */
 export function unite(admissions: readonly Admission[]): Admission {
-  const some = [...new Set(admissions)].filter((admission) => !isNobody(admission));
-  if (some.length <= 1) return some[0] ?? NOBODY;
+  const repeated = admissions.filter((admission) => !isNobody(admission));
+  if (repeated.every((admission) => admission === repeated[0])) return repeated[0] ?? NOBODY;
+  const some = [...new Set(repeated)];
   const named = new Map<string, Named>();
   for (const source of some.flatMap((admission) => admission.named)) {
     if (!source.doubtful || !named.has(source.key)) named.set(source.key, source);
@@ -65,8 +66,8 @@ export function intersect(a: Admission, b: Admission): Admission {
   if (a === EVERYBODY || b === EVERYBODY) return a === EVERYBODY ? b : a;
   const sure = a.sure.intersect(b.sure);
   const possible = a.sure === a.possible && b.sure === b.possible ? sure : a.possible.intersect(b.possible);
-  const named = new Map([...surviving(a, b), ...surviving(b, a)].map((source) => [source.key, source]));
-  return settle(sure, possible, [...named.values()], [a, b]);
+  const named = surviving(a, b).concat(surviving(b, a));
+  return settle(sure, possible, named.length > 1 ? [...new Map(named.map((source) => [source.key, source])).values()] : named, [a, b]);
 }
 
 /** The named sources of one filter that another may let by, under the same name or by their addresses. */

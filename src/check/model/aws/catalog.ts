@@ -7,18 +7,25 @@ const OWN_NAMES = new Set([
   'RouteTableId', 'SubnetId', 'TargetGroupArn', 'VpcId',
 ]);
 
-function plain(value: Maybe): Maybe {
-  return value instanceof Reference && OWN_NAMES.has(value.attribute ?? '') ? new Reference(value.resource) : value;
+function resourceNamedBy(value: Maybe): Resource | undefined {
+  return value instanceof Reference && (value.attribute === undefined || OWN_NAMES.has(value.attribute)) ? value.resource : undefined;
 }
+
+/** Keys are looked up often, and a text that is built anew must be hashed anew. */
+const resourceKeys = new WeakMap<Resource, string>();
 
 /** Equal for all ways to name one resource, whether or not it is in the input. */
 export function keyOf(value: Maybe): string {
-  return identityOf(plain(value));
+  const resource = resourceNamedBy(value);
+  if (!resource) return identityOf(value);
+  let key = resourceKeys.get(resource);
+  if (key === undefined) resourceKeys.set(resource, key = identityOf(new Reference(resource)));
+  return key;
 }
 
 /** What a message calls the resource that a value names. */
 export function labelOf(value: Maybe): string {
-  return nameOf(plain(value));
+  return resourceNamedBy(value)?.id ?? nameOf(value);
 }
 
 /** A resource that names another, and why it may not. */
@@ -53,7 +60,8 @@ export class Catalog {
 
   /** The resources of a type whose property, or an item of it, names `target`. */
   linksTo(target: Maybe, type: string, ...path: string[]): readonly Link[] {
-    const index = this.once('links', `${type} ${path}`, () => groupBy(
+    if (!this.byType.has(type)) return [];
+    const index = this.once(type, path.join(), () => groupBy(
       this.ofType(type).flatMap((resource) => itemsOf(at(resource.properties, ...path), resource.condition?.reason)
         .map(({ value, doubt }) => ({ key: keyOf(value), resource, doubt }))),
       ({ key }) => key,
@@ -74,7 +82,8 @@ export class Catalog {
   once<T>(kind: string, key: string, compute: () => T): T {
     let known = this.memory.get(kind);
     if (!known) this.memory.set(kind, known = new Map());
-    if (!known.has(key)) known.set(key, compute());
-    return known.get(key) as T;
+    let value = known.get(key);
+    if (value === undefined && !known.has(key)) known.set(key, value = compute());
+    return value as T;
   }
 }

@@ -60,8 +60,11 @@ export function rulesWrittenIn(catalog: Catalog, holder: Resource, direction: Di
   return catalog.once(`${direction} written`, holder.id, () => {
     const written = holder.type === spelling.type ? holder.properties : holder.properties[spelling.inline];
     return itemsOf(written).map(({ value: fields, doubt }) => {
-      const [group, prefixList] = [at(fields, spelling.group) ?? at(fields, 'SourceSecurityGroupName'), at(fields, spelling.prefixList)];
-      const [protocol, from, to] = ['IpProtocol', 'FromPort', 'ToPort'].map((name) => at(fields, name));
+      const group = at(fields, spelling.group) ?? at(fields, 'SourceSecurityGroupName');
+      const prefixList = at(fields, spelling.prefixList);
+      const protocol = at(fields, 'IpProtocol');
+      const from = at(fields, 'FromPort');
+      const to = at(fields, 'ToPort');
       return { holder, direction, fields, group, prefixList, protocol, from, to, doubt, peers: peersOf(catalog, fields, group, prefixList) };
     });
   });

@@ -41,7 +41,8 @@ export function protocolOf({ protocol }: TrafficFilter): string | undefined {
 /** Undefined if unknown. */
 export function portsOf(filter: TrafficFilter): Bounds | undefined {
   if (protocolOf(filter) === 'all') return PORTS;
-  const [min, max] = [numberOf(filter.from), numberOf(filter.to)];
+  const min = numberOf(filter.from);
+  const max = numberOf(filter.to);
   if (min === -1 && max === -1) return PORTS;
   return min === undefined || max === undefined ? undefined : { min, max };
 }
@@ -57,7 +58,8 @@ export function covers(filter: TrafficFilter, { transport, port }: Traffic): boo
 }
 
 function holdsPort(filter: TrafficFilter, port: Maybe): boolean | undefined {
-  const [ports, number] = [portsOf(filter), numberOf(port)];
+  const ports = portsOf(filter);
+  const number = numberOf(port);
   if (ports && number !== undefined) return ports.min <= number && number <= ports.max;
   if (ports && ports.min <= PORTS.min && ports.max >= PORTS.max) return true;
   return !isAbsent(port) && [filter.from, filter.to].every((end) => identityOf(end) === identityOf(port)) ? true : undefined;

@@ -1,9 +1,8 @@
 import { BALANCER_SETTING } from './patches';
+import { CHART_TYPE } from './types';
 import { quote } from '../../../core/text';
 import { Resource, Unread } from '../../read/inputs';
 import { nameOf } from '../values';
-
-export const CHART_TYPE = 'Custom::AWSCDK-EKS-HelmChart';
 
 /** Ingress controllers whose charts make a LoadBalancer Service unless told otherwise. */
 const BALANCED_BY_DEFAULT = /(^|\/)(ingress-nginx|nginx-ingress|traefik|kong|contour)$/;

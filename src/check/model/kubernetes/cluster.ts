@@ -1,6 +1,6 @@
-import { CHART_TYPE } from './charts';
 import { fieldOf, itemsIn, within } from './field';
 import { clusterKeyOf, Objects } from './objects';
+import { CHART_TYPE } from './types';
 import { CONTROLLER_CHART } from '../../../core/controllers/alb';
 import { Manifest, Resource } from '../../read/inputs';
 import { Catalog } from '../aws/catalog';

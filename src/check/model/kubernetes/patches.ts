@@ -1,11 +1,10 @@
 import { apiGroupOf, namespaceOf, objectNameOf } from './objects';
+import { PATCH_TYPE } from './types';
 import { annotationKey } from '../../../core/controllers';
 import { Fields, Inputs, Manifest, Reference, Resource, Unknown, Unread, Value } from '../../read/inputs';
 import { parseEmbedded } from '../../read/template/embedded';
 import { groupBy, keyOf } from '../aws/catalog';
 import { at, identityOf, isFields, isList, isOpaque, Maybe, nameOf, textOf } from '../values';
-
-const PATCH_TYPE = 'Custom::AWSCDK-EKS-KubernetesPatch';
 
 /** No field of a Service or an Ingress lies deeper. */
 const DEEPEST_PATH = 16;
@@ -32,7 +31,6 @@ export function appliedObjects(manifests: readonly Manifest[]): Map<string, Mani
 /** The manifests as CDK's `KubernetesPatch` leaves them, and the patches of load balancers that are not among them. */
 export function withPatches({ resources, manifests }: Inputs): Pick<Inputs, 'manifests' | 'unread'> {
   const patches = resources.filter(({ type }) => type === PATCH_TYPE);
-  if (patches.length === 0) return { manifests, unread: [] };
   const objects = appliedObjects(manifests);
   const changed = new Map<Manifest, Manifest>();
   const unread: Unread[] = [];

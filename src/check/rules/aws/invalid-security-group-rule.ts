@@ -31,14 +31,15 @@ function* problems(rule: GroupRule): Iterable<Problem> {
   const { fields, from, to } = rule;
   if (!isFields(fields)) return;
   const description = textOf(fields.Description) ?? '';
-  const [refused] = REFUSED_IN_DESCRIPTION.exec(description) ?? [];
+  const refused = REFUSED_IN_DESCRIPTION.exec(description)?.[0];
   if (refused) {
     yield [`The rule description ${quote(description)} holds ${quote(refused)}, which EC2 refuses.`, 'Leave that character out.'];
   } else if (description.length > MAX_DESCRIPTION_LENGTH) {
     yield [`A rule description has ${description.length} characters.`, `Shorten it to ${MAX_DESCRIPTION_LENGTH}.`];
   }
 
-  const [protocol, ports] = [protocolOf(rule), portsOf(rule)];
+  const protocol = protocolOf(rule);
+  const ports = portsOf(rule);
   if (protocol === 'tcp' || protocol === 'udp') {
     if (isAbsent(from) || isAbsent(to)) {
       yield [`A ${protocol} rule lacks FromPort or ToPort.`, 'Give both.'];
