@@ -28,7 +28,7 @@ export function configureTasks(project: awscdk.AwsCdkConstructLibrary): void {
   });
   project.removeTask('test:update');
   project.tasks.addEnvironment('JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION', '20');
-  project.compileTask.exec('node scripts/bundle.js');
+  project.compileTask.exec('node scripts/bundle');
 
   project.addTask('test:e2e', {
     description: 'Test against real programs; .ci/install-tools installs them',

@@ -1,54 +1,57 @@
-// Node takes longer to find hundreds of modules than to run a check. So this replaces lib/index.js with the whole
-// library in one file, lib/cli/bundle.js with the whole command, and lib/cli/main.js with the command's launcher.
-const { createHash } = require('node:crypto');
-const { readFileSync, writeFileSync } = require('node:fs');
+const { writeFileSync } = require('node:fs');
 const path = require('node:path');
 const { build } = require('esbuild');
+const { ROOT, OPTIONS, inAscii, lazyModule, onDemand } = require('./common');
 
-const root = path.join(__dirname, '..');
+const INDEX = 'lib/index.js';
 
-/** Loads the modules that match only when something is first taken from them. */
-const onDemand = (filter) => ({
-  name: 'on-demand',
+/** An app loads only the bundles that it uses. A file belongs to the first that matches. */
+const BUNDLES = Object.entries({
+  'kubeadm': /^lib\/kubeadm\//,
+  'service': /^lib\/service\//,
+  'allowlist-files': /^lib\/access\/files\//,
+  'manifest-facts': /^lib\/core\/(kubeadm|controllers)\//,
+  'manifest-check': /^lib\/check\/(model|rules)\/(kubernetes|kubeadm)(?!\/types)/,
+  'base': /./,
+});
+
+const bundleOf = (file) => BUNDLES.find(([, files]) => files.test(file))[0];
+
+const LIBRARY_OPTIONS = { ...OPTIONS, write: false, allowOverwrite: true, packages: 'external' };
+
+/** Takes the files of other bundles from there, so that each file exists once. */
+const linking = (own, files) => ({
+  name: 'linking',
   setup(builder) {
-    builder.onResolve({ filter }, ({ path: name, namespace }) => namespace === 'file' ? { path: name, namespace: 'on-demand' } : { path: name, external: true });
-    builder.onLoad({ filter: /./, namespace: 'on-demand' }, ({ path: name }) => ({
-      contents: `let loaded; module.exports = new Proxy({}, { get: (_, key) => key === '__esModule' || (loaded ??= require(${JSON.stringify(name)}))[key] });`,
+    builder.onResolve({ filter: /^\./ }, ({ path: name, namespace, resolveDir, kind }) => {
+      if (namespace === 'linked') return { path: name, external: true };
+      const stem = path.relative(ROOT, path.resolve(resolveDir, name)).replaceAll(path.sep, '/');
+      const file = [`${stem}.js`, `${stem}/index.js`].find((each) => files.has(each));
+      return kind === 'entry-point' || !file || bundleOf(file) === own ? undefined : { path: file, namespace: 'linked' };
+    });
+    builder.onLoad({ filter: /./, namespace: 'linked' }, ({ path: file }) => ({
+      contents: lazyModule(`require('./${bundleOf(file)}.bundle.js')['${file}']()`),
     }));
   },
 });
 
-const COMMON = { absWorkingDir: root, bundle: true, platform: 'node', target: 'node20', logLevel: 'warning' };
+/** Bundles what jsii compiled, which carries the other languages' type information, and points lib/index.js at the bundles. */
+async function bundleLibrary() {
+  const { metafile } = await build({ ...LIBRARY_OPTIONS, entryPoints: [INDEX], metafile: true });
+  const files = new Set(Object.keys(metafile.inputs).filter((file) => file !== INDEX));
+  const plugins = (own) => [linking(own, files), onDemand(/^(aws-cdk-lib\/|yaml$|csv-parse|jsonc-parser$)/)];
+  const tableOf = (name) => [...files].filter((file) => bundleOf(file) === name).map((file) => `exports['${file}'] = () => require('./${file}');`);
 
-/** From what jsii compiled, since that carries the type information of the other languages. */
-const bundleLibrary = () => build({
-  ...COMMON,
-  entryPoints: ['lib/index.js'],
-  outfile: 'lib/index.js',
-  allowOverwrite: true,
-  packages: 'external',
-  plugins: [onDemand(/^(aws-cdk-lib\/|yaml$|csv-parse|jsonc-parser$)/)],
-});
-
-const bundle = (name, options) => build({ ...COMMON, entryPoints: [`src/cli/${name}.ts`], outfile: `lib/cli/${name}.js`, ...options });
-
-async function bundleCommand() {
-  await bundle('bundle', {
-    banner: { js: '(function (require, __dirname) {' },
-    footer: { js: '})' },
-    minify: true,
-    lineLimit: 200,
-    // Loaded only for YAML, and for JSON with a fault.
-    external: ['yaml', 'jsonc-parser'],
-    // A check uses none of these, and child_process alone would load Node's network modules.
-    plugins: [onDemand(/^node:(child_process|url|util)$/)],
-  });
-  // esbuild escapes strings, but leaves regular expressions as they were written.
-  const file = path.join(root, 'lib', 'cli', 'bundle.js');
-  const code = readFileSync(file, 'utf8').replace(/[\u0080-\uffff]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
-  writeFileSync(file, code);
-  const hash = createHash('sha256').update(code).digest('hex');
-  await bundle('main', { define: { BUNDLE_HASH: JSON.stringify(hash) } });
+  const results = await Promise.all([
+    build({ ...LIBRARY_OPTIONS, entryPoints: [INDEX], outfile: INDEX, plugins: plugins() }),
+    ...BUNDLES.map(([name]) => build({
+      ...LIBRARY_OPTIONS,
+      stdin: { contents: tableOf(name).join('\n'), resolveDir: ROOT },
+      outfile: `lib/${name}.bundle.js`,
+      plugins: plugins(name),
+    })),
+  ]);
+  for (const { path: file, text } of results.flatMap(({ outputFiles }) => outputFiles)) writeFileSync(file, inAscii(text));
 }
 
-void Promise.all([bundleLibrary(), bundleCommand()]);
+module.exports = { bundleLibrary };

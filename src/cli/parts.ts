@@ -1,43 +1,31 @@
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
-import { Script } from 'node:vm';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { cachedScript } from './bytecode-cache';
 
-export interface Bundle {
-  /** A function of `require` and `__dirname`, in ASCII, which is the quickest to read. */
-  readonly file: string;
-  /** Of its content. V8 itself compares only the length. */
+export interface Parts {
+  /** Each `*.part.js` in it is a function of `require`, `module` and `__dirname`, in ASCII, which is the quickest to read. */
+  readonly folder: string;
+  /** Of their content. */
   readonly hash: string;
-  /** Where to keep its bytecode, if anywhere. */
-  readonly cacheFile?: string;
-  readonly require: NodeJS.Require;
+  readonly cacheFolder: string;
+  /** For any other module. */
+  readonly require: (name: string) => unknown;
 }
 
-/**
- * Runs a bundle from the bytecode of an earlier run, since compiling takes longer than a check does.
- */
-export function launch({ file, hash, cacheFile, require }: Bundle): void {
-  const stamp = Buffer.from(`${hash} ${process.version} ${process.arch}\n`);
-  const stored = cacheFile === undefined ? undefined : unlessUnavailable(() => readFileSync(cacheFile));
-  // The stamp comes last, because V8 copies bytecode that does not start on a word boundary.
-  const cachedData = stored?.subarray(-stamp.length).equals(stamp) ? stored.subarray(0, -stamp.length) : undefined;
-  const script = new Script(readFileSync(file, 'utf8'), { filename: file, cachedData });
-
-  if (cacheFile !== undefined && (!cachedData || script.cachedDataRejected)) {
-    process.once('exit', () => unlessUnavailable(() => {
-      const draft = `${cacheFile}.${process.pid}`;
-      mkdirSync(dirname(cacheFile), { recursive: true });
-      writeFileSync(draft, Buffer.concat([script.createCachedData(), stamp]));
-      renameSync(draft, cacheFile);
-    }));
-  }
-  script.runInThisContext()(require, dirname(file));
-}
-
-/** Without a cache, as in a read-only installation, the command is only slower. */
-function unlessUnavailable<Result>(action: () => Result): Result | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
+/** A `require` that knows the parts of the bundled command. */
+export function partLoader({ folder, hash, cacheFolder, require }: Parts): (name: string) => unknown {
+  const modules = new Map<string, { exports: unknown }>();
+  return function load(name) {
+    let module = modules.get(name);
+    if (module) return module.exports;
+    if (name.endsWith('.part.js')) {
+      const filename = join(folder, name);
+      const script = cachedScript(readFileSync(filename, 'latin1'), { filename, hash, cacheFile: join(cacheFolder, `${name}.bytecode`) });
+      modules.set(name, module = { exports: {} });
+      script.runInThisContext()(load, module, folder);
+    } else {
+      modules.set(name, module = { exports: require(name) });
+    }
+    return module.exports;
+  };
 }

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command, CommanderError } from 'commander';
+import { addCheckCommand } from './commands/check';
 import { EXIT, Terminal } from './terminal';
 import { NAMESPACE, PerimeterError } from '../core/errors';
 import { printable } from '../core/text';
@@ -8,7 +9,7 @@ import { printable } from '../core/text';
 /* eslint-disable @typescript-eslint/no-require-imports */
 /** In the order of the help. One that is named is loaded without the others. */
 const COMMANDS = new Map([
-  ['check', () => (require('./commands/check') as typeof import('./commands/check')).addCheckCommand],
+  ['check', () => addCheckCommand],
   ['diff', () => (require('./commands/diff') as typeof import('./commands/diff')).addDiffCommand],
   ['policies', () => (require('./commands/policies') as typeof import('./commands/policies')).addPoliciesCommand],
   ['deployer-ip', () => (require('./commands/deployer-ip') as typeof import('./commands/deployer-ip')).addDeployerIpCommand],

@@ -1,4 +1,6 @@
 import { run } from './program';
 import { endProcess, processTerminal } from './terminal';
 
-void run(process.argv.slice(2), processTerminal()).then(endProcess);
+export function start(): void {
+  void run(process.argv.slice(2), processTerminal()).then(endProcess);
+}

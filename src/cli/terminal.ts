@@ -22,7 +22,7 @@ export function processTerminal(): Terminal {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
   const isForced = Boolean(FORCE_COLOR) && FORCE_COLOR !== '0';
   return {
-    color: !NO_COLOR && (isForced || (TERM !== 'dumb' && isDevice(1) && process.stdout.isTTY === true)),
+    color: !NO_COLOR && (isForced || (TERM !== 'dumb' && isDevice(1))),
     out: writerTo(1, () => process.stdout),
     err: writerTo(2, () => process.stderr),
     exit: (status) => {
@@ -31,6 +31,7 @@ export function processTerminal(): Terminal {
   };
 }
 
+/** A terminal, or a device that shows nothing. Asking `process.stdout` would load Node's network modules. */
 function isDevice(descriptor: number): boolean {
   return fstatSync(descriptor).isCharacterDevice();
 }
@@ -42,10 +43,12 @@ function writerTo(descriptor: number, streamOf: () => NodeJS.WriteStream): (text
   const unlessClosed = (error: NodeJS.ErrnoException) => {
     if (error.code !== 'EPIPE') throw error;
   };
+  // A Windows console takes UTF-8 only through a stream.
+  const needsStream = () => stream !== undefined || (process.platform === 'win32' && isDevice(descriptor));
   return (text) => {
     let bytes = Buffer.from(text);
     try {
-      while (!stream && bytes.length > 0 && !isDevice(descriptor)) bytes = bytes.subarray(writeSync(descriptor, bytes));
+      while (bytes.length > 0 && !needsStream()) bytes = bytes.subarray(writeSync(descriptor, bytes));
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') return unlessClosed(error as Error);
     }

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
-import { Stack, Token } from 'aws-cdk-lib';
-import { CfnAccessEntry } from 'aws-cdk-lib/aws-eks';
+import { CfnResource, Stack, Token } from 'aws-cdk-lib';
+import type { CfnAccessEntry } from 'aws-cdk-lib/aws-eks';
 import * as eks from 'aws-cdk-lib/aws-eks-v2';
 import * as iam from 'aws-cdk-lib/aws-iam';
-import { Construct } from 'constructs';
+import { Construct, IConstruct } from 'constructs';
 import { PerimeterError } from '../core/errors';
 import { quote } from '../core/text';
 
@@ -35,7 +35,7 @@ export function requireAdministrator(props: AdministratorProps, where: string): 
 /** Gives each administrator one access entry, since EKS allows a principal no second. */
 export function grantAdministrators(cluster: eks.Cluster, props: AdministratorProps): void {
   const resolved = (arn: string) => JSON.stringify(cluster.stack.resolve(arn));
-  const granted = new Set(cluster.node.findAll().filter(CfnAccessEntry.isCfnAccessEntry).map(({ principalArn }) => resolved(principalArn)));
+  const granted = new Set(cluster.node.findAll().filter(isAccessEntry).map(({ principalArn }) => resolved(principalArn)));
   if (props.mastersRole) granted.add(identify(props.mastersRole, cluster).key);
 
   const grant = (principal: iam.IPrincipal, id?: string) => {
@@ -46,6 +46,11 @@ export function grantAdministrators(cluster: eks.Cluster, props: AdministratorPr
   };
   for (const [id, principal] of Object.entries(props.administratorsById ?? {})) grant(principal, id);
   for (const principal of props.administrators ?? []) grant(principal);
+}
+
+/** By its type, since the class would load a second copy of every EKS resource. */
+function isAccessEntry(construct: IConstruct): construct is CfnAccessEntry {
+  return CfnResource.isCfnResource(construct) && construct.cfnResourceType === 'AWS::EKS::AccessEntry';
 }
 
 /** The key sets the entry's logical ID. Moving a principal to another ID fails the update, so the key follows the principal. */

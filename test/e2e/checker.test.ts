@@ -44,6 +44,26 @@ describe('the compiled command', () => {
     expect([status, stderr]).toEqual([1, '']);
   });
 
+  test('a terminal gets colors', () => {
+    const file = scratchFile('open.json', openClusters(1));
+    const { stdout } = spawnSync('script', ['-qec', '"$NODE" "$MAIN" check "$FILE"', '/dev/null'], {
+      encoding: 'utf8',
+      env: { PATH: process.env.PATH, NODE: process.execPath, MAIN, FILE: file },
+    });
+    expect(stdout).toContain('\x1b[31merror\x1b[0m [open-to-internet]');
+  });
+
+  test.each([
+    ['a misspelling', ['policies', '--cipher', 'ECDHE-RSA-AES128-GCM-SHA265'], '', 'did you mean "ECDHE-RSA-AES128-GCM-SHA256"'],
+    ['an IPv6 address', ['deployer-ip', '--file', 'context.json', '2600:1F18:0::7'], '', 'Stored 2600:1f18::7/128'],
+    ['SARIF', ['check', '-', '-f', 'sarif'], openClusters(1), '"id": "webhook-fails-open"'],
+    ['Markdown', ['check', '-', '-f', 'markdown'], openClusters(1), '```mermaid'],
+    ['a Helm chart', ['check', '-'], '{"Resources": {"A": {"Type": "Custom::AWSCDK-EKS-HelmChart", "Properties": {"Chart": "kong"}}}}', 'likely to make a load balancer'],
+  ])('it finds the code that only %s needs', (_, args, input, text) => {
+    const { stdout, stderr } = kubePerimeter(args, { input, cwd: scratchFolder() });
+    expect(stdout + stderr).toContain(text);
+  });
+
   test('a JSON template loads no other file, aws-cdk-lib least of all', () => {
     const spy = scratchFile('spy.js', 'process.on("exit", () => console.error(JSON.stringify(Object.keys(require.cache))))');
     const { stderr } = kubePerimeter(['check', '-'], { input: openClusters(1), env: { NODE_OPTIONS: `--require ${spy}` } });
