@@ -12,6 +12,7 @@ import { PerimeterError } from '../core/errors';
 import { PORTS } from '../core/limits';
 import { quote } from '../core/text';
 import { requireWithin } from '../core/validate';
+import { atSynthesis } from '../load-balancer/at-synthesis';
 import { admitLoadBalancer } from '../load-balancer/targets';
 import { unlessMissing } from '../load-balancer/unless-missing';
 import { warn } from '../private/warn';
@@ -97,6 +98,9 @@ export class ServiceTarget extends Construct implements elbv2.INetworkLoadBalanc
     if (securityGroups.length === 0) this.refuse('The security groups of the pods are not known.', 'Give podSecurityGroups, or import the cluster with clusterSecurityGroupId.');
     this.connections = new ec2.Connections({ securityGroups, defaultPort: ec2.Port.tcp(this._backend.port) });
     selfCheck(this);
+    atSynthesis(this, () => {
+      if (this.node.children.length === 0) warn(this, { code: 'service-target-unused', message: 'No load balancer has it as a target, so it does nothing. Name it in "targets".' });
+    });
   }
 
   /** Binds the target group to the Service. The target group calls this. */

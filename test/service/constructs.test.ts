@@ -207,6 +207,13 @@ describe('ServiceTarget', () => {
     expectRefusal(() => balancer('Shared', target('D'), target('E')), 'service-target-unusable', 'Stack/E', 'bound to Stack/D');
   });
 
+  test('warns when nothing uses it', () => {
+    const { stack, cluster } = clusterWith();
+    new ServiceTarget(stack, 'Target', { cluster, ...WEB });
+    resourcesOf(stack);
+    expect(warningsOf(stack)).toContain('service-target-unused');
+  });
+
   test('refuses the cloud provider, unknown pods and the wrong address family', () => {
     const { stack, cluster, vpc } = clusterWith(NO_AUTO_MODE);
     expectRefusal(() => new ServiceTarget(stack, 'A', { cluster, ...WEB }), 'service-target-unusable', 'cloud provider');

@@ -16,6 +16,7 @@ export const WARNINGS = {
   'service-weak-tls': 'The TLS policy of a Service accepts old protocols or weak ciphers, as every Classic policy does.',
   'service-idle-timeout-fixed': 'The idle timeout does not reach the TLS and UDP ports of a Network Load Balancer.',
   'service-target-unreachable': 'The load balancer of a `ServiceTarget` is not in the app, so no rule lets it reach the pods.',
+  'service-target-unused': 'A `ServiceTarget` is the target of nothing, so no binding is made.',
   'service-target-unguarded': 'The load balancer of a `ServiceTarget` has no security group, so the pods admit the whole VPC.',
   'service-target-untagged': 'The target group is imported, so it did not get the tag that Auto Mode needs.',
 };
