@@ -1,9 +1,9 @@
 import { IPolicyValidationContext, IPolicyValidationPlugin, PolicyValidationPluginReport, Stage, Validations } from 'aws-cdk-lib';
 import { IConstruct } from 'constructs';
+import { declareSources } from './declared-sources';
 import { isEndpoint, listsItsSources, mark, markAcknowledged, nowAndAtSynthesis, resourcesOf } from './marks';
 import { pluginReport, resourceOf } from './plugin-report';
-import { DECLARED_METADATA_KEY, DECLARED_SOURCES_METADATA_KEY, DeclaredExposure, UNKNOWN_SOURCE } from '../core/acknowledgement';
-import { Cidr } from '../core/addresses';
+import { DECLARED_METADATA_KEY, DeclaredExposure } from '../core/acknowledgement';
 import { NAMESPACE } from '../core/errors';
 
 /** The part of a `ResolvedAccess` that the check holds a construct to. */
@@ -11,8 +11,8 @@ export interface DeclaredAccess {
   readonly internetFacing: boolean;
   readonly wholeInternet: boolean;
   readonly reason?: string;
-  readonly ranges?: readonly { readonly cidr?: Cidr }[];
-  readonly prefixLists?: readonly unknown[];
+  readonly ranges?: readonly { readonly text: string }[];
+  readonly prefixLists?: readonly { readonly id: string }[];
 }
 
 export interface SelfCheckOptions {
@@ -38,7 +38,7 @@ export function selfCheck(construct: IConstruct, { access, acknowledge = {} }: S
       declarers.set(endpoint, construct);
       mark(endpoint, DECLARED_METADATA_KEY, exposureOf(access));
       const sources = listsItsSources(endpoint) ? sourcesOf(access) : [];
-      if (sources.length > 0) mark(endpoint, DECLARED_SOURCES_METADATA_KEY, sources.join());
+      if (sources.length > 0) declareSources(endpoint, () => sources.map((source) => endpoint.stack.resolve(source)));
     }
     if (access.reason) markAcknowledged(endpoints, access.wholeInternet ? 'open-to-internet' : 'wide-allowlist', access.reason);
   });
@@ -51,9 +51,8 @@ function exposureOf({ internetFacing, wholeInternet }: DeclaredAccess): Declared
   return internetFacing ? 'allowlist' : 'private';
 }
 
-/** Tokens stay out of `Metadata`, where one could add an export or a dynamic reference. */
 function sourcesOf({ wholeInternet, ranges = [], prefixLists = [] }: DeclaredAccess): string[] {
-  return wholeInternet ? [] : [...ranges.map(({ cidr }) => cidr?.toString() ?? UNKNOWN_SOURCE), ...prefixLists.map(() => UNKNOWN_SOURCE)];
+  return wholeInternet ? [] : [...ranges.map(({ text }) => text), ...prefixLists.map(({ id }) => id)];
 }
 
 /** One plugin for all of an app's constructs. */

@@ -26,9 +26,13 @@ export function authorizerChanges(inputs: Both<SideInputs>, successors: Readonly
 }
 
 function apiServersOf(inputs: SideInputs): ApiServer[] {
-  const linkOf = (listed: unknown): ChainLink => (
-    { type: textAt(listed, 'type') ?? '', name: textAt(listed, 'name'), failurePolicy: textAt(listed, 'failurePolicy'), conditions: [], path: [] }
-  );
+  const linkOf = (listed: unknown): ChainLink => ({
+    type: textAt(listed, 'type') ?? '',
+    name: textAt(listed, 'name'),
+    failurePolicy: textAt(listed, 'failurePolicy'),
+    conditions: [textAt(listed, 'conditionsDigest') ?? ''],
+    path: [],
+  });
   return [
     ...kubeadmModel(inputs).chains
       .map(({ subject, source, path, authorizers }) => ({ subject, location: source.locate(...path), chain: authorizers })),

@@ -1,7 +1,7 @@
 import { Change } from './change';
 import { Both, mapBoth } from './pair';
 import { alignStacks } from './stacks';
-import { NAMESPACE } from '../../core/errors';
+import { KUBEADM_METADATA_KEY } from '../../core/acknowledgement';
 import { quote } from '../../core/text';
 import { readInto } from '../read';
 import { entriesOf, member, textAt } from '../read/document';
@@ -47,7 +47,7 @@ class SideReader extends Reader {
     for (const bucket of inputs.resources.filter(({ type }) => type === 'AWS::S3::Bucket')) {
       const { file } = bucket.location;
       const template = sources.find((source) => source.file === file)?.document ?? this.parseFile(file)?.[0];
-      const listed = member(template?.value, 'Resources', bucket.logicalId, 'Metadata', `${NAMESPACE}:kubeadm`, 'authorizers');
+      const listed = member(template?.value, 'Resources', bucket.logicalId, 'Metadata', KUBEADM_METADATA_KEY, 'authorizers');
       if (Array.isArray(listed)) listedAuthorizers.set(bucket, listed);
     }
     return { ...inputs, listedAuthorizers };

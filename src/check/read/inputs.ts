@@ -56,7 +56,7 @@ export interface Subject {
   readonly acknowledgements: readonly Acknowledgement[];
   /** What its `Access` asked for, if one of this library's constructs made it. */
   readonly declared?: DeclaredExposure;
-  /** For such a cluster or Service, the ranges in that `Access`. */
+  /** For such a cluster, Service or security group, the ranges that were named for it. */
   readonly declaredSources?: readonly string[];
 }
 
@@ -70,6 +70,8 @@ export interface Resource extends Subject {
   /** The type in the template, where a custom resource is presented as the `type` that it creates. */
   readonly customType?: string;
   readonly properties: Fields;
+  /** The same with nothing evaluated. */
+  readonly rawProperties: unknown;
   /** What its `DependsOn` names. */
   readonly dependsOn: readonly Resource[];
   /** Set when the input does not settle whether the resource exists. */

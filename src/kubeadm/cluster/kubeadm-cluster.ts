@@ -14,6 +14,7 @@ import { Plan } from './plan';
 import { PodNetwork } from './pod-network';
 import { KubeadmClusterProps } from './props';
 import { createStore, KUBECONFIG_KEY } from './store';
+import { writeSummary } from './summary';
 import { Workers } from './workers';
 import { refuseWholeInternet, resolveAccess } from '../../access/resolve';
 import { NAMESPACE, PerimeterError } from '../../core/errors';
@@ -22,8 +23,8 @@ import { requireWithin } from '../../core/validate';
 import { listenerSpecs, passthroughPorts } from '../../load-balancer/api-listener';
 import { SecureApiLoadBalancer } from '../../load-balancer/secure-api-load-balancer';
 import { warn } from '../../private/warn';
+import { declareRules } from '../../validation/declared-sources';
 import { selfCheck } from '../../validation/self-check';
-import { KubeadmConfig } from '../config/kubeadm-config';
 import { requireKnown } from '../config/refuse';
 
 const ETCD_PORTS = ec2.Port.tcpRange(2379, 2380);
@@ -75,7 +76,7 @@ export class KubeadmCluster extends Construct {
     const surroundings = { vpc, subnets, logGroup: this.logGroup, sessionManager };
     const controlPlane = new ControlPlane(this, 'ControlPlane', surroundings, slots, props.controlPlane ?? {});
     const workers = new Workers(this, 'Workers', surroundings, workerCount, props.workers ?? {});
-    connect(controlPlane.securityGroup, workers.securityGroup, podNetwork);
+    connect(declareRules(controlPlane.securityGroup), workers.securityGroup, podNetwork);
     const bucket = createStore(this, { controlPlane: controlPlane.role, workers: workers.role, administrators });
 
     this.loadBalancer = new SecureApiLoadBalancer(this, 'Api', {
@@ -92,8 +93,7 @@ export class KubeadmCluster extends Construct {
     const lastSlot = controlPlane.launch({ files: plan.controlPlaneFiles(), bucket, apiHost, apiPort, secretFiles });
     this.workers = workers.launch(plan.workerFiles(controlPlane.addresses), bucket);
     this.workers.node.defaultChild!.node.addDependency(lastSlot);
-    // The configuration travels as an asset, so without this a diff would show only a changed checksum.
-    (bucket.node.defaultChild as s3.CfnBucket).addMetadata(`${NAMESPACE}:kubeadm`, summaryOf(config));
+    writeSummary(bucket, config);
 
     this.apiUrl = `https://${apiHost}:${apiPort}`;
     this.kubeconfigCommand = `aws s3 cp --region ${Stack.of(this).region} ${bucket.s3UrlForObject(KUBECONFIG_KEY)} kubeconfig`;
@@ -118,11 +118,6 @@ function connect(controlPlane: ec2.ISecurityGroup, workers: ec2.ISecurityGroup, 
     group.addIngressRule(controlPlane, KUBELET_PORT, 'Kubelet');
     for (const port of podNetwork._spec.ports) for (const peer of nodes) group.addIngressRule(peer, port, 'Pod network');
   }
-}
-
-function summaryOf({ kubernetesVersion, authorization }: KubeadmConfig): object {
-  const authorizers = authorization.map(({ mode, _webhook: hook }) => ({ type: mode, name: hook?.name, failurePolicy: hook?.failurePolicy }));
-  return { kubernetesVersion, authorizers };
 }
 
 function passthroughPort(where: string, { loadBalancer }: KubeadmClusterProps): number {

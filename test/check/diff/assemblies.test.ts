@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { App, Aws, aws_ec2 as ec2, aws_elasticloadbalancingv2 as elbv2, aws_iam as iam, NestedStack, Stack } from 'aws-cdk-lib';
 import { diffPaths, fileOf, OFFICE } from './fixture';
-import { Access, Authorizer, KubeadmCluster, KubeadmConfig } from '../../../src';
+import { Access, Authorizer, KubeadmCluster, KubeadmConfig, WebhookFailurePolicy } from '../../../src';
 import { scratchFolder } from '../../support/scratch';
 
 interface Shape {
@@ -70,7 +70,7 @@ test('another stack name makes another stack', async () => {
   expect((await diffPaths(synth(), synth({ stackName: 'Renamed' }))).text).toContain('is replaced, since it moves to another stack');
 });
 
-test('the authorizers of a KubeadmCluster are compared, though its files are an asset', async () => {
+describe('a KubeadmCluster, whose files are an asset,', () => {
   const cluster = (...authorization: Authorizer[]) => {
     const app = new App({ outdir: scratchFolder() });
     const stack = new Stack(app, 'Main');
@@ -82,6 +82,23 @@ test('the authorizers of a KubeadmCluster are compared, though its files are an 
     });
     return app.synth().directory;
   };
-  const result = await diffPaths(fileOf('deployed', saved(cluster(Authorizer.node(), Authorizer.rbac()))), cluster(Authorizer.rbac(), Authorizer.node()));
-  expect(result.changes).toMatchObject([{ kind: 'authorizers', message: expect.stringContaining('was Node, RBAC, and becomes RBAC, Node') }]);
+
+  test('has its authorizers compared', async () => {
+    const result = await diffPaths(fileOf('deployed', saved(cluster(Authorizer.node(), Authorizer.rbac()))), cluster(Authorizer.rbac(), Authorizer.node()));
+    expect(result.changes).toMatchObject([{ kind: 'authorizers', message: expect.stringContaining('was Node, RBAC, and becomes RBAC, Node') }]);
+  });
+
+  test('has a change to who skips a webhook shown, and not a new order of the same exemptions', async () => {
+    const withWebhook = (options: object) => cluster(
+      Authorizer.node(),
+      Authorizer.webhook({ name: 'pam', url: 'https://pam.example.com', failurePolicy: WebhookFailurePolicy.DENY, exemptUsers: ['ci', 'backup'], ...options }),
+      Authorizer.rbac(),
+    );
+    const before = withWebhook({});
+    const changes = async (options: object) => (await diffPaths(before, withWebhook(options))).changes;
+    const CHANGED = [{ kind: 'authorizers', message: expect.stringContaining('The match conditions of Webhook pam (Deny) change') }];
+    expect(await changes({ exemptGroups: ['admins'] })).toMatchObject(CHANGED);
+    expect(await changes({ matchConditions: ['has(request.resourceAttributes)'] })).toMatchObject(CHANGED);
+    expect(await changes({ exemptUsers: ['backup', 'ci'] })).toEqual([]);
+  });
 });

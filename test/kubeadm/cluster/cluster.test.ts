@@ -285,7 +285,8 @@ describe('options', () => {
     expect(machine(SLOTS[0]).settings.secretFiles).toEqual([{ path: '/etc/pam/token', secret: '<Token>' }]);
     expect(warningsOf(stack)).not.toContain('cluster-file-missing');
     expect(named('State').Metadata['cdk-kube-perimeter:kubeadm']).toEqual({
-      kubernetesVersion: '1.34.3', authorizers: [{ type: 'Node' }, { type: 'Webhook', name: 'pam', failurePolicy: 'Deny' }, { type: 'RBAC' }],
+      kubernetesVersion: '1.34.3',
+      authorizers: [{ type: 'Node' }, { type: 'Webhook', name: 'pam', failurePolicy: 'Deny', conditionsDigest: expect.stringMatching(/^[\da-f]{64}$/) }, { type: 'RBAC' }],
     });
   });
 

@@ -49,11 +49,15 @@ export class TemplateResource implements Resource {
     return textAt(this.#raw, 'Metadata', DECLARED_SOURCES_METADATA_KEY)?.split(',');
   }
 
+  get rawProperties(): unknown {
+    return member(this.#raw, 'Properties');
+  }
+
   get properties(): Fields {
     if (this.#properties) return this.#properties;
     // What a property that depends on itself sees.
     this.#properties = {};
-    const value = this.#owner.evaluate(member(this.#raw, 'Properties'));
+    const value = this.#owner.evaluate(this.rawProperties);
     const fields = value instanceof Unknown ? allUnknown(value) : isFields(value) ? value : {};
     return this.#properties = this.customType ? asClusterProperties(fields) : fields;
   }
