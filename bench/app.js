@@ -8,7 +8,7 @@ const { InstanceTarget } = require('aws-cdk-lib/aws-elasticloadbalancingv2-targe
 const iam = require('aws-cdk-lib/aws-iam');
 
 const BALANCERS = 4;
-const RANGES = ['44.10.20.0/24', '44.10.30.7/32', '44.10.40.0/24', '44.10.50.0/24', '44.10.60.0/24', '52.94.8.0/22'];
+const RANGES = ['44.10.20.0/24', '44.10.30.7/32', '44.10.40.0/24', '52.94.8.0/22'];
 
 const stack = new Stack(new App(), 'Bench');
 const vpc = new ec2.Vpc(stack, 'Vpc', { maxAzs: 2 });
@@ -25,8 +25,8 @@ const machines = Array.from({ length: BALANCERS }, (_, index) => new ec2.Instanc
 }));
 
 function ours() {
-  const { Access, Allowlist, RestrictedEksCluster, SecureApiLoadBalancer } = require('..');
-  const access = Access.internetFrom(Allowlist.of(...RANGES));
+  const { Access, Allowlist, RestrictedEksCluster, SecureApiLoadBalancer } = require('cdk-kube-perimeter');
+  const access = Access.internetFrom(Allowlist.of(...RANGES), Allowlist.natGatewaysOf(vpc));
   new RestrictedEksCluster(stack, 'Cluster', { ...clusterProps, access });
   machines.forEach((machine, index) => new SecureApiLoadBalancer(stack, `Api${index}`, {
     vpc,
@@ -37,11 +37,12 @@ function ours() {
 }
 
 function plain() {
-  new eks.Cluster(stack, 'Cluster', { ...clusterProps, endpointAccess: eks.EndpointAccess.PUBLIC_AND_PRIVATE.onlyFrom(...RANGES) });
+  const ranges = [...RANGES, ...vpc.publicSubnets.map((subnet) => `${subnet.node.findChild('EIP').ref}/32`)];
+  new eks.Cluster(stack, 'Cluster', { ...clusterProps, endpointAccess: eks.EndpointAccess.PUBLIC_AND_PRIVATE.onlyFrom(...ranges) });
   machines.forEach((machine, index) => {
     const port = 6443;
     const group = new ec2.SecurityGroup(stack, `Group${index}`, { vpc, allowAllOutbound: false });
-    for (const range of RANGES) group.addIngressRule(ec2.Peer.ipv4(range), ec2.Port.tcp(port));
+    for (const range of ranges) group.addIngressRule(ec2.Peer.ipv4(range), ec2.Port.tcp(port));
     machine.connections.allowFrom(group, ec2.Port.tcp(port));
     new elbv2.NetworkLoadBalancer(stack, `Api${index}`, { vpc, internetFacing: true, securityGroups: [group] })
       .addListener('Listener', { port })

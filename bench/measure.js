@@ -8,17 +8,24 @@ function run([program, ...args], { statuses = [0], ...options } = {}) {
   return result;
 }
 
-/** The median milliseconds of each action. They take turns, so that a change in the machine's load falls on all alike. */
-function medianTimes(actions, rounds) {
-  const times = actions.map(() => []);
-  for (let round = 0; round < rounds; round++) {
-    actions.forEach((action, index) => {
-      const start = performance.now();
-      action();
-      times[index].push(performance.now() - start);
-    });
-  }
-  return times.map((samples) => samples.sort((a, b) => a - b)[Math.floor(rounds / 2)]);
+const median = (numbers) => numbers.sort((a, b) => a - b)[Math.floor(numbers.length / 2)];
+
+function timeOf(action) {
+  const start = performance.now();
+  action();
+  return performance.now() - start;
+}
+
+/**
+ * The median milliseconds of two actions, and the median of their ratios.
+ * Each round runs both, and they take turns to go first, so that a change in the machine's speed falls on both alike.
+ */
+function compareTimes(first, second, rounds) {
+  const pairs = Array.from({ length: rounds }, (_, round) => round % 2 === 0 ? [first, second].map(timeOf) : [second, first].map(timeOf).reverse());
+  return {
+    figures: [0, 1].map((side) => `${Math.round(median(pairs.map((pair) => pair[side])))} ms`).join(', '),
+    ratio: median(pairs.map(([a, b]) => a / b)),
+  };
 }
 
 /** The peak resident memory of a Node program, in MiB. */
@@ -27,4 +34,4 @@ function peakMemory([node, ...args], options) {
   return Number(output[3]) / 1024;
 }
 
-module.exports = { run, medianTimes, peakMemory };
+module.exports = { run, compareTimes, peakMemory };
