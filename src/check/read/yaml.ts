@@ -93,7 +93,7 @@ class Converter {
 
   private mapping(node: YAMLMap.Parsed, members: Map<string | number, Position>, depth: number): Raw {
     const fields = new Map<string, unknown>();
-    const merged: unknown[] = [];
+    const merged = new Map<string, unknown>();
     for (const pair of node.items) {
       const position: Position = { offset: (pair.key ?? node).range[0] };
       const name = this.convert(pair.key, { ...position }, depth + 1);
@@ -107,15 +107,31 @@ class Converter {
       const key = isScalar(pair.key) ? pair.key.source : String(name);
       const value = this.convert(pair.value, position, depth + 1);
       if (key === '<<') {
-        merged.push(value);
+        this.merge(value, merged, fields, position);
         continue;
       }
       if (fields.has(key) && !isDeepStrictEqual(fields.get(key), value)) throw repeatedKey(quote(key), this.lineAt(position.offset));
       fields.set(key, value);
       members.set(key, position);
     }
-    for (const [key, value] of merged.flat().flatMap(entriesOf)) if (!fields.has(key)) fields.set(key, value);
+    for (const [key, value] of merged) if (!fields.has(key)) fields.set(key, value);
     return Object.fromEntries(fields);
+  }
+
+  /** YAML lets a key that is written earlier win over a merge, and kubectl lets the merge win. */
+  private merge(sources: unknown, merged: Map<string, unknown>, written: ReadonlyMap<string, unknown>, { offset }: Position): void {
+    // In a list of merges, the first wins for both.
+    for (const [key, value] of new Map([sources].flat().reverse().flatMap(entriesOf))) {
+      const earlier = written.has(key) ? written : merged;
+      if (earlier.has(key) && !isDeepStrictEqual(earlier.get(key), value)) {
+        throw new BadInput(
+          `The merge (<<) brings another value for ${quote(key)}, which is set above it. kubectl takes the merged one, and other programs do not.`,
+          'Put one << first in the mapping, and the keys that override it below.',
+          this.lineAt(offset),
+        );
+      }
+      merged.set(key, value);
+    }
   }
 
   private expand(name: string, offset: number, depth: number): unknown {

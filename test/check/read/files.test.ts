@@ -94,6 +94,15 @@ items:
     expect(manifests[2].locate('metadata', 'name', 'absent').line).toBe(15);
   });
 
+  test('a merge that programs read differently is refused, and any other is read', () => {
+    const read = (data: string) => readTexts({ 'a.yaml': `apiVersion: v1\nkind: K\nx: &x { a: 1, b: 1 }\nz: &z { a: 2 }\ndata: { ${data} }` });
+    const dataOf = (data: string) => read(data).manifests[0].body.data;
+    expect(['<<: *x, a: 3', 'a: 1, <<: *x', '<<: [*z, *x]'].map(dataOf)).toEqual([{ a: 3, b: 1 }, { a: 1, b: 1 }, { a: 2, b: 1 }]);
+    for (const data of ['a: 3, <<: *x', '<<: *z, <<: *x']) {
+      expect(read(data).problems).toMatchObject([{ location: { line: 5 }, cause: expect.stringContaining('another value for "a"') }]);
+    }
+  });
+
   test('a stream of JSON objects, as jq writes it', () => {
     const { manifests } = inputsOf(`${JSON.stringify(object('a'))}\n${JSON.stringify(object('b'), undefined, 1)}\n`);
     expect(manifests.map(({ id, location }) => [id, location.line])).toEqual([['ConfigMap/a', 1], ['ConfigMap/b', 2]]);
