@@ -13,7 +13,6 @@ import { EKS_API_PORT } from '../core/eks';
 import { PerimeterError } from '../core/errors';
 import { PORTS } from '../core/limits';
 import { requireWithin } from '../core/validate';
-import { declareRules } from '../validation/declared-sources';
 import { selfCheck } from '../validation/self-check';
 
 /** Props of an `OperatorTunnel`. */
@@ -87,7 +86,7 @@ export class OperatorTunnel extends Construct {
     const apiHost = Fn.select(1, Fn.split('//', cluster.clusterEndpoint));
 
     this.documentName = this.addDocument(apiHost, localPort).ref;
-    this.securityGroup = declareRules(this.addSecurityGroup(cluster));
+    this.securityGroup = this.addSecurityGroup(cluster);
     this.autoScalingGroup = this.addMachine(cluster.vpc, subnets, props.instanceType ?? new ec2.InstanceType('t4g.nano'));
     if (props.addVpcEndpoints ?? isolatedAmong(cluster.vpc, subnets).length > 0) {
       new VpcEndpoints(this, 'VpcEndpoints', { vpc: cluster.vpc, subnets, services: AGENT_SERVICES, client: this.autoScalingGroup });

@@ -22,7 +22,6 @@ import { warn } from '../private/warn';
 import { LoadBalancedService, LoadBalancedServiceOptions } from '../service/load-balanced-service';
 import { AddExposurePolicyOptions, applyExposurePolicy } from '../service/policy/apply';
 import { ExposurePolicy } from '../service/policy/exposure-policy';
-import { declareRules } from '../validation/declared-sources';
 import { selfCheck } from '../validation/self-check';
 
 /** Props of a `RestrictedEksCluster`. */
@@ -160,7 +159,6 @@ export class RestrictedEksCluster extends eks.Cluster {
   private guardPrivateEndpoint(access: ResolvedAccess, props: RestrictedEksClusterProps): void {
     const where = this.node.path;
     const group = this.controlPlaneSecurityGroup;
-    if (!props.securityGroup) declareRules(group);
     const quota = ruleQuota(where, props.rulesPerSecurityGroup);
     selfCheck(this, { acknowledge: quotaAcknowledgement(quota) });
 

@@ -25,7 +25,6 @@ import { PerimeterError } from '../core/errors';
 import { CLASSIC_NEGOTIATION, DRAINING, IDLE_TIMEOUT } from '../core/load-balancing';
 import { secondsWithin } from '../private/numbers';
 import { warn } from '../private/warn';
-import { declareRules } from '../validation/declared-sources';
 import { selfCheck } from '../validation/self-check';
 
 /** Props of a `ClassicApiLoadBalancer`. */
@@ -145,7 +144,7 @@ export class ClassicApiLoadBalancer extends Construct implements ec2.IConnectabl
 
   private guard(props: ClassicApiLoadBalancerProps, access: ResolvedAccess, ports: readonly number[]): void {
     const where = this.node.path;
-    const group = declareRules(this.securityGroup);
+    const group = this.securityGroup;
     // CDK describes the group by its path, so moving the stack into a stage would replace it.
     (group.node.defaultChild as ec2.CfnSecurityGroup).groupDescription = GROUP_DESCRIPTION;
     const rulesPerGroup = ruleQuota(where, props.rulesPerSecurityGroup);

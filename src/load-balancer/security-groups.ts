@@ -7,7 +7,6 @@ import { admit } from '../access/ingress';
 import { ResolvedAccess } from '../access/resolve';
 import { PerimeterError } from '../core/errors';
 import { QUOTAS } from '../core/limits';
-import { declareRules } from '../validation/declared-sources';
 
 /** A new description replaces a group. */
 export const GROUP_DESCRIPTION = 'API load balancer';
@@ -56,10 +55,10 @@ export class SecurityGroups {
     const { access, ports, rulesPerGroup } = props;
     const where = scope.node.path;
     this.room = roomForGroups(where, rulesPerGroup, props.additionalGroups);
-    const main = declareRules(new MainGroup(scope, 'SecurityGroup', this.groupProps(GROUP_DESCRIPTION)));
+    const main = new MainGroup(scope, 'SecurityGroup', this.groupProps(GROUP_DESCRIPTION));
     this.main = main;
     this.all = spreadRules(access, ports, { where, rulesPerGroup, groups: this.room }).map((rules, index) => {
-      const group = index === 0 ? main : this.createGroup(`SecurityGroup${index + 1}`, 'more of its allowlist');
+      const group = index === 0 ? main : new ec2.SecurityGroup(scope, `SecurityGroup${index + 1}`, this.groupProps(`${GROUP_DESCRIPTION}, more of its allowlist`));
       for (const { port, source } of rules) admit(group, ec2.Port.tcp(port), source);
       return group;
     });
@@ -74,14 +73,10 @@ export class SecurityGroups {
         fix: 'Name the source in "access", shorten the allowlist, or give fewer additionalSecurityGroups.',
       });
     }
-    const group = this.createGroup('Connections', 'sources beside its allowlist');
+    const group = new ec2.SecurityGroup(this.scope, 'Connections', this.groupProps(`${GROUP_DESCRIPTION}, sources beside its allowlist`));
     this.all.push(group);
     atSynthesis(this.scope, () => requireWithinQuota(this.scope, group, this.props.access, this.props.rulesPerGroup));
     return group;
-  }
-
-  private createGroup(id: string, purpose: string): ec2.SecurityGroup {
-    return declareRules(new ec2.SecurityGroup(this.scope, id, this.groupProps(`${GROUP_DESCRIPTION}, ${purpose}`)));
   }
 
   /** Rules stay inline, whatever the context says, so that they need no logical ID. */

@@ -217,6 +217,19 @@ describe('the policy that admits nothing public', () => {
     expectVerdicts([[internal(older.classic), false], [internal(older.auto), false], [internal(older.lbc), true]], 'replace');
   });
 
+  test('nothing internal is opened over IPv6', () => {
+    const key = 'ipv6.deny_all_igw_traffic';
+    expectVerdicts([false, true].flatMap((denies): [any, boolean][] => {
+      const [text, loadBalancerAttributes] = [`deletion_protection.enabled=true,${key}=${denies}`, [{ key, value: String(denies) }]];
+      return [
+        service({ scheme: INTERNAL, attributes: text }, { loadBalancerClass: LBC_CLASS }),
+        ingress('alb', { 'scheme': INTERNAL, 'load-balancer-attributes': text }),
+        params({ scheme: INTERNAL, loadBalancerAttributes }),
+        gatewayConfiguration({ scheme: INTERNAL, loadBalancerAttributes }),
+      ].map((candidate) => [candidate, denies]);
+    }));
+  });
+
   test('Ingresses, class parameters and Gateway configurations', () => {
     const only = (namespace: string) => ({ scheme: PUBLIC, namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': namespace } } });
     expectVerdicts([

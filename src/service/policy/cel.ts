@@ -1,3 +1,5 @@
+import { ATTRIBUTES } from '../../core/controllers';
+
 /** What the policy says of one kind of object. */
 export interface Guard {
   /** Ends the names of its policy and binding. */
@@ -40,6 +42,20 @@ export const ANNOTATION_VARIABLES = {
 export function annotation(key: string, when: keyof typeof ANNOTATION_VARIABLES = 'now'): string {
   return `variables.${when}[?${literal(key)}].orValue("")`;
 }
+
+const IPV6_MESSAGE = `The attribute ${ATTRIBUTES.denyInternetGateway}, unless true, makes even an internal load balancer public over IPv6. Remove it.`;
+
+/** For an annotation that holds load balancer attributes as `key=value` text. */
+export function keepsIpv6Closed(key: string): Demand {
+  const attribute = ATTRIBUTES.denyInternetGateway;
+  return { expression: `!${annotation(key)}.replace(${literal(`${attribute}=true`)}, "").contains(${literal(attribute)})`, message: IPV6_MESSAGE };
+}
+
+/** The same for an object that lists them in `spec.loadBalancerAttributes`. */
+export const LIST_KEEPS_IPV6_CLOSED: Demand = {
+  expression: `object.?spec.?loadBalancerAttributes.orValue([]).all(each, each.key != ${literal(ATTRIBUTES.denyInternetGateway)} || each.value == "true")`,
+  message: IPV6_MESSAGE,
+};
 
 export function lacksAnnotations(keys: readonly string[]): string {
   return `!${literal(keys)}.exists(key, key in variables.now)`;

@@ -51,6 +51,9 @@ export interface ExposurePolicyProps {
   /**
    * The Ingress classes that you know to be internal, such as that of a proxy behind an internal Service.
    *
+   * A class of the Load Balancer Controller belongs in `albIngressClasses`, even with internal parameters: an Ingress that names it
+   * in the annotation `kubernetes.io/ingress.class` does not get them.
+   *
    * @default - none
    */
   readonly internalIngressClasses?: string[];

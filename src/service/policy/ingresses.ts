@@ -1,4 +1,4 @@
-import { allAllowed, allowlistVariable, annotation, ANNOTATION_VARIABLES, Guard, lacksAnnotations, literal, sameAnnotations, sameFields, Terms } from './cel';
+import { allAllowed, allowlistVariable, annotation, ANNOTATION_VARIABLES, Guard, keepsIpv6Closed, lacksAnnotations, LIST_KEEPS_IPV6_CLOSED, literal, sameAnnotations, sameFields, Terms } from './cel';
 import { CONTROLLERS, GATEWAY_CONFIGURATION_GROUP, INGRESS_ANNOTATION_PREFIX, INGRESS_CLASS_ANNOTATION } from '../../core/controllers';
 import { listSome } from '../../core/text';
 
@@ -6,6 +6,7 @@ export const NAMESPACE_NAME_LABEL = 'kubernetes.io/metadata.name';
 
 const keyOf = (name: string) => INGRESS_ANNOTATION_PREFIX + name;
 const [SCHEME, RANGES, GROUP, FRONTEND, FRONTEND_SCHEME] = ['scheme', 'inbound-cidrs', 'group.name', 'enable-frontend-nlb', 'frontend-nlb-scheme'].map(keyOf);
+const BALANCER_ATTRIBUTES = keyOf('load-balancer-attributes');
 const BYPASSES = ['security-groups', 'security-group-prefix-lists'].map(keyOf);
 
 export function ingressGuard(terms: Terms): Guard {
@@ -22,7 +23,7 @@ export function ingressGuard(terms: Terms): Guard {
       classes: `[string(object.?spec.?ingressClassName.orValue("")), string(${annotation(INGRESS_CLASS_ANNOTATION)})].filter(name, name != "")`,
       isAlb: `variables.classes.exists(name, name in ${literal(albIngressClasses)})`,
     },
-    unchanged: `${sameFields('ingressClassName')} && ${sameAnnotations([INGRESS_CLASS_ANNOTATION, SCHEME, RANGES, GROUP, FRONTEND, FRONTEND_SCHEME, ...BYPASSES])}`,
+    unchanged: `${sameFields('ingressClassName')} && ${sameAnnotations([INGRESS_CLASS_ANNOTATION, SCHEME, RANGES, GROUP, FRONTEND, FRONTEND_SCHEME, BALANCER_ATTRIBUTES, ...BYPASSES])}`,
     demands: [
       {
         expression: `size(variables.classes) > 0 && variables.classes.all(name, name in ${literal(classes)})`,
@@ -37,6 +38,7 @@ export function ingressGuard(terms: Terms): Guard {
         expression: `!variables.isAlb || ${annotation(FRONTEND)} in ["", "false"] || ${annotation(FRONTEND_SCHEME)} == "internal"`,
         message: `The Network Load Balancer in front of this Ingress may be public. Set the annotation ${FRONTEND_SCHEME}: "internal".`,
       },
+      keepsIpv6Closed(BALANCER_ATTRIBUTES),
       // Also where it says internal, since class parameters within the allowlist may overrule that.
       ...allowsPublic ? [{
         expression: `!variables.isAlb || ${lacksAnnotations(BYPASSES)}`,
@@ -69,7 +71,7 @@ export function classParametersGuard(terms: Terms): Guard {
       expression: `variables.scheme == "internal" || variables.exempt || ${harmless}`,
       message: 'These parameters may make every Ingress of their class public. Set spec.scheme: internal.'
         + (allowsPublic ? ` Or keep spec.inboundCIDRs within ${listSome(publicRanges)}, with no prefix lists.` : '') + orExempt,
-    }],
+    }, { ...LIST_KEEPS_IPV6_CLOSED, expression: `variables.exempt || ${LIST_KEEPS_IPV6_CLOSED.expression}` }],
   };
 }
 
@@ -81,6 +83,9 @@ export function gatewayConfigurationGuard(): Guard {
     resource: 'loadbalancerconfigurations',
     variables: { scheme: 'object.?spec.?scheme.orValue("")' },
     unchanged: 'object.?spec == oldObject.?spec',
-    demands: [{ expression: 'variables.scheme == "internal"', message: 'This configuration may make a Gateway public. Set spec.scheme: internal.' }],
+    demands: [
+      { expression: 'variables.scheme == "internal"', message: 'This configuration may make a Gateway public. Set spec.scheme: internal.' },
+      LIST_KEEPS_IPV6_CLOSED,
+    ],
   };
 }

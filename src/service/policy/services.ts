@@ -1,8 +1,9 @@
-import { allAllowed, allowlistVariable, annotation, ANNOTATION_VARIABLES, Guard, lacksAnnotations, literal, sameAnnotations, sameFields, Terms } from './cel';
+import { allAllowed, allowlistVariable, annotation, ANNOTATION_VARIABLES, Guard, keepsIpv6Closed, lacksAnnotations, literal, sameAnnotations, sameFields, Terms } from './cel';
 import { annotationKey, ATTRIBUTES, CONTROLLERS, EXPOSURE_ANNOTATIONS, readingOf, SOURCE_RANGES_ANNOTATION } from '../../core/controllers';
 import { listSome } from '../../core/text';
 
 const [TYPE, SCHEME, INTERNAL] = (['type', 'scheme', 'internal'] as const).map(annotationKey);
+const BALANCER_ATTRIBUTES = annotationKey('attributes');
 const TARGET_GROUP_ATTRIBUTES = annotationKey('target-group-attributes');
 const CLASSES = Object.values(CONTROLLERS).flatMap(({ loadBalancerClass }) => loadBalancerClass ?? []);
 const CONTROLLER_TYPES = literal(readingOf('load-balancer-controller', 'type')!.choices!);
@@ -40,7 +41,7 @@ export function serviceGuard(terms: Terms): Guard {
       staysPublic: `oldObject != null && oldObject.spec.type == "LoadBalancer" && variables.isLoadBalancer && (${wasPublicForGood()})`,
     },
     unchanged: `${sameFields('type', 'loadBalancerClass', 'loadBalancerSourceRanges')} && `
-      + sameAnnotations([...EXPOSURE_ANNOTATIONS.map(annotationKey), SOURCE_RANGES_ANNOTATION, TARGET_GROUP_ATTRIBUTES]),
+      + sameAnnotations([...EXPOSURE_ANNOTATIONS.map(annotationKey), SOURCE_RANGES_ANNOTATION, TARGET_GROUP_ATTRIBUTES, BALANCER_ATTRIBUTES]),
     demands: [
       {
         expression: 'variables.balancerClass == "" || variables.readsScheme',
@@ -58,6 +59,7 @@ export function serviceGuard(terms: Terms): Guard {
         expression: `!variables.staysPublic || !variables.saysInternal && (!variables.cloudProvider || ${annotation(INTERNAL)} in ["", "false"])`,
         message: 'The load balancer of this Service was created public, and an annotation may leave it so. Delete the Service and create it again.',
       },
+      keepsIpv6Closed(BALANCER_ATTRIBUTES),
     ],
   };
 }

@@ -51,6 +51,5 @@ test.each([
 ])('%s is an error of the private construct that something else opens', (rule, changes) => {
   const template = changed(INTERNAL_NLB, changes);
   template.Resources.Lb.Metadata = { 'cdk-kube-perimeter:access': 'private' };
-  template.Resources.LbGroup.Metadata = { 'cdk-kube-perimeter:sources': '10.0.0.0/16' };
   expect(checked(template).findings).toMatchObject([{ rule, severity: 'error', subject: { id: 'Lb' } }]);
 });
