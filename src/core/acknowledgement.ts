@@ -6,12 +6,6 @@ export const ACKNOWLEDGED_METADATA_KEY = `${NAMESPACE}:acknowledged`;
 /** The key in a resource's `Metadata` that holds the exposure that its construct's `Access` asked for. */
 export const DECLARED_METADATA_KEY = `${NAMESPACE}:access`;
 
-/** The key in the `Metadata` of a cluster, a Service or a security group that lists the sources that were named for it, with commas between them. */
-export const DECLARED_SOURCES_METADATA_KEY = `${NAMESPACE}:sources`;
-
-/** Stands in that list for a token, a prefix list or a security group. */
-export const UNKNOWN_SOURCE = '?';
-
 /** The key in the `Metadata` of a KubeadmCluster's bucket that lists its authorizers. */
 export const KUBEADM_METADATA_KEY = `${NAMESPACE}:kubeadm`;
 

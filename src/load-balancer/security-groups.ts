@@ -7,6 +7,7 @@ import { admit } from '../access/ingress';
 import { ResolvedAccess } from '../access/resolve';
 import { PerimeterError } from '../core/errors';
 import { QUOTAS } from '../core/limits';
+import { declare } from '../validation/declarations';
 
 /** A new description replaces a group. */
 export const GROUP_DESCRIPTION = 'API load balancer';
@@ -75,6 +76,7 @@ export class SecurityGroups {
     }
     const group = new ec2.SecurityGroup(this.scope, 'Connections', this.groupProps(`${GROUP_DESCRIPTION}, sources beside its allowlist`));
     this.all.push(group);
+    declare(group.node.defaultChild as ec2.CfnSecurityGroup);
     atSynthesis(this.scope, () => requireWithinQuota(this.scope, group, this.props.access, this.props.rulesPerGroup));
     return group;
   }

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { Stage } from 'aws-cdk-lib';
+import { declarationsOf } from './declarations';
 import { check, CheckResult } from '../check';
 import { readPaths } from '../check/read';
 
@@ -11,18 +12,21 @@ export class AssemblyCheck {
   /** CDK calls each plugin once for each environment; the manifest's age tells those calls from a new synthesis. */
   static of(app: Stage): AssemblyCheck {
     const writtenAt = statSync(join(app.outdir, 'manifest.json'), { bigint: true }).mtimeNs;
-    if (latest.get(app)?.writtenAt !== writtenAt) latest.set(app, new AssemblyCheck(app.outdir, writtenAt));
+    if (latest.get(app)?.writtenAt !== writtenAt) latest.set(app, new AssemblyCheck(app, writtenAt));
     return latest.get(app)!;
   }
 
   private readonly results = new Map<string, CheckResult>();
   private readonly reported = new Set<string>();
 
-  private constructor(private readonly folder: string, private readonly writtenAt: bigint) {}
+  private constructor(private readonly app: Stage, private readonly writtenAt: bigint) {}
 
   result(parameters: Parameters = {}): CheckResult {
     const key = JSON.stringify(parameters);
-    if (!this.results.has(key)) this.results.set(key, check(readPaths([this.folder], { parameters: new Map(Object.entries(parameters)) })));
+    if (!this.results.has(key)) {
+      const options = { parameters: new Map(Object.entries(parameters)), declarations: declarationsOf(this.app) };
+      this.results.set(key, check(readPaths([this.app.outdir], options)));
+    }
     return this.results.get(key)!;
   }
 

@@ -13,13 +13,8 @@ export function resourcesOf(construct: IConstruct): CfnResource[] {
   return isCluster ? resources.filter(({ cfnResourceType }) => cfnResourceType !== MANIFEST_TYPE) : resources;
 }
 
-export function isEndpoint(resource: CfnResource): boolean {
-  return resource.cfnResourceType.endsWith('::LoadBalancer') || listsItsSources(resource);
-}
-
-/** Whether it holds its own list of ranges, to which `connections` cannot add. */
-export function listsItsSources({ cfnResourceType }: CfnResource): boolean {
-  return [...CLUSTER_TYPES, MANIFEST_TYPE].includes(cfnResourceType);
+export function isEndpoint({ cfnResourceType }: CfnResource): boolean {
+  return cfnResourceType.endsWith('::LoadBalancer') || [...CLUSTER_TYPES, MANIFEST_TYPE].includes(cfnResourceType);
 }
 
 /** An override, because `cfnOptions.metadata = ...`, as other tools' suppressions are often written, would drop plain metadata. */

@@ -1,8 +1,9 @@
 import { IPolicyValidationContext, IPolicyValidationPlugin, PolicyValidationPluginReport, Stage, Validations } from 'aws-cdk-lib';
 import { IConstruct } from 'constructs';
-import { declareSources } from './declared-sources';
-import { isEndpoint, listsItsSources, mark, markAcknowledged, nowAndAtSynthesis, resourcesOf } from './marks';
+import { declare, isDeclared } from './declarations';
+import { isEndpoint, mark, markAcknowledged, nowAndAtSynthesis, resourcesOf } from './marks';
 import { pluginReport, resourceOf } from './plugin-report';
+import { MANIFEST_TYPE } from '../check/read/template/embedded';
 import { DECLARED_METADATA_KEY, DeclaredExposure } from '../core/acknowledgement';
 import { NAMESPACE } from '../core/errors';
 
@@ -12,7 +13,6 @@ export interface DeclaredAccess {
   readonly wholeInternet: boolean;
   readonly reason?: string;
   readonly ranges?: readonly { readonly text: string }[];
-  readonly prefixLists?: readonly { readonly id: string }[];
 }
 
 export interface SelfCheckOptions {
@@ -26,10 +26,11 @@ export interface SelfCheckOptions {
 export function selfCheck(construct: IConstruct, { access, acknowledge = {} }: SelfCheckOptions = {}): void {
   SelfCheck.of(construct.node.root).constructs.add(construct);
   const reasons = Object.entries(acknowledge).filter((entry): entry is [string, string] => Boolean(entry[1]));
-  if (!access && reasons.length === 0) return;
 
+  for (const resource of resourcesOf(construct)) declare(resource);
   nowAndAtSynthesis(construct, () => {
     const resources = resourcesOf(construct);
+    for (const resource of resources) if (!isDeclared(resource)) declare(resource);
     for (const [rule, reason] of reasons) markAcknowledged(resources, rule, reason);
     if (!access) return;
     // A construct within this one has spoken for its own endpoints by now.
@@ -37,8 +38,8 @@ export function selfCheck(construct: IConstruct, { access, acknowledge = {} }: S
     for (const endpoint of endpoints) {
       declarers.set(endpoint, construct);
       mark(endpoint, DECLARED_METADATA_KEY, exposureOf(access));
-      const sources = listsItsSources(endpoint) ? sourcesOf(access) : [];
-      if (sources.length > 0) declareSources(endpoint, () => sources.map((source) => endpoint.stack.resolve(source)));
+      if (endpoint.cfnResourceType !== MANIFEST_TYPE || access.wholeInternet) continue;
+      declare(endpoint, { sources: access.ranges?.map(({ text }) => text) ?? [] });
     }
     if (access.reason) markAcknowledged(endpoints, access.wholeInternet ? 'open-to-internet' : 'wide-allowlist', access.reason);
   });
@@ -49,10 +50,6 @@ const declarers = new WeakMap<IConstruct, IConstruct>();
 function exposureOf({ internetFacing, wholeInternet }: DeclaredAccess): DeclaredExposure {
   if (wholeInternet) return 'internet';
   return internetFacing ? 'allowlist' : 'private';
-}
-
-function sourcesOf({ wholeInternet, ranges = [], prefixLists = [] }: DeclaredAccess): string[] {
-  return wholeInternet ? [] : [...ranges.map(({ text }) => text), ...prefixLists.map(({ id }) => id)];
 }
 
 /** One plugin for all of an app's constructs. */

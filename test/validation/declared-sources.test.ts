@@ -1,4 +1,4 @@
-import { App, Aspects, CfnCondition, CfnParameter, CfnResource, Fn, Lazy, NestedStack, Stack } from 'aws-cdk-lib';
+import { App, Aspects, Aws, CfnCondition, CfnParameter, CfnResource, Fn, Lazy, NestedStack, Stack } from 'aws-cdk-lib';
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import * as eks from 'aws-cdk-lib/aws-eks-v2';
 import * as iam from 'aws-cdk-lib/aws-iam';
@@ -130,6 +130,56 @@ describe('a security group of ours', () => {
     expect(stopped(stack)).toEqual(['Eks/ControlPlaneSecurityGroup', 'Kubeadm/ControlPlane/SecurityGroup', 'Tunnel/SecurityGroup']);
   });
 
+  test('gains nothing by way of another port, token or group', () => {
+    const { stack, vpc, balancer } = network();
+    const pinged = balancer('Pinged');
+    pinged.connections.allowFromAnyIpv4(ec2.Port.icmpTypeAndCode(3, 4));
+    resourceOf(pinged.securityGroups[1]).addPropertyOverride('SecurityGroupIngress.1', STRANGER);
+    const other = new CfnParameter(stack, 'Other', { default: '10.0.0.0/8' }).valueAsString;
+    resourceOf(balancer('Token', Access.vpcOnly()).securityGroup).addPropertyOverride('SecurityGroupIngress.0.CidrIp', other);
+    const peered = balancer('Peered', Access.privateFrom(new ec2.SecurityGroup(stack, 'Ci', { vpc })));
+    (peered.securityGroup.node.children.at(-1) as CfnResource).addPropertyOverride('SourceSecurityGroupId', 'sg-12345678');
+    const borrower = balancer('Borrower');
+    (borrower.loadBalancer.node.defaultChild as CfnResource).addPropertyOverride('SecurityGroups', [borrower, pinged].map(({ securityGroup }) => securityGroup.securityGroupId));
+    (balancer('Imported').loadBalancer.node.defaultChild as CfnResource).addPropertyOverride('SecurityGroups', ['sg-12345678']);
+
+    const report = reportOf(stack);
+    expect([...report.matchAll(/Stack\/(\w+)\/[^\n]*?which its construct was not given/g)].map(([, name]) => name).sort())
+      .toEqual(['Borrower', 'Imported', 'Peered', 'Pinged', 'Token']);
+  });
+
+  test.each<[string, (made: any) => unknown, string]>([
+    ['a conditional scheme', ({ api, maybe }) => api.addPropertyOverride('Scheme', maybe('internet-facing', 'internal')), 'may face the internet'],
+    ['groups that may go', ({ api, maybe }) => api.addPropertyOverride('SecurityGroups', maybe(Aws.NO_VALUE, api.securityGroups)), 'may have no security group'],
+    ['PrivateLink', ({ api }) => api.addPropertyOverride('EnforceSecurityGroupInboundRulesOnPrivateLinkTraffic', 'off'), 'do not filter PrivateLink'],
+    ['a conditional public endpoint', ({ cluster, maybe }) => cluster(Access.vpcOnly(), { EndpointPublicAccess: maybe(true, false) }), 'may be on'],
+    ['a list that may go', ({ cluster, maybe }) => cluster(Access.internetFrom(Allowlist.of(OFFICE)), { PublicAccessCidrs: maybe(Aws.NO_VALUE, [OFFICE]) }), 'may be empty'],
+    ['another group on a cluster', ({ cluster }) => cluster(Access.vpcOnly(), { SecurityGroupIds: ['sg-12345678'] }), 'has the security group sg-12345678'],
+    ['a conditional rule for everyone', ({ api, condition }) => {
+      const rule = new ec2.CfnSecurityGroupIngress(api.stack, 'Rule', { groupId: api.stack.node.findChild('Api').securityGroup.securityGroupId, ipProtocol: '-1', cidrIp: '0.0.0.0/0' });
+      rule.cfnOptions.condition = condition;
+    }, 'under a condition'],
+    ['everyone on a control plane\'s own port', ({ api, common }) => {
+      const { controlPlaneSecurityGroup } = new KubeadmCluster(api.stack, 'Kubeadm', { ...common, access: Access.vpcOnly(), config: new KubeadmConfig({ kubernetesVersion: '1.34.3' }) });
+      controlPlaneSecurityGroup.addIngressRule(ec2.Peer.anyIpv4(), ec2.Port.tcp(6443));
+    }, 'admits every address on TCP port 6443'],
+  ])('is not got around by %s', (_, open, text) => {
+    const { stack, vpc, balancer } = network();
+    const condition = new CfnCondition(stack, 'Debug', { expression: Fn.conditionEquals(Fn.importValue('Debug'), 'yes') });
+    const common = { vpc, administrators: [iam.Role.fromRoleName(stack, 'Admin', 'Admin')] };
+    open({
+      common,
+      condition,
+      api: balancer('Api', Access.vpcOnly()).loadBalancer.node.defaultChild,
+      maybe: (yes: unknown, no: unknown) => Fn.conditionIf(condition.logicalId, yes, no),
+      cluster(access: Access, settings: object) {
+        const resource = new RestrictedEksCluster(stack, 'Eks', { ...common, access, version: eks.KubernetesVersion.V1_35 }).node.defaultChild as CfnResource;
+        for (const [name, value] of Object.entries(settings)) resource.addPropertyOverride(`ResourcesVpcConfig.${name}`, value);
+      },
+    });
+    expect(reportOf(stack)).toContain(text);
+  });
+
   test('takes whoever is named, in any way, and may be narrowed', () => {
     const { stack, vpc, balancer } = network();
     const partner = new CfnParameter(stack, 'Partner', { default: '45.1.0.0/24' }).valueAsString;
@@ -139,6 +189,7 @@ describe('a security group of ours', () => {
     for (const peer of peers) api.connections.allowDefaultPortFrom(peer);
     new ec2.CfnSecurityGroupIngress(stack, 'Own', { groupId: api.securityGroup.securityGroupId, ipProtocol: 'tcp', fromPort: 6443, toPort: 6443, cidrIp: '45.3.0.0/24' });
     resourceOf(balancer('Narrowed').securityGroup).addPropertyOverride('SecurityGroupIngress.0.CidrIp', '44.10.20.0/25');
+    resourceOf(balancer('Suppressed').securityGroup).addOverride('Metadata', { cfn_nag: {} });
     balancer('Downstream', Access.vpcOnly(), new Stack(App.of(stack), 'Other'));
     expect(reportOf(stack)).toBe('');
   });

@@ -5,7 +5,9 @@ import { reachOf } from './reach';
 import { Owner } from './subjects';
 import { TlsDifference, tlsEffect, tlsOnlyIn } from './tls';
 import { Cidr } from '../../core/addresses';
+import { listSome } from '../../core/text';
 import { Model } from '../model';
+import { listenerEndpoint } from '../model/aws/endpoints';
 import { transportsOf } from '../model/aws/load-balancers';
 import { Endpoint } from '../model/endpoint';
 import { at, identityOf, Maybe, numberOf } from '../model/values';
@@ -25,13 +27,15 @@ interface Written {
   readonly port: Maybe;
   readonly policy: Maybe;
   readonly transports: readonly string[];
+  readonly verifiesClients?: boolean;
 }
 
 function writtenOf(model: Model, endpoint: Endpoint): Written {
   const listener = model.aws.detailsOf(endpoint)?.listener;
   if (listener) {
     const policy = at(listener.fields, 'SslPolicy') ?? listener.resource.properties.Policies;
-    return { port: listener.port, policy, transports: transportsOf(listener.protocol) };
+    const verifiesClients = at(listener.fields, 'MutualAuthentication', 'Mode') === 'verify';
+    return { port: listener.port, policy, transports: transportsOf(listener.protocol), verifiesClients };
   }
   const listeners = model.kubernetes.detailsOf(endpoint)?.balancer.listeners.filter(({ port }) => numberOf(port) === endpoint.port) ?? [];
   return {
@@ -55,6 +59,8 @@ export function compareEndpoints(models: Both<Model>, owners: Partial<Both<Owner
     if (old && now) {
       const change = tlsEffect(tls, identityOf(old.policy) === identityOf(now.policy));
       effects.push(...change ? [change] : [], ...transportEffects(old.transports, now.transports));
+      if (old.verifiesClients && !now.verifiesClients) effects.push({ kind: 'weaker-tls', message: 'Its template no longer has it verify client certificates.' });
+      if (!effects.some(({ kind }) => kind === 'wider')) effects.push(...gainsByTransport(models, { before: old.endpoint, after: now.endpoint }));
     }
     return {
       ...endpoints,
@@ -64,6 +70,20 @@ export function compareEndpoints(models: Both<Model>, owners: Partial<Both<Owner
       gained: { ...sourcesOnlyIn(reach.after, reach.before), ...tlsOnlyIn(tls.after, tls.before) },
       lost: { ...sourcesOnlyIn(reach.before, reach.after), ...tlsOnlyIn(tls.before, tls.after) },
     };
+  });
+}
+
+/** A listener for both TCP and UDP may admit a source for only one of them. */
+function gainsByTransport(models: Both<Model>, endpoints: Both<Endpoint>): Effect[] {
+  const { before, after } = mapBoth(models, ({ aws }, side) => {
+    const { balancer, listener } = aws.detailsOf(endpoints[side]) ?? {};
+    if (!balancer || !listener || transportsOf(listener.protocol).length < 2) return [];
+    return ['TCP', 'UDP'].map((protocol) => ({ protocol, ...listenerEndpoint(aws.catalog, balancer, { ...listener, protocol }).sources }));
+  });
+  return before.length === 0 ? [] : after.flatMap(({ protocol, ...sources }, index): Effect[] => {
+    const names = (side: Endpoint['sources']) => side.named.map(({ name }) => name);
+    const gained = [...sources.addresses.subtract(before[index].addresses).toStrings(), ...without(names(sources), names(before[index]))];
+    return gained.length > 0 ? [{ kind: 'wider', message: `Gains ${listSome(gained)} over ${protocol}.` }] : [];
   });
 }
 

@@ -1,5 +1,6 @@
 import { check, CheckResult } from '..';
 import { authorizerChanges } from './authorizers';
+import { outsideRuleChanges, privateLinkChanges, sharedSettingChanges } from './beside';
 import { Change, Effect, needsReview, rankOf } from './change';
 import { compareEndpoints, EndpointDiff } from './endpoints';
 import { compareFindings, FindingDifference, isFailure } from './findings';
@@ -50,6 +51,7 @@ export function diff(read: Sides, keep: readonly Cidr[] = []): DiffResult {
     }
   }
 
+  changes.push(...privateLinkChanges(models), ...outsideRuleChanges(models), ...sharedSettingChanges(models, successors));
   const findings = compareFindings(results, successors);
   const isChanged = changes.length + findings.added.length + findings.resolved.length > 0;
   // Among changes of one kind, those that bring a new error come first, so that a long report does not fold them away.
@@ -75,7 +77,7 @@ function removal(subject: Subject, stays: boolean): Effect {
 
 /** A part that cannot be read, and is not the very same as before, may do anything. */
 function unreadChanges({ before, after }: Both<Inputs>): Change[] {
-  const keyOf = ({ subject, cause }: Unread) => `${cause} ${isResource(subject) ? `${subject.id} ${identityOf(subject.properties)}` : ''}`;
+  const keyOf = ({ subject, cause, content = '' }: Unread) => `${cause} ${isResource(subject) ? `${subject.id} ${identityOf(subject.properties)}` : content}`;
   const known = new Set(before.unread.map(keyOf));
   return after.unread.filter((part) => !known.has(keyOf(part)))
     .map(({ subject, cause, fix }) => ({ kind: 'unknown', subject, fix, message: `It is new or has changed, and cannot be compared. ${cause}` }));

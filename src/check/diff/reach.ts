@@ -1,10 +1,10 @@
 import { isManifest } from './subjects';
 import { AddressSet, PRIVATE_SPACE, PUBLIC_SPACE } from '../../core/addresses';
 import { Model } from '../model';
-import { EVERYWHERE, IPV4, Named, unite } from '../model/aws/admission';
+import { EVERYWHERE, exactly, IPV4, Named, unite } from '../model/aws/admission';
 import { Catalog } from '../model/aws/catalog';
 import { AwsEndpoint } from '../model/aws/endpoints';
-import { through } from '../model/aws/gate';
+import { Gate, Step, through } from '../model/aws/gate';
 import { trafficOf } from '../model/aws/load-balancers';
 import { rangesAdmission } from '../model/aws/ranges';
 import { rulesFor, SecurityGroup, securityGroupOf } from '../model/aws/security-groups';
@@ -50,14 +50,20 @@ export function reachOf(model: Model, endpoint: Endpoint | undefined): Reach {
   const details = model.aws.detailsOf(endpoint);
   if (details) {
     const { possible, named } = unite([through(details.paths.outer), through(details.paths.inner)]);
-    const doubts = unknowns.length === 0 ? [] : [...openSettings(details), ...openRules(model.aws.catalog, details), ...clauses];
+    const doubts = unknowns.length === 0 ? [] : [
+      ...openSettings(details),
+      ...openRules(model.aws.catalog, details),
+      ...openPaths(model.aws.catalog, details),
+      ...clauses,
+    ];
     return { sure, possible, doubts, named: named.map((source) => awsSource(model.aws.catalog, details, source)) };
   }
 
   const isExact = unknowns.length === 0 && exposure !== 'unknown';
   const open = isExact || !isManifest(subject) ? [] : opaqueIn([subject.body.spec ?? null, at(subject.body, 'metadata', 'annotations') ?? null]);
   // Where the scheme or the controller is in doubt nobody is sure, and a change to the ranges would go unseen.
-  const listeners = model.kubernetes.detailsOf(endpoint)?.balancer.listeners.filter(({ port }) => numberOf(port) === endpoint.port) ?? [];
+  const balancer = model.kubernetes.detailsOf(endpoint)?.balancer;
+  const listeners = balancer?.listeners.filter(({ port }) => numberOf(port) === endpoint.port) ?? [];
   const ranges = listeners.flatMap(({ filter }) => [filter.admission.sure, rangesAdmission(entriesIn(filter.ranges)).sure]);
   const isUnlimited = listeners.some(({ filter }) => !hasEntries(filter.ranges) && filter.admission.possible.contains(IPV4));
   const admits = isUnlimited ? EVERYWHERE : AddressSet.union(ranges);
@@ -65,7 +71,11 @@ export function reachOf(model: Model, endpoint: Endpoint | undefined): Reach {
     sure,
     possible: isExact ? sure : exposure === 'private' ? PRIVATE_SPACE.union(sure) : EVERYWHERE,
     named: sources.named.map(({ kind, name }) => ({ kind, name, key: `${kind} ${name}`, doubtful: false, within: spaceOf(kind) })),
-    doubts: [...open.map(doubtAbout), ...clauses.map((clause) => ({ ...clause, admits }))],
+    doubts: [
+      ...open.map(doubtAbout),
+      ...clauses.map((clause) => ({ ...clause, admits })),
+      ...clauses.map(({ reason }) => ({ key: 'from the internet', reason, admits: balancer?.scheme.value === 'internal' ? AddressSet.EMPTY : admits })),
+    ],
   };
 }
 
@@ -100,6 +110,19 @@ function openSettings({ balancer, listener, cluster }: AwsEndpoint): Doubt[] {
   const conditions = [(cluster ?? balancer).resource.condition, listener?.resource.condition].flatMap((condition) => condition ?? []);
   const blocks = cluster?.publicAccess === false ? [] : branchesOf(cluster?.network('PublicAccessCidrs'));
   return [...[...values, ...conditions].map(doubtAbout), ...blocks];
+}
+
+/** Who would get through if every open condition went their way. Unknown sources are left out, since they would hide the others. */
+function openPaths(catalog: Catalog, { paths, sources, unknowns }: AwsEndpoint): Doubt[] {
+  const written = ({ admission: { sure, possible, named } }: Step) => (
+    exactly(named.some(({ kind }) => kind === 'unknown' || kind === 'prefix-list') ? sure : possible)
+  );
+  const conditional = catalog.ofType(TYPE.route, TYPE.networkAclEntry).filter(({ condition }) => condition && unknowns.includes(condition.reason));
+  const hopeful = (gate: Gate) => through(gate, written).sure.subtract(sources.addresses);
+  return [
+    ...(['outer', 'inner'] as const).map((side) => ({ key: `${side} path`, reason: unknowns[0], admits: hopeful(paths[side]) })),
+    ...conditional.map(({ logicalId, condition }) => ({ key: `${logicalId} ${condition!.identity}`, reason: condition!.reason })),
+  ];
 }
 
 /** Rules that may or may not apply. One unknown source makes everyone possible, and would hide a change to these. */

@@ -5,13 +5,14 @@ const results = new WeakSet<Inputs>();
 
 /** The inputs once a deployment has applied its patches and installed its charts. Doing it again changes nothing. */
 export function asApplied<Read extends Inputs>(read: Read): Read {
-  if (results.has(read) || !read.resources.some(({ type }) => type === PATCH_TYPE || type === CHART_TYPE)) return read;
-  /* eslint-disable @typescript-eslint/no-require-imports -- most templates hold neither */
+  const usesKubernetes = read.manifests.length > 0 || read.resources.some(({ type }) => type === PATCH_TYPE || type === CHART_TYPE);
+  if (results.has(read) || !usesKubernetes) return read;
+  /* eslint-disable @typescript-eslint/no-require-imports -- most templates need neither */
   const { withPatches } = require('./kubernetes/patches') as typeof import('./kubernetes/patches');
-  const { chartsWithBalancers } = require('./kubernetes/charts') as typeof import('./kubernetes/charts');
+  const { unseenBalancers } = require('./kubernetes/charts') as typeof import('./kubernetes/charts');
   /* eslint-enable @typescript-eslint/no-require-imports */
   const { manifests, unread } = withPatches(read);
-  const inputs = { ...read, manifests, unread: [...read.unread, ...unread, ...chartsWithBalancers(read.resources)] };
+  const inputs = { ...read, manifests, unread: [...read.unread, ...unread, ...unseenBalancers(read)] };
   results.add(inputs);
   return inputs;
 }

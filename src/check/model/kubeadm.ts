@@ -1,4 +1,5 @@
 import { basename, dirname, posix, resolve } from 'node:path';
+import { hasPlaceholder } from './values';
 import { Argument, Component, reorderedArguments, valuesOf } from '../../core/kubeadm/arguments';
 import { authorizationConfigPath, CONFIG_FLAG, MODE_FLAG, modesOf } from '../../core/kubeadm/authorization-flags';
 import { FieldPath, fieldsOf, itemsOf, Mapping } from '../../core/kubeadm/fault';
@@ -175,6 +176,7 @@ function chainOf(cluster: ClusterSettings): AuthorizerChain {
   const chain = { subject: manifest, source: manifest, path, cluster };
   if (file) return { ...chain, authorizers: unknown(`${CONFIG_FLAG} names ${quote(file)}, which cannot be told among the inputs`) };
   if (!modes) return { ...chain, authorizers: unknown('an authorization argument is not text') };
+  if (modes.some(hasPlaceholder)) return { ...chain, authorizers: unknown(`${quote(modes.join())} holds a placeholder`) };
   if ([...reorderedArguments(args.filter(({ name }) => name === MODE_FLAG))].length > 0) {
     return { ...chain, authorizers: unknown(`${MODE_FLAG} is repeated, so the order of ${quote(modes.join())} depends on kubeadm's release`) };
   }

@@ -67,6 +67,11 @@ export function mayBeEmpty(value: Maybe): boolean {
   return isAbsent(value) || listOf(value).every((item) => item instanceof Unknown && item.candidates?.some(mayBeEmpty));
 }
 
+/** Whether envsubst, Flux, Kustomize, Argo CD or a person is to fill a part of the text in before it is used. */
+export function hasPlaceholder(text: string): boolean {
+  return /\$[{(]?[A-Za-z_]|\{\{|<[A-Za-z][^<>]*>|^__\w+__$|^%\w+%$/.test(text);
+}
+
 /** The known end of a text, which is all of it if it is settled. */
 export function endingOf(value: Maybe): string {
   return textOf(partsOf(value).at(-1)) ?? '';

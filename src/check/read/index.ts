@@ -2,6 +2,7 @@ import { Dirent, existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { readAssembly } from './assembly';
 import { Inputs } from './inputs';
+import { passOverKustomization } from './kustomize';
 import { Reader, ReadOptions } from './reader';
 
 export type { ReadOptions };
@@ -50,6 +51,7 @@ function readFolder(reader: Reader, folder: string): void {
     return reader.skip({ subject: { id: folder, location, acknowledgements: [] }, cause: 'A Helm chart is not YAML until it is rendered.', fix });
   }
 
+  passOverKustomization(reader, folder);
   let entries: Dirent[];
   try {
     entries = readdirSync(folder, { withFileTypes: true });

@@ -48,6 +48,16 @@ export interface Acknowledgement {
   readonly reason: string;
 }
 
+/** Whom a construct of this library told one resource to admit. Each part is a list. */
+export interface Declaration<List> {
+  /** Of a security group, or a rule resource: its inbound rules. */
+  readonly rules?: List;
+  /** Of a load balancer or a cluster: its security groups. */
+  readonly groups?: List;
+  /** Of a cluster or a Service: its own list of ranges. */
+  readonly sources?: List;
+}
+
 /** What a finding can be about. */
 export interface Subject {
   /** The construct path without a trailing `/Resource`, else a name made from the input. Unique among the inputs. */
@@ -56,8 +66,8 @@ export interface Subject {
   readonly acknowledgements: readonly Acknowledgement[];
   /** What its `Access` asked for, if one of this library's constructs made it. */
   readonly declared?: DeclaredExposure;
-  /** For such a cluster, Service or security group, the ranges that were named for it. */
-  readonly declaredSources?: readonly string[];
+  /** What that construct wrote. It is known only during the synthesis. */
+  readonly declaration?: Declaration<Value>;
 }
 
 /** A CloudFormation resource whose condition is not false. */
@@ -70,8 +80,6 @@ export interface Resource extends Subject {
   /** The type in the template, where a custom resource is presented as the `type` that it creates. */
   readonly customType?: string;
   readonly properties: Fields;
-  /** The same with nothing evaluated. */
-  readonly rawProperties: unknown;
   /** What its `DependsOn` names. */
   readonly dependsOn: readonly Resource[];
   /** Set when the input does not settle whether the resource exists. */
@@ -102,6 +110,10 @@ export interface Unread {
   readonly subject: Subject;
   readonly cause: string;
   readonly fix: string;
+  /** Differs if the part does, where the subject does not show that. */
+  readonly content?: string;
+  /** The resources that it refers to. */
+  readonly uses?: readonly Resource[];
 }
 
 /** All that was read. */

@@ -2,8 +2,10 @@
 export const LIMITS = {
   fileMebibytes: 32,
   nesting: 100,
-  /** Values that YAML aliases, or `Fn::ForEach` loops, add to one file. */
+  /** Values that YAML aliases, or `Fn::ForEach` loops, add to one file. A long text counts as several. */
   expandedValues: 1_000_000,
+  /** Words and symbols in one YAML document, whose parser takes far more time and memory than JSON's. */
+  yamlTokens: 2_000_000,
   nestedStacks: 2_500,
 } as const;
 

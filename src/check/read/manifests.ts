@@ -41,7 +41,7 @@ export function manifestsIn(value: unknown, origin: ManifestOrigin, path: Path =
     body,
     appliedBy,
     declared: appliedBy?.declared,
-    declaredSources: appliedBy?.declaredSources,
+    declaration: appliedBy?.declaration,
     acknowledgements: [...annotated(body), ...path.length === 0 ? commented(origin.source) : [], ...appliedBy?.acknowledgements ?? []],
     get location() {
       return origin.locate(path);

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { BadInput, Document, isRaw, member, Path } from './document';
 import { makeIdsUnique } from './ids';
-import { InputProblem, Inputs, Unread } from './inputs';
+import { Declaration, InputProblem, Inputs, Unread } from './inputs';
 import { LIMITS } from './limits';
 import { isManifest, manifestsIn } from './manifests';
 import { parseDocuments } from './parse';
@@ -16,6 +16,8 @@ import { readTextFile } from '../../core/text-file';
 export interface ReadOptions {
   /** Values of template parameters, by `Key` or `Stack:Key`. */
   readonly parameters?: ReadonlyMap<string, string>;
+  /** By construct path, with intrinsic functions as a template has them. */
+  readonly declarations?: ReadonlyMap<string, Declaration<unknown>>;
 }
 
 /** Takes in files one by one, then resolves the references between them. A bad file becomes a problem and stops nothing. */
@@ -27,7 +29,7 @@ export class Reader {
   private readonly parsed = new Map<string, Document[] | undefined>();
 
   constructor(options: ReadOptions = {}) {
-    this.deployment = new Deployment(options.parameters ?? new Map());
+    this.deployment = new Deployment(options.parameters ?? new Map(), options.declarations ?? new Map());
   }
 
   report(problem: InputProblem): void {

@@ -30,11 +30,20 @@ export function parseYaml(text: string): Document[] {
   return documents;
 }
 
-/** Depth is checked here, before anything recurses. */
+/** Depth and size are checked here, before anything recurses. */
 function* tokensOf(text: string, lineAt: (offset: number) => number): Generator<CST.Token> {
   const parser = new Parser();
+  let count = 0;
   for (const lexeme of new Lexer().lex(text)) {
-    yield* parser.next(lexeme);
+    for (const token of parser.next(lexeme)) {
+      // The library would go on to describe every later fault too.
+      if (token.type === 'error') throw syntaxFault(text, `${token.message} ${quote(token.source)}`, lineAt(token.offset));
+      yield token;
+      count = 0;
+    }
+    if (++count > LIMITS.yamlTokens) {
+      throw new BadInput(`A document has more than the limit of ${LIMITS.yamlTokens} words and symbols.`, 'Split it with ---, or save it as JSON.', lineAt(parser.offset));
+    }
     // The stack also holds the document and the current scalar.
     if (parser.stack.length > LIMITS.nesting + 2) throw tooDeep(lineAt(parser.offset));
   }
@@ -49,9 +58,14 @@ const TELLTALES: readonly [RegExp, string][] = [
 ];
 
 function syntaxFault(text: string, message: string, line: number): BadInput {
-  const fix = TELLTALES.find(([sign]) => sign.test(text))?.[1] ?? 'Correct it there. Indent with spaces, and quote text that holds ": " or starts with a symbol.';
+  const usual = /^Missing closing|sufficiently indented/.test(message)
+    ? 'Close the quote or bracket. If it goes on over several lines, indent those further than its key, as YAML requires and kubectl does not.'
+    : 'Correct it there. Indent with spaces, and quote text that holds ": " or starts with a symbol.';
+  const fix = TELLTALES.find(([sign]) => sign.test(text))?.[1] ?? usual;
   return new BadInput(`The file is not valid YAML: ${message.split('\n')[0]}.`, fix, line);
 }
+
+const CHARACTERS_PER_VALUE = 32;
 
 interface Anchored {
   readonly value: unknown;
@@ -82,6 +96,7 @@ class Converter {
   }
 
   private content(node: ParsedNode, position: Position, depth: number): unknown {
+    if (isScalar(node)) this.values += Math.floor(node.source.length / CHARACTERS_PER_VALUE);
     if (isScalar(node)) return typeof node.value === 'number' && !Number.isFinite(node.value) ? node.source : node.value;
     const members = position.members = new Map<string | number, Position>();
     if (isMap(node)) return this.mapping(node, members, depth);

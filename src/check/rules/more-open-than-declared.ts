@@ -1,18 +1,17 @@
 import { Rule, Violation } from './rule';
-import { UNKNOWN_SOURCE } from '../../core/acknowledgement';
-import { AddressSet, Cidr, readCidr } from '../../core/addresses';
+import { isWholeInternet } from '../../core/addresses';
 import { listSome } from '../../core/text';
-import { Catalog } from '../model/aws/catalog';
-import { LoadBalancer, trafficOf } from '../model/aws/load-balancers';
-import { cidrOf } from '../model/aws/ranges';
-import { rangeOf, rulesFor, rulesWrittenIn } from '../model/aws/security-groups';
-import { covers, trafficLabel } from '../model/aws/traffic';
+import { AwsModel } from '../model/aws';
+import { Catalog, labelOf } from '../model/aws/catalog';
+import { Cluster } from '../model/aws/clusters';
+import { LoadBalancer, trafficOf, transportsOf } from '../model/aws/load-balancers';
+import { rulesFor, SecurityGroup } from '../model/aws/security-groups';
+import { tcp, Traffic, trafficLabel } from '../model/aws/traffic';
 import { TYPE } from '../model/aws/types';
 import { Endpoint } from '../model/endpoint';
-import { itemsOf, nameOf } from '../model/values';
-import { member } from '../read/document';
-import { Resource, Subject, Value } from '../read/inputs';
-import { isList } from '../read/values';
+import { undeclaredItems, undeclaredPeers } from '../model/undeclared';
+import { listOf, Maybe, mayBeEmpty, textOf } from '../model/values';
+import { Subject, Value } from '../read/inputs';
 
 /** These may be mere warnings in other people's resources. In one that was given an `Access`, they break its promise. */
 export const ERRORS_WHERE_DECLARED: readonly string[] = ['open-to-internet', 'wide-allowlist', 'open-to-every-network'];
@@ -25,77 +24,91 @@ export const moreOpenThanDeclared: Rule = {
   severity: 'error',
   summary: 'Something made a construct of this library more open than its `access` says.',
   explanation: 'Overrides, aspects and property injectors act after a constructor has run. Each construct therefore records in its '
-    + 'resource\'s `Metadata` whether its `access` is private, an allowlist or the whole internet, and this rule holds the template to that: '
-    + 'a private endpoint must not face the internet, even behind an allowlist, and no load balancer may lose the security '
-    + `groups that enforce its access. On such a resource, these rules are always errors: ${ERRORS_WHERE_DECLARED.map((id) => `\`${id}\``).join(', ')}.\n\n`
-    + 'A cluster\'s `PublicAccessCidrs`, a Service\'s sources and the rules inside a construct\'s own security groups may hold nobody who was '
-    + 'not named, and a load balancer may get no other group that opens a listener. A specific peer counts as named if it is in `access`, is added '
-    + 'through `connections`, or has an `AWS::EC2::SecurityGroupIngress` resource of its own.',
+    + 'resource\'s `Metadata` whether its `access` is private, an allowlist or the whole internet, and this rule holds the template to that, '
+    + 'under every condition: a private endpoint must not face the internet, even behind an allowlist, and no endpoint may lose the list or the '
+    + `security groups that enforce its access. On such a resource, these rules are always errors: ${ERRORS_WHERE_DECLARED.map((id) => `\`${id}\``).join(', ')}.\n\n`
+    + 'At synthesis, the template is also compared with what the construct wrote. A cluster\'s `PublicAccessCidrs`, a Service\'s sources, the '
+    + 'rules of the construct\'s security groups and the groups on an endpoint may be narrowed, but may gain nothing. A specific peer is no '
+    + 'finding if it is added through `connections`, or by an `AWS::EC2::SecurityGroupIngress` resource of your own.',
   remedy: 'Remove what opens it. If it should be more open, say so in `access`, where a reviewer will look.',
   *check(model) {
     const { aws, endpoints, inputs } = model;
-    for (const endpoint of endpoints) yield* openedEndpoint(endpoint);
-    for (const { resource, network } of aws.clusters.filter((cluster) => cluster.resource.declared === 'allowlist')) {
-      const list = network('PublicAccessCidrs');
-      const sources = isList(list) ? list : itemsOf(list).map(({ value }) => value);
-      yield* undeclared(resource, sources, [member(resource.rawProperties, 'ResourcesVpcConfig', 'PublicAccessCidrs')].flat());
+    for (const endpoint of endpoints.filter(({ subject }) => subject.declared === 'private')) yield* publicEndpoint(aws, endpoint);
+    for (const cluster of aws.clusters.filter(({ resource }) => isRestricted(resource))) yield* openedCluster(cluster);
+    for (const balancer of aws.loadBalancers.filter(({ resource }) => isRestricted(resource))) yield* openedBalancer(aws.catalog, balancer);
+    yield* conditionallyOpen(aws);
+    for (const holder of aws.catalog.ofType(TYPE.securityGroup, TYPE.ingressRule).filter(({ declaration }) => declaration)) {
+      yield* strangers(holder, 'It admits', undeclaredPeers(aws.catalog, holder));
     }
     // Asking for the Kubernetes model loads it.
     for (const balancer of inputs.manifests.length > 0 ? model.kubernetes.balancers : []) {
-      yield* undeclared(balancer.manifest, model.kubernetes.writtenSourcesOf(balancer));
-    }
-    for (const group of aws.catalog.ofType(TYPE.securityGroup).filter(({ declaredSources }) => declaredSources)) {
-      const sources = rulesWrittenIn(aws.catalog, group, 'ingress').flatMap((rule) => rangeOf(rule) ?? rule.group ?? rule.prefixList ?? []);
-      const rules = [member(group.rawProperties, 'SecurityGroupIngress')].flat();
-      yield* undeclared(group, sources, rules.map((rule) => member(rule, 'CidrIp') ?? member(rule, 'CidrIpv6')));
-    }
-    for (const balancer of aws.loadBalancers.filter(isRestricted)) yield* foreignGroups(aws.catalog, balancer);
-    for (const resource of inputs.resources) {
-      if (resource.type.endsWith('::LoadBalancer') && resource.declared && resource.declared !== 'internet' && hasNoGroup(resource)) {
-        yield { subject: resource, message: 'It has no security group left, so nothing enforces its access.', fix: FIX };
-      }
+      const { manifest } = balancer;
+      if (manifest.declaration) yield* strangers(manifest, 'It admits', undeclaredItems(model.kubernetes.writtenSourcesOf(balancer), manifest.declaration.sources));
     }
   },
 };
 
-function* openedEndpoint({ subject, kind, internetFacing }: Endpoint): Iterable<Violation> {
-  if (subject.declared === 'private' && internetFacing) {
-    yield { subject, message: `Its access is private, but ${kind === 'eks' ? 'its public endpoint is on' : 'it faces the internet'}.`, fix: FIX };
-  }
-}
-
-function isRestricted({ resource: { declared } }: LoadBalancer): boolean {
+function isRestricted({ declared }: Subject): boolean {
   return declared === 'private' || declared === 'allowlist';
 }
 
-function* foreignGroups(catalog: Catalog, { resource, groups, listeners }: LoadBalancer): Iterable<Violation> {
-  for (const group of groups.filter((each) => each.resource && !each.resource.declaredSources)) {
-    const opened = listeners.flatMap(trafficOf).find((traffic) => rulesFor(catalog, group, 'ingress', traffic).some((rule) => covers(rule, traffic)));
-    if (opened) yield { subject: resource, message: `It has the security group ${group.name}, which is not its own and opens ${trafficLabel(opened)}.`, fix: FIX };
+function* strangers(subject: Subject, verb: string, others: readonly Value[]): Iterable<Violation> {
+  if (others.length > 0) yield { subject, message: `${verb} ${listSome([...new Set(others.map(labelOf))])}, which its construct was not given.`, fix: FIX };
+}
+
+function* publicEndpoint(aws: AwsModel, endpoint: Endpoint): Iterable<Violation> {
+  const { subject, kind, internetFacing } = endpoint;
+  // The construct wrote a plain value. A Service's scheme, though, may be unknown because its controller is.
+  if (internetFacing === false || (internetFacing === undefined && !aws.detailsOf(endpoint))) return;
+  const state = kind === 'eks' ? `its public endpoint ${internetFacing ? 'is' : 'may be'} on` : `it ${internetFacing ? 'faces' : 'may face'} the internet`;
+  yield { subject, message: `Its access is private, but ${state}.`, fix: FIX };
+}
+
+function* openedCluster({ resource, network }: Cluster): Iterable<Violation> {
+  const list = network('PublicAccessCidrs');
+  if (resource.declared === 'allowlist') {
+    // One that is surely empty is open-to-internet.
+    if (listOf(list).length > 0 && mayBeEmpty(list)) yield { subject: resource, message: 'Its PublicAccessCidrs may be empty, which means everyone.', fix: FIX };
+    if (resource.declaration) yield* strangers(resource, 'It admits', undeclaredItems(list, resource.declaration.sources));
+  }
+  yield* foreignGroups(resource, network('SecurityGroupIds'));
+}
+
+function* openedBalancer(catalog: Catalog, { resource, listeners }: LoadBalancer): Iterable<Violation> {
+  const { SecurityGroups, EnforceSecurityGroupInboundRulesOnPrivateLinkTraffic: enforcement } = resource.properties;
+  if (mayBeEmpty(SecurityGroups)) {
+    const message = `It ${listOf(SecurityGroups).length > 0 ? 'may have' : 'has'} no security group left, so nothing enforces its access.`;
+    yield { subject: resource, message, fix: FIX };
+  }
+  if (textOf(enforcement, 'on') !== 'on') yield { subject: resource, message: 'Its security groups do not filter PrivateLink traffic.', fix: FIX };
+  yield* foreignGroups(resource, SecurityGroups);
+
+  // Targets in a group of this library's are a cluster's control plane.
+  for (const { protocol, targets } of listeners.flatMap(({ backends }) => backends)) {
+    for (const { host, port } of targets) {
+      for (const group of host?.groups.filter((each) => each.resource?.declaration) ?? []) {
+        yield* openToAll(catalog, group.resource!, group, { transport: transportsOf(protocol)[0], port }, false);
+      }
+    }
   }
 }
 
-/**
- * Each source that was unknown at synthesis accounts for one that is not among the known ranges, unless that is spelt out.
- * @param raw the sources before they were evaluated
- */
-function* undeclared(subject: Subject, written: readonly Value[], raw: readonly unknown[] = []): Iterable<Violation> {
-  const declared = subject.declaredSources;
-  if (!declared) return;
-  const known = AddressSet.of(declared.filter((text) => text && text !== UNKNOWN_SOURCE).flatMap((text) => cidrOf(text) ?? []));
-  const isKnown = (value: Value) => {
-    const cidr = cidrOf(value);
-    return cidr !== undefined && known.contains(AddressSet.of([cidr]));
-  };
-  const others = written.filter((source) => !itemsOf(source).every(({ value }) => isKnown(value)));
-  const unknown = declared.filter((text) => text === UNKNOWN_SOURCE).length;
-  const speltOut = others.filter((source) => typeof source === 'string' && raw.includes(source) && readCidr(source) instanceof Cidr);
-  if (speltOut.length === 0 && others.length <= unknown) return;
-  const names = [...new Set((speltOut.length > 0 ? speltOut : others).map(nameOf))];
-  const which = speltOut.length > 0 || unknown === 0 ? 'which its access does not name' : `of which its access names only ${unknown}`;
-  yield { subject, message: `It admits ${listSome(names)}, ${which}.`, fix: FIX };
+function* foreignGroups(subject: Subject, written: Maybe): Iterable<Violation> {
+  if (subject.declaration) yield* strangers(subject, 'It has the security group', undeclaredItems(written, subject.declaration.groups));
 }
 
-function hasNoGroup({ properties: { SecurityGroups } }: Resource): boolean {
-  return SecurityGroups === undefined || (isList(SecurityGroups) && SecurityGroups.length === 0);
+/** Other rules report a rule for everyone that surely exists. */
+function* conditionallyOpen({ catalog, endpoints }: AwsModel): Iterable<Violation> {
+  for (const { subject, cluster, balancer, listener, port } of endpoints.filter((endpoint) => isRestricted(endpoint.subject))) {
+    for (const traffic of listener ? trafficOf(listener) : [tcp(port)]) {
+      for (const group of (cluster ?? balancer).groups) yield* openToAll(catalog, subject, group, traffic, true);
+    }
+  }
+}
+
+function* openToAll(catalog: Catalog, subject: Subject, group: SecurityGroup, traffic: Traffic, onlyIfConditional: boolean): Iterable<Violation> {
+  const rule = rulesFor(catalog, group, 'ingress', traffic).find(({ doubt, peers }) => (doubt || !onlyIfConditional) && isWholeInternet(peers.sure));
+  if (!rule) return;
+  const message = `A rule in ${rule.holder.id} admits every address on ${trafficLabel(traffic)}${rule.doubt ? ', under a condition' : ''}.`;
+  yield { subject, related: [rule.holder], message, fix: 'Remove the rule, and name those who need access.' };
 }

@@ -23,7 +23,6 @@ import { requireWithin } from '../../core/validate';
 import { listenerSpecs, passthroughPorts } from '../../load-balancer/api-listener';
 import { SecureApiLoadBalancer } from '../../load-balancer/secure-api-load-balancer';
 import { warn } from '../../private/warn';
-import { declareRules } from '../../validation/declared-sources';
 import { selfCheck } from '../../validation/self-check';
 import { requireKnown } from '../config/refuse';
 
@@ -76,7 +75,7 @@ export class KubeadmCluster extends Construct {
     const surroundings = { vpc, subnets, logGroup: this.logGroup, sessionManager };
     const controlPlane = new ControlPlane(this, 'ControlPlane', surroundings, slots, props.controlPlane ?? {});
     const workers = new Workers(this, 'Workers', surroundings, workerCount, props.workers ?? {});
-    connect(declareRules(controlPlane.securityGroup), workers.securityGroup, podNetwork);
+    connect(controlPlane.securityGroup, workers.securityGroup, podNetwork);
     const bucket = createStore(this, { controlPlane: controlPlane.role, workers: workers.role, administrators });
 
     this.loadBalancer = new SecureApiLoadBalancer(this, 'Api', {

@@ -276,4 +276,23 @@ const CHANGED_LATER: Case[] = [
   ['or perhaps not', twice({ Condition: 'Maybe' }), 'allowlist,allowlist'],
 ];
 
-export const CASES = { SCHEMES, OWNERS, RANGE_CASES, SETTINGS, INGRESSES, GATEWAYS, BINDINGS, CHANGED_LATER };
+const ANNOTATED = { 'scheme': 'internet-facing', 'kubernetes.io/ingress.class': 'alb' };
+const IPV6_OPEN = 'ipv6.deny_all_igw_traffic=false';
+const DUAL = { 'ip-address-type': 'dualstack' };
+const IPV6_OPEN_LIST = { scheme: 'internal', ipAddressType: 'dualstack', loadBalancerAttributes: [{ key: 'ipv6.deny_all_igw_traffic', value: 'false' }] };
+const accelerator = (name) => object('aga.k8s.aws/v1beta1', 'GlobalAccelerator', 'front', { listeners: [{ endpointGroups: [{ endpoints: [{ type: 'Service', name }] }] }] });
+
+export const SIDE_DOORS: Case[] = [
+  ['the class annotation, which passes over the parameters', [...ingressClass({ scheme: 'internal' }), ingress(ANNOTATED)], 'internet', OPEN],
+  ['an internal Service that is open over IPv6', inner({ ...DUAL, attributes: IPV6_OPEN }), 'internet', OPEN],
+  ['the same with only IPv4 ranges', inner({ ...DUAL, attributes: IPV6_OPEN }, from(VPC)), 'private'],
+  ['the same without an IPv6 address', inner({ attributes: IPV6_OPEN }), 'private'],
+  ['an internal Ingress that is open over IPv6', ingress({ 'scheme': 'internal', ...DUAL, 'load-balancer-attributes': IPV6_OPEN }), 'internet', OPEN],
+  ['class parameters that open it', [...ingressClass(IPV6_OPEN_LIST), ingress()], 'internet', OPEN],
+  ['a Gateway configuration that does', gateway(IPV6_OPEN_LIST), 'internet', OPEN],
+  ['an accelerator in front', [inner({}, from(VPC)), accelerator('web')], 'unknown'],
+  ['an accelerator in front of another', [inner({}, from(VPC)), accelerator('other')], 'private'],
+  ['a type in lower case', service({}, { type: 'loadbalancer' }), '', 'error unsupported-service'],
+];
+
+export const CASES = { SCHEMES, OWNERS, RANGE_CASES, SETTINGS, INGRESSES, GATEWAYS, BINDINGS, CHANGED_LATER, SIDE_DOORS };

@@ -26,6 +26,9 @@ const anonymous = (value: object, ...args: string[]) => [
 
 describe('finds', () => {
   test.each<[string, string, string, object]>([
+    ['authorizer-chain-unknown', 'warning', 'placeholder', cluster(['authorization-mode=${MODES}'])],
+    ['kubeadm-config-rejected', 'error', 'does not read v1beta2', { ...cluster([]), apiVersion: 'kubeadm.k8s.io/v1beta2' }],
+    ['kubeadm-field-ignored', 'warning', 'at the top level', { ...cluster([]), extraArgs: [] }],
     ['authorizer-chain-rejected', 'error', 'Write Webhook', cluster(['authorization-mode=Node,WebHook,RBAC', WEBHOOK_FLAG])],
     ['authorizer-chain-rejected', 'error', '" RBAC"', cluster(['authorization-mode=Node, RBAC'])],
     ['authorizer-chain-rejected', 'error', 'more than once', cluster(['authorization-mode=Node,RBAC,Node'])],

@@ -66,7 +66,12 @@ function serviceHandover({ before, after }: Both<KubernetesEndpoint>, manifests:
 
 function classHandover({ before, after }: Both<KubernetesEndpoint>): Effect | undefined {
   if (!before.controller || !after.controller) return undefined;
-  if (before.controller === after.controller && before.balancer.type === after.balancer.type) return undefined;
+  if (before.controller === after.controller && before.balancer.type === after.balancer.type) {
+    const groups = mapBoth({ before, after }, ({ balancer }) => balancer.group || undefined);
+    if (!isChanged(groups)) return undefined;
+    const destination = groups.after ? `the load balancer of group ${valueText(groups.after)}, whose other members' settings then hold` : 'a load balancer of its own';
+    return { kind: 'replaced', message: `It moves to ${destination}. ${NEW_ADDRESS}` };
+  }
   return { kind: 'replaced', message: `Its class gives it to another controller, which makes a new load balancer. ${NEW_ADDRESS}` };
 }
 

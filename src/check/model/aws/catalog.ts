@@ -1,4 +1,4 @@
-import { Reference, Resource, Unknown } from '../../read/inputs';
+import { Inputs, Reference, Resource, Subject, Unknown } from '../../read/inputs';
 import { at, identityOf, itemsOf, Maybe, nameOf } from '../values';
 
 /** Attributes that name the resource itself, as `Ref` does. */
@@ -49,8 +49,10 @@ export function groupBy<T>(items: Iterable<T>, keyFor: (item: T) => string): Map
 export class Catalog {
   private readonly byType: Map<string, Resource[]>;
   private readonly memory = new Map<string, Map<string, unknown>>();
+  private readonly unreadUsers: Map<Resource, Subject>;
 
-  constructor(resources: readonly Resource[]) {
+  constructor({ resources, unread }: Pick<Inputs, 'resources' | 'unread'>) {
+    this.unreadUsers = new Map(unread.flatMap(({ subject, uses = [] }) => uses.map((resource) => [resource, subject] as const)));
     this.byType = groupBy(resources, ({ type }) => type);
   }
 
@@ -69,13 +71,18 @@ export class Catalog {
     return index.get(keyOf(target)) ?? [];
   }
 
-  /** A resource of another stack that may name `target`, since its property is a parameter or an import. */
-  strayLinkTo(target: Resource, type: string, property: string): Resource | undefined {
+  /** A part of the input that is given the resource and cannot be read, so that it may attach anything to it. */
+  unreadUserOf(resource: Resource): Subject | undefined {
+    return this.unreadUsers.get(resource);
+  }
+
+  /** That, or a resource of another stack that may name `target`, since its property is a parameter or an import. */
+  strayLinkTo(target: Resource, type: string, property: string): Subject | undefined {
     const strays = this.once('stray links', `${type} ${property}`, () => [...groupBy(
       this.ofType(type).filter(({ properties }) => itemsOf(properties[property]).some(({ value }) => value instanceof Unknown)),
       ({ stack }) => stack,
     ).values()].slice(0, 2));
-    return strays.find(([{ stack }]) => stack !== target.stack)?.[0];
+    return strays.find(([{ stack }]) => stack !== target.stack)?.[0] ?? this.unreadUserOf(target);
   }
 
   /** Computes a value the first time that its kind and key are asked for. */

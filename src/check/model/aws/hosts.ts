@@ -3,7 +3,7 @@ import { groupsOrDefault, SecurityGroup, securityGroupOf } from './security-grou
 import { Subnet, subnetsOf, vpcOf } from './subnets';
 import { TYPE } from './types';
 import { Reference, Resource, Unknown, Value } from '../../read/inputs';
-import { at, booleanOf, isAbsent, listOf, Maybe, nameOf, resourceOf, textOf } from '../values';
+import { at, booleanOf, isAbsent, leastLength, listOf, Maybe, nameOf, numberOf, resourceOf, textOf } from '../values';
 
 /** Something with network interfaces in a VPC: instances, tasks, a function, a load balancer or a control plane. */
 export interface Host {
@@ -15,6 +15,7 @@ export interface Host {
   /** Whether it asks for a public IPv4 address. Where this is absent, its subnet decides. */
   readonly publicAddress?: Maybe;
   readonly hasElasticIp?: boolean;
+  readonly asksForIpv6?: boolean;
   readonly userData?: Maybe;
 }
 
@@ -23,6 +24,11 @@ export function hasPublicAddress(host: Host, subnet: Subnet): boolean | undefine
   if (host.hasElasticIp) return true;
   if (!isAbsent(host.publicAddress)) return booleanOf(host.publicAddress);
   return subnet.resource && booleanOf(subnet.resource.properties.MapPublicIpOnLaunch, false);
+}
+
+/** Whether a host surely has an IPv6 address when it runs in this subnet. */
+export function hasIpv6Address({ asksForIpv6 }: Host, subnet: Subnet): boolean {
+  return Boolean(asksForIpv6 || booleanOf(subnet.resource?.properties.AssignIpv6AddressOnCreation));
 }
 
 function outsideInput(what: string, value: Maybe): Unknown {
@@ -50,6 +56,7 @@ function launchSettings(data: Maybe): Launch {
     subnet: at(attached ?? card, 'SubnetId') ?? at(data, 'SubnetId'),
     groups: [...new Set(lists.flatMap(listOf))],
     publicAddress: attached ? false : at(card, 'AssociatePublicIpAddress') ?? at(data, 'AssociatePublicIpAddress'),
+    asksForIpv6: [data, attached ?? card].some((each) => numberOf(at(each, 'Ipv6AddressCount')) || leastLength(at(each, 'Ipv6Addresses'))),
     userData: at(data, 'UserData'),
     attachedId,
   };
@@ -70,6 +77,7 @@ function instance(catalog: Catalog, resource: Resource): Host {
   return placed(catalog, resource, own.subnet ?? template.subnet, own.groups.length > 0 ? own.groups : template.groups, {
     publicAddress: own.publicAddress ?? template.publicAddress,
     hasElasticIp: hasElasticIp(catalog, new Reference(resource), 'InstanceId') || hasElasticIp(catalog, own.attachedId, 'NetworkInterfaceId'),
+    asksForIpv6: own.asksForIpv6 || template.asksForIpv6,
     userData: own.userData ?? template.userData,
   });
 }
@@ -79,17 +87,17 @@ function autoScalingGroup(catalog: Catalog, resource: Resource): Host {
   const data = launchData(LaunchTemplate ?? at(MixedInstancesPolicy, 'LaunchTemplate', 'LaunchTemplateSpecification'))
     ?? resourceOf(LaunchConfigurationName, 'AWS::AutoScaling::LaunchConfiguration')?.properties
     ?? outsideInput('launch configuration', LaunchConfigurationName ?? InstanceId);
-  const { groups, publicAddress, userData } = launchSettings(data);
-  return placed(catalog, resource, VPCZoneIdentifier, groups, { publicAddress, userData });
+  const { groups, publicAddress, asksForIpv6, userData } = launchSettings(data);
+  return placed(catalog, resource, VPCZoneIdentifier, groups, { publicAddress, asksForIpv6, userData });
 }
 
 /** EKS adds the cluster security group only where the launch template names no group. */
 function nodegroup(catalog: Catalog, resource: Resource): Host {
   const { ClusterName, LaunchTemplate, Subnets } = resource.properties;
-  const { groups, publicAddress, userData } = launchSettings(launchData(LaunchTemplate));
+  const { groups, publicAddress, asksForIpv6, userData } = launchSettings(launchData(LaunchTemplate));
   const cluster = resourceOf(ClusterName, TYPE.cluster) ?? catalog.linksTo(ClusterName, TYPE.cluster, 'Name')[0]?.resource;
   const own = cluster ? new Reference(cluster, 'ClusterSecurityGroupId') : outsideInput('cluster', ClusterName);
-  return placed(catalog, resource, Subnets, groups.length > 0 ? groups : own, { publicAddress, userData });
+  return placed(catalog, resource, Subnets, groups.length > 0 ? groups : own, { publicAddress, asksForIpv6, userData });
 }
 
 function ecsService(catalog: Catalog, resource: Resource): Host | undefined {

@@ -19,8 +19,8 @@ export interface AwsModel {
   detailsOf(endpoint: Endpoint): AwsEndpoint | undefined;
 }
 
-export function awsModel({ resources }: Pick<Inputs, 'resources'>): AwsModel {
-  const catalog = new Catalog(resources);
+export function awsModel(inputs: Inputs): AwsModel {
+  const catalog = new Catalog(inputs);
   const clusters = readClusters(catalog);
   const loadBalancers = readLoadBalancers(catalog);
   const endpoints = [

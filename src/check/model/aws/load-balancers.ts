@@ -30,6 +30,8 @@ export interface Listener {
   readonly port: Maybe;
   readonly tls?: EndpointTls;
   readonly backends: readonly Backend[];
+  /** Those of its back ends that have a weight of 0 wherever they are named. */
+  readonly standby?: readonly Backend[];
   /** Why it may not exist. */
   readonly doubt?: string;
 }
@@ -116,15 +118,19 @@ function imported(catalog: Catalog, resource: Resource): LoadBalancer {
 function modernListener(catalog: Catalog, resource: Resource, type: LoadBalancerType, doubt: string | undefined): Listener {
   const { Protocol, Port, SslPolicy, DefaultActions } = resource.properties;
   const rules = catalog.linksTo(new Reference(resource), 'AWS::ElasticLoadBalancingV2::ListenerRule', 'ListenerArn');
-  const groups = [DefaultActions, ...rules.map((rule) => rule.resource.properties.Actions)].flatMap(listOf).flatMap((action) => [
-    ...listOf(at(action, 'TargetGroupArn')),
-    ...listOf(at(action, 'ForwardConfig', 'TargetGroups')).flatMap((group) => listOf(at(group, 'TargetGroupArn'))),
-  ]);
+  const forwards = [DefaultActions, ...rules.map((rule) => rule.resource.properties.Actions)].flatMap(listOf)
+    .flatMap((action) => [action, ...listOf(at(action, 'ForwardConfig', 'TargetGroups'))]);
+  const backendsIn = (some: Value[]) => [
+    ...new Set(some.flatMap((each) => listOf(at(each, 'TargetGroupArn'))).map((group) => targetGroupOf(catalog, group))),
+  ];
   const protocol = upperOf(Protocol);
   // With an unknown protocol, a listener that names no policy may well be plain.
   const tls = TLS_PROTOCOLS.includes(protocol) || (!protocol && SslPolicy) ? predefinedTls(SslPolicy, type) : undefined;
-  const backends = [...new Set(groups.map((group) => targetGroupOf(catalog, group)))];
-  return { resource, fields: resource.properties, protocol, port: Port, doubt, tls, backends };
+  const backends = backendsIn(forwards);
+  const weighted = forwards.filter((each) => numberOf(at(each, 'Weight')) !== 0);
+  const serving = new Set(weighted.length < forwards.length ? backendsIn(weighted) : backends);
+  const standby = backends.filter((each) => !serving.has(each));
+  return { resource, fields: resource.properties, protocol, port: Port, doubt, tls, backends, standby };
 }
 
 /** `Target` is `TCP:6443` or `HTTPS:6443/readyz`. */

@@ -31,6 +31,9 @@ interface Entry extends TrafficFilter {
 function entriesOf(catalog: Catalog, acl: Maybe): Entry[] | string {
   const links = catalog.linksTo(acl, TYPE.networkAclEntry, 'NetworkAclId');
   if (links.length > MAX_ENTRIES) return `network ACL ${labelOf(acl)} has more entries than AWS allows`;
+  const own = resourceOf(acl, 'AWS::EC2::NetworkAcl');
+  const stray = own && catalog.strayLinkTo(own, TYPE.networkAclEntry, 'NetworkAclId');
+  if (stray) return `${stray.id} may add entries to network ACL ${own.id}`;
   const entries: Entry[] = [];
   for (const { resource: { id, properties }, doubt } of links) {
     const [number, outbound, action] = [numberOf(properties.RuleNumber), booleanOf(properties.Egress, false), textOf(properties.RuleAction)];
@@ -46,7 +49,7 @@ function entriesOf(catalog: Catalog, acl: Maybe): Entry[] | string {
       peers: properties.CidrBlock ? rangeAdmission(properties.CidrBlock, IPV4) : rangeAdmission(properties.Ipv6CidrBlock, IPV6),
     });
   }
-  if (!resourceOf(acl, 'AWS::EC2::NetworkAcl')) {
+  if (!own) {
     const open = { number: 100, allows: true, protocol: -1, from: undefined, to: undefined, peers: EVERYBODY };
     entries.push({ ...open, outbound: false }, { ...open, outbound: true });
   }

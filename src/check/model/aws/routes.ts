@@ -49,7 +49,7 @@ function routeTableOf(catalog: Catalog, subnet: Subnet): RouteTable {
     const routes = catalog.linksTo(table.value, TYPE.route, 'RouteTableId')
       .map(({ resource, doubt }) => ({ resource, doubt, hop: hopOf(resource), destination: cidrOf(destinationOf(resource)) }));
     const stray = !routes.some(({ destination }) => destination?.prefixLength === 0) && catalog.strayLinkTo(holder, TYPE.route, 'RouteTableId');
-    return stray ? { missing: `route ${stray.id} may belong to any route table` } : { key, routes };
+    return stray ? { missing: `${stray.id} may add routes to ${holder.id}` } : { key, routes };
   });
 }
 

@@ -6,7 +6,7 @@ import { covers, portsOf, protocolOf, Traffic, TrafficFilter, trafficKey, traffi
 import { TYPE } from './types';
 import { AddressSet } from '../../../core/addresses';
 import { listSome } from '../../../core/text';
-import { Reference, Resource, Unknown, Value } from '../../read/inputs';
+import { Computed, Reference, Resource, Unknown, Value } from '../../read/inputs';
 import { at, identityOf, isAbsent, isOpaque, itemsOf, listOf, Maybe, numberOf, resourceOf, whyUnknown } from '../values';
 
 export type Direction = 'ingress' | 'egress';
@@ -120,6 +120,8 @@ function admissionOf(rule: GroupRule, traffic: Traffic): Admission {
 function unwritten(catalog: Catalog, group: SecurityGroup, direction: Direction): Admission {
   const { maker, value } = group;
   if (!maker) return perhaps(EVERYBODY, isOpaque(value) ? whyUnknown(value) : `the rules of security group ${group.name} are not in the input`);
+  const unread = catalog.unreadUserOf(maker);
+  if (unread && group.resource) return perhaps(EVERYBODY, `${unread.id}, which is not read, may give ${group.name} rules`);
   if (catalog.linksTo(value, 'Custom::VpcRestrictDefaultSG', 'DefaultSecurityGroupId').length > 0) return NOBODY;
   if (direction === 'ingress') return group.resource ? NOBODY : exactly(AddressSet.EMPTY, [group]);
   if (!group.resource) return EVERYBODY;
@@ -127,6 +129,12 @@ function unwritten(catalog: Catalog, group: SecurityGroup, direction: Direction)
   const rules = rulesOf(catalog, group, direction);
   if (rules.some(({ doubt, fields }) => !doubt && !isOpaque(fields))) return NOBODY;
   return perhaps(EVERYBODY, rules[0] && (rules[0].doubt ?? whyUnknown(rules[0].fields)));
+}
+
+/** A parameter or an import cannot name a group of its own stack. What a custom resource returns can. */
+function mayNameOwnStack(value: Maybe): boolean {
+  if (value instanceof Computed) return value.fn !== 'Fn::ImportValue' && value.args.flat().some(mayNameOwnStack);
+  return value instanceof Reference && value.resource.type !== 'AWS::CloudFormation::Stack';
 }
 
 interface Strays {
@@ -145,7 +153,8 @@ function straysOf(catalog: Catalog, { maker }: SecurityGroup, direction: Directi
   if (!maker || strays.stacks.size === 0) return { rules: [], admission: NOBODY };
   const ownStack = strays.stacks.has(maker.stack) ? maker.stack : '';
   return catalog.once(`stray ${direction}`, `${ownStack} ${trafficKey(traffic)}`, () => {
-    const rules = strays.find(traffic).filter((rule) => rule.holder.stack !== maker.stack && covers(rule, traffic) !== false);
+    const rules = strays.find(traffic).filter((rule) => covers(rule, traffic) !== false)
+      .filter(({ holder }) => holder.stack !== maker.stack || mayNameOwnStack(holder.properties.GroupId));
     const [first] = rules;
     const doubt = first && `rule ${first.holder.id} may belong to any group, since ${whyUnknown(first.holder.properties.GroupId)}`;
     return { rules, admission: perhaps(unite(rules.map(({ peers }) => peers)), doubt) };

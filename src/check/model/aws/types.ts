@@ -8,6 +8,7 @@ export const TYPE = {
   egressRule: 'AWS::EC2::SecurityGroupEgress',
   elasticIp: 'AWS::EC2::EIP',
   endpointService: 'AWS::EC2::VPCEndpointService',
+  endpointServicePermissions: 'AWS::EC2::VPCEndpointServicePermissions',
   function: 'AWS::Lambda::Function',
   ingressRule: 'AWS::EC2::SecurityGroupIngress',
   instance: 'AWS::EC2::Instance',

@@ -1,10 +1,12 @@
 import { ClusterSetup } from './cluster';
 import { Field, isSet, labelOf, statement } from './field';
-import { Filter } from './filter';
+import { either, Filter } from './filter';
+import { comesWith, isDistant } from './objects';
 import { ControllerId, CONTROLLERS, ServiceSettings } from '../../../core/controllers';
 import { SchemeName, SCHEMES } from '../../../core/controllers/alb';
 import { LoadBalancerType } from '../../../core/load-balancing';
 import { Manifest } from '../../read/inputs';
+import { EVERYBODY } from '../aws/admission';
 import { predefinedTls } from '../aws/listener-tls';
 import { EndpointTls } from '../endpoint';
 import { isOpaque, Maybe, whyUnknown } from '../values';
@@ -48,12 +50,30 @@ export interface Balancer {
   readonly related: readonly Manifest[];
   /** Why none of its settings may hold, as a clause. Anyone may then be able to reach it. */
   readonly doubt?: string;
+  /** Whether an attribute lets the internet reach it over IPv6, whatever its scheme. */
+  readonly opensIpv6?: boolean;
+  /** The group whose load balancer an Ingress shares. */
+  readonly group?: Maybe;
   /** What else may bear on its sources, as a clause. */
   readonly caveat?: string;
 }
 
 export function titleOf(controller: ControllerId | undefined): string {
   return controller ? CONTROLLERS[controller].title : 'its controller';
+}
+
+/** Why a setting in another object may not hold for this one, as a clause. */
+export function borrowingDoubt(manifest: Manifest, field: Field | undefined): string | undefined {
+  if (!field || field.manifest === manifest) return undefined;
+  const isSure = field.manifest.kind === 'Ingress' ? comesWith(manifest, field.manifest) : !isSet(field) || !isDistant(manifest, field.manifest);
+  return isSure ? undefined : `it relies on ${labelOf(field, manifest)}, which may not be applied to the same cluster`;
+}
+
+/** The same filter, which may let everyone in if it rests on such a setting. */
+export function unlessBorrowed(manifest: Manifest, filter: Filter): Filter {
+  const deciding = filter.groups ? [filter.groups] : [filter.ranges, filter.prefixLists];
+  const doubt = deciding.map((field) => borrowingDoubt(manifest, field)).find(Boolean);
+  return doubt ? { ...filter, admission: either(filter.admission, EVERYBODY, doubt) } : filter;
 }
 
 /** The scheme of a load balancer that names none. */

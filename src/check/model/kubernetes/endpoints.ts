@@ -2,9 +2,10 @@ import { Balancer, Listener } from './balancer';
 import { labelOf, nonTextAnnotationsOf } from './field';
 import { admittedFrom, either, openingOf } from './filter';
 import { AddressSet, isWholeInternet, PRIVATE_SPACE, tooWideFamily } from '../../../core/addresses';
-import { ControllerId, ServiceSettings } from '../../../core/controllers';
+import { ATTRIBUTES, ControllerId, ServiceSettings } from '../../../core/controllers';
 import { SchemeName } from '../../../core/controllers/alb';
-import { Admission, EVERYBODY, exactly, intersect, NOBODY, perhaps, unite } from '../aws/admission';
+import { Manifest } from '../../read/inputs';
+import { Admission, EVERYBODY, exactly, intersect, IPV6, NOBODY, perhaps, unite } from '../aws/admission';
 import { groupBy } from '../aws/catalog';
 import { exposureOf } from '../aws/endpoints';
 import { Endpoint } from '../endpoint';
@@ -35,12 +36,13 @@ function lostAnnotations({ manifest, kind }: Balancer): string | undefined {
 }
 
 /** One for each port, though a port may take both TCP and UDP. */
-export function endpointsOf(balancer: Balancer): KubernetesEndpoint[] {
+export function endpointsOf(balancer: Balancer, accelerator: Manifest | undefined): KubernetesEndpoint[] {
   const lost = lostAnnotations(balancer);
-  return [...groupBy(balancer.listeners, ({ port }) => identityOf(port)).values()].map((listeners) => endpointOf(balancer, listeners, lost));
+  return [...groupBy(balancer.listeners, ({ port }) => identityOf(port)).values()]
+    .map((listeners) => endpointOf(balancer, listeners, lost, accelerator));
 }
 
-function endpointOf(balancer: Balancer, listeners: readonly Listener[], lost: string | undefined): KubernetesEndpoint {
+function endpointOf(balancer: Balancer, listeners: readonly Listener[], lost?: string, accelerator?: Manifest): KubernetesEndpoint {
   const { manifest, kind, controller, className, scheme, targets, related, doubt, caveat } = balancer;
   const admitted = (side: 'outer' | 'inner') => {
     const admission = unite(listeners.map(({ filter }) => admittedFrom(filter, side)));
@@ -48,7 +50,12 @@ function endpointOf(balancer: Balancer, listeners: readonly Listener[], lost: st
     return lost && listeners[0].filter.ranges.path[1] === 'annotations' ? either(admission, EVERYBODY, lost) : admission;
   };
   const schemeDoubt = doubt ?? (scheme.value === undefined ? scheme.cause : scheme.value === 'internal' ? lost : undefined);
-  const outer = scheme.value === 'internal' && !schemeDoubt ? NOBODY : perhaps(admitted('outer'), schemeDoubt);
+  const outer = unite([
+    scheme.value === 'internal' && !schemeDoubt ? NOBODY : perhaps(admitted('outer'), schemeDoubt),
+    balancer.opensIpv6 ? intersect(admitted('outer'), exactly(IPV6)) : NOBODY,
+    // Without client address preservation, the sources see only the accelerator.
+    accelerator ? perhaps(EVERYBODY, `${accelerator.id} gives it public addresses`) : NOBODY,
+  ]);
   const { sure, named, doubts } = unite([outer, fromInside(admitted('inner'))]);
   const exposure = exposureOf(outer);
   return {
@@ -84,5 +91,6 @@ function fromInside(admission: Admission): Admission {
 function opening({ manifest, scheme }: Balancer, listeners: readonly Listener[]): Endpoint['opening'] {
   const { filter } = listeners.find((listener) => isWholeInternet(listener.filter.admission.sure)) ?? listeners[0];
   const { cause, fix } = openingOf(filter, manifest);
+  if (scheme.value !== 'internet-facing') return { cause: `${ATTRIBUTES.denyInternetGateway} is false, and ${cause}.`, fix: `${fix}, or remove that attribute.` };
   return { cause: `It is internet-facing (${scheme.cause}), and ${cause}.`, fix: `${fix}, or ${scheme.howToClose}.` };
 }

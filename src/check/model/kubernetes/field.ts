@@ -2,7 +2,7 @@ import { Setting, splitList, UNSETTLED } from '../../../core/controllers';
 import { printable, quote } from '../../../core/text';
 import { Manifest, Unknown, Value } from '../../read/inputs';
 import { concatenate, Opaque } from '../../read/values';
-import { at, isAbsent, isFields, isList, isOpaque, listOf, Maybe, nameOf, partsOf, textOf } from '../values';
+import { at, hasPlaceholder, isAbsent, isFields, isList, isOpaque, listOf, Maybe, nameOf, partsOf, textOf } from '../values';
 
 /** A place in a manifest, and what is written there, if anything. */
 export interface Field {
@@ -11,11 +11,8 @@ export interface Field {
   readonly value: Maybe;
 }
 
-/** What envsubst, Flux, Kustomize, Argo CD or a person fills in before the manifest is applied. */
-const PLACEHOLDER = /\$[{(]?[A-Za-z_]|\{\{|<[A-Za-z][^<>]*>|^__\w+__$|^%\w+%$/;
-
 function unlessPlaceholder(value: Maybe): Maybe {
-  return typeof value === 'string' && PLACEHOLDER.test(value) ? new Unknown(`${quote(value)} is a placeholder`, value) : value;
+  return typeof value === 'string' && hasPlaceholder(value) ? new Unknown(`${quote(value)} is a placeholder`, value) : value;
 }
 
 /** Whatever lies inside an unsettled value is that same unsettled value. */

@@ -1,4 +1,4 @@
-import { Balancer, Listener, schemeIn, tlsOf } from './balancer';
+import { Balancer, borrowingDoubt, Listener, schemeIn, tlsOf, unlessBorrowed } from './balancer';
 import { Context, setupOf } from './cluster';
 import { Field, fieldOf, hasEntries, isSet, itemsIn, labelOf, within } from './field';
 import {
@@ -6,6 +6,7 @@ import {
 } from './filter';
 import { soundsLikeAws } from './ingress-class';
 import { namespaceOf } from './objects';
+import { opensIpv6 } from './side-doors';
 import { GATEWAY_CONFIGURATION_GROUP, GATEWAY_CONTROLLERS } from '../../../core/controllers';
 import { quote } from '../../../core/text';
 import { Manifest } from '../../read/inputs';
@@ -56,19 +57,33 @@ export function readGateway(context: Context, manifest: Manifest): Gateway | und
   const listeners = written.map((each): Listener => {
     const port = within(each, 'port').value;
     const protocol = within(each, 'tls', 'mode').value === 'Passthrough' ? 'TCP' : textOf(within(each, 'protocol').value);
-    const filter = filterOf(context, manifest, configurations, setting, { transport: protocol === 'UDP' ? 'udp' : 'tcp', port });
+    const filter = unlessBorrowed(manifest, filterOf(context, manifest, configurations, setting, { transport: protocol === 'UDP' ? 'udp' : 'tcp', port }));
     if (protocol !== 'HTTPS' && protocol !== 'TLS') return { port, protocol, filter };
     const name = `${protocol}:${nameOf(port)}`;
     const policy = within(listenerSettings.get(name) ?? { ...each, value: undefined }, 'sslPolicy');
     const tls = tlsOf(policy, `sslPolicy for ${name} in ${labelOf(setting('listenerConfigurations'), manifest)}`, type, CONTROLLER, setup);
     return { port, protocol, filter, policy, tls: doubt ? { stated: tls.stated, unknown: doubt } : tls };
   });
-  const scheme = schemeIn(setting('scheme'), manifest, CONTROLLER, setup);
+  const stated = schemeIn(setting('scheme'), manifest, CONTROLLER, setup);
+  const cause = stated.value === 'internal' ? borrowingDoubt(manifest, stated.field) : undefined;
+  const scheme = cause ? { ...stated, value: undefined, cause } : stated;
   const related = [...gatewayClass ? [gatewayClass] : [], ...configurations];
   return {
     manifest,
     configurations,
-    balancer: { manifest, type, scheme, listeners, related, doubt, kind: 'gateway', controller: CONTROLLER, className: textOf(className), targets: [] },
+    balancer: {
+      manifest,
+      type,
+      scheme,
+      listeners,
+      related,
+      doubt,
+      kind: 'gateway',
+      controller: CONTROLLER,
+      className: textOf(className),
+      opensIpv6: configurations.some((each) => opensIpv6(fieldOf(each, 'spec', 'loadBalancerAttributes'))),
+      targets: [],
+    },
   };
 }
 

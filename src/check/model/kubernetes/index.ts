@@ -7,6 +7,7 @@ import { Ingress, readIngresses } from './ingress';
 import { Objects } from './objects';
 import { readService, Service } from './service';
 import { serviceAnnotation } from './service-owner';
+import { acceleratorOf } from './side-doors';
 import { Manifest, Value } from '../../read/inputs';
 import { Catalog } from '../aws/catalog';
 import { Endpoint } from '../endpoint';
@@ -40,7 +41,7 @@ export function kubernetesModel(manifests: readonly Manifest[], catalog: Catalog
   const ingresses = readIngresses(context);
   const gateways = objects.ofKind('Gateway').flatMap((manifest) => readGateway(context, manifest) ?? []);
   const balancers = [...services, ...ingresses, ...gateways].flatMap(({ balancer }) => balancer ?? []);
-  const endpoints = balancers.flatMap(endpointsOf);
+  const endpoints = balancers.flatMap((balancer) => endpointsOf(balancer, acceleratorOf(context, balancer.manifest)));
   const own = new Map<Endpoint, KubernetesEndpoint>(endpoints.map((endpoint) => [endpoint, endpoint]));
   return { ...context, services, ingresses, gateways, balancers, endpoints, detailsOf: (endpoint) => own.get(endpoint), writtenSourcesOf };
 }

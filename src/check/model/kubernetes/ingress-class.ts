@@ -29,10 +29,15 @@ export function soundsLikeAws(className: Maybe): boolean {
 export function classOf(context: Context, ingress: Manifest, setup: ClusterSetup): IngressClass | undefined {
   const inAnnotation = annotationOf(ingress, INGRESS_CLASS_ANNOTATION).value;
   const inSpec = fieldOf(ingress, 'spec', 'ingressClassName').value;
-  const name = inSpec ?? inAnnotation;
+  const isAutoMode = !isAbsent(inSpec) && controllerOf(context.objects.named('IngressClass', inSpec).closestTo(ingress)) === 'auto-mode';
+  // The Load Balancer Controller puts the annotation first, and then loads no parameters. Auto Mode does not read it.
+  const isAnnotated = !isAbsent(inAnnotation) && !isAutoMode;
+  const name = isAnnotated ? inAnnotation : inSpec;
   const choice = isAbsent(name) ? defaultClasses(context) : context.objects.named('IngressClass', name);
   const manifest = choice.closestTo(ingress);
-  if (isAbsent(inSpec) && inAnnotation === CONTROLLER_CHART.ingressClass) return { controller: 'load-balancer-controller', name: inAnnotation };
+  if (isAnnotated && (name === CONTROLLER_CHART.ingressClass || controllerOf(manifest) === 'load-balancer-controller')) {
+    return { controller: 'load-balancer-controller', name: textOf(name) };
+  }
   if (manifest) return definedClass(context, manifest);
 
   const hasAnnotations = annotationKeysOf(ingress).some((key) => key.startsWith(INGRESS_ANNOTATION_PREFIX));
@@ -51,11 +56,16 @@ function defaultClasses({ catalog, objects }: Context): Choice {
   ));
 }
 
+function controllerOf(ingressClass: Manifest | undefined): ControllerId | undefined {
+  const named = ingressClass && fieldOf(ingressClass, 'spec', 'controller').value;
+  return CONTROLLER_IDS.find((id) => named !== undefined && CONTROLLERS[id].ingressController === named);
+}
+
 function definedClass({ objects }: Context, manifest: Manifest): IngressClass | undefined {
   const named = fieldOf(manifest, 'spec', 'controller').value;
   const common = { manifest, name: textOf(objectNameOf(manifest)) };
   if (isOpaque(named)) return { ...common, controller: 'load-balancer-controller', doubt: `the controller of ${manifest.id} is unknown` };
-  const controller = CONTROLLER_IDS.find((id) => named !== undefined && CONTROLLERS[id].ingressController === named);
+  const controller = controllerOf(manifest);
   if (!controller) return undefined;
   const reference = fieldOf(manifest, 'spec', 'parameters', 'name');
   const parameters = objects.named('IngressClassParams', reference.value).closestTo(manifest);

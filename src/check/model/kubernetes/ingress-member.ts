@@ -15,6 +15,7 @@ const PARAMETERS: Partial<Record<IngressAnnotation, readonly string[]>> = {
   'ssl-policy': ['sslPolicy'],
   'certificate-arn': ['certificateArn', 'certificateARNs'],
   'group.name': ['group.name'],
+  'load-balancer-attributes': ['loadBalancerAttributes'],
 };
 
 /** An Ingress as it is by itself, before the others of its group have their say. */

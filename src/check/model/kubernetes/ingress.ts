@@ -1,12 +1,12 @@
-import { Balancer, Listener, schemeIn, tlsOf } from './balancer';
+import { Balancer, borrowingDoubt, Listener, Scheme, schemeIn, tlsOf, unlessBorrowed } from './balancer';
 import { Context } from './cluster';
 import { entriesIn, Field, hasEntries, labelOf } from './field';
 import { admittedByGroups, admittedByManagedGroup, either, Filter, outranked, replacedByGroups } from './filter';
 import { backendsOf, ingressAnnotation, Member, readMember } from './ingress-member';
-import { clusterKeyOf, comesWith } from './objects';
+import { clusterKeyOf } from './objects';
+import { opensIpv6 } from './side-doors';
 import { GO_TRUE } from '../../../core/controllers';
 import { IngressAnnotation } from '../../../core/controllers/alb';
-import { EVERYBODY } from '../aws/admission';
 import { groupBy } from '../aws/catalog';
 import { tcp } from '../aws/traffic';
 import { identityOf, isOpaque, nameOf, textOf, whyUnknown } from '../values';
@@ -33,10 +33,12 @@ const SHARED_BY_PORT: readonly IngressAnnotation[] = ['inbound-cidrs', 'security
 
 /** The Ingresses that share a load balancer. What one of them sets holds for all. */
 class Group {
+  readonly opensIpv6: boolean;
   /** The first member that sets each setting. */
   private readonly setters = new Map<string, Member>();
 
   constructor(readonly members: readonly Member[]) {
+    this.opensIpv6 = members.some((member) => [member.setting('load-balancer-attributes'), ingressAnnotation(member.manifest, 'load-balancer-attributes')].some(opensIpv6));
     for (const member of members) {
       const keys = settingsOf(member).map(([name, port]) => `${name} ${port}`);
       for (const key of [...keys, ...[...member.ports?.keys() ?? []].map((port) => `listen-ports ${port}`)]) {
@@ -85,17 +87,17 @@ export function readIngresses(context: Context): Ingress[] {
     .map((member) => ({ ...member, balancer: balancerOf(context, group, member), conflicts: group.conflictsOf(member) })));
 }
 
-/** Why a setting that is inherited from another Ingress may not hold, as a clause. */
-function inheritanceDoubt({ manifest }: Member, field: Field | undefined): string | undefined {
-  if (!field || field.manifest === manifest || field.manifest.kind !== 'Ingress' || comesWith(manifest, field.manifest)) return undefined;
-  return `it relies on ${labelOf(field, manifest)}, which may not be applied to the same cluster`;
+/** Parameters that make it public, or agree with its own annotation, leave no room for a worse outcome. */
+function schemeDoubtOf({ manifest }: Member, { field, value }: Scheme): string | undefined {
+  const isHarmless = field.manifest.kind !== 'Ingress' && (value !== 'internal' || ingressAnnotation(manifest, 'scheme').value === value);
+  return isHarmless ? undefined : borrowingDoubt(manifest, field);
 }
 
 function balancerOf(context: Context, group: Group, member: Member): Balancer {
   const { manifest, setup, ingressClass } = member;
   const { controller, doubt, caveat } = ingressClass;
   const stated = schemeIn(group.setting(member, 'scheme'), manifest, controller, setup);
-  const schemeDoubt = inheritanceDoubt(member, stated.field);
+  const schemeDoubt = schemeDoubtOf(member, stated);
   const own = schemeDoubt ? { ...stated, value: undefined, cause: schemeDoubt } : stated;
   // A Network Load Balancer in front has a scheme of its own, and the same security groups unless it is given others.
   const hasFront = GO_TRUE.includes(textOf(group.setting(member, 'enable-frontend-nlb').value, 'false') ?? 'true');
@@ -103,10 +105,7 @@ function balancerOf(context: Context, group: Group, member: Member): Balancer {
   const frontGroups = hasFront ? group.setting(member, 'frontend-nlb-security-groups') : undefined;
 
   const listeners = [...member.ports ?? [[undefined, undefined]]].map(([port, protocol]): Listener => {
-    let filter = filterOf(context, group, member, port);
-    const deciding = filter.groups ? [filter.groups] : [filter.ranges, filter.prefixLists];
-    const borrowed = deciding.map((each) => inheritanceDoubt(member, each)).find(Boolean);
-    if (borrowed) filter = { ...filter, admission: either(filter.admission, EVERYBODY, borrowed) };
+    let filter = unlessBorrowed(manifest, filterOf(context, group, member, port));
     if (hasEntries(frontGroups)) {
       const inFront = admittedByGroups(context.catalog, frontGroups, tcp(port));
       filter = { ...filter, admission: either(filter.admission, inFront, `a Network Load Balancer with ${labelOf(frontGroups, manifest)} stands in front`) };
@@ -114,7 +113,7 @@ function balancerOf(context: Context, group: Group, member: Member): Balancer {
     if (protocol !== 'HTTPS') return { port, protocol, filter };
     const policy = group.setting(member, 'ssl-policy', port);
     const tls = tlsOf(policy, labelOf(policy, manifest), 'application', controller, setup);
-    const unknown = doubt ?? inheritanceDoubt(member, policy);
+    const unknown = doubt ?? (policy.manifest.kind === 'Ingress' ? borrowingDoubt(manifest, policy) : undefined);
     return { port, protocol, filter, policy, tls: unknown ? { stated: tls.stated, unknown } : tls };
   });
   const listed = member.setting('listen-ports');
@@ -124,6 +123,8 @@ function balancerOf(context: Context, group: Group, member: Member): Balancer {
     doubt,
     listeners,
     caveat: member.ports ? caveat : isOpaque(listed.value) ? whyUnknown(listed.value) : `${labelOf(listed)} cannot be read`,
+    opensIpv6: group.opensIpv6,
+    group: member.setting('group.name').value,
     kind: 'ingress',
     type: 'application',
     className: ingressClass.name,

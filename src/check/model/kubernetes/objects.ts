@@ -1,4 +1,4 @@
-import { dirname } from 'node:path';
+import { dirname, relative } from 'node:path';
 import { fieldOf } from './field';
 import { Manifest } from '../../read/inputs';
 import { groupBy, keyOf } from '../aws/catalog';
@@ -14,6 +14,7 @@ const API_GROUPS = {
   Gateway: ['gateway.networking.k8s.io'],
   GatewayClass: ['gateway.networking.k8s.io'],
   LoadBalancerConfiguration: ['gateway.k8s.aws'],
+  GlobalAccelerator: ['aga.k8s.aws'],
   MutatingWebhookConfiguration: ['admissionregistration.k8s.io'],
 };
 
@@ -45,6 +46,11 @@ export function objectNameOf(manifest: Manifest): Maybe {
 export function comesWith(manifest: Manifest, other: Manifest): boolean {
   const nameOf = (each: Manifest) => identityOf([each.kind, namespaceOf(each) ?? null, objectNameOf(each) ?? null]);
   return !other.appliedBy?.condition && neighbourhoodOf(manifest) === neighbourhoodOf(other) && nameOf(manifest) !== nameOf(other);
+}
+
+/** Whether shared settings lie in a file that is neither beside the manifest nor in a folder above it, and so may be another environment's. */
+export function isDistant(manifest: Manifest, settings: Manifest): boolean {
+  return !manifest.appliedBy && !settings.appliedBy && relative(neighbourhoodOf(settings), neighbourhoodOf(manifest)).startsWith('..');
 }
 
 /** Manifests of which one is wanted: the one that is closest to whoever asks. */

@@ -31,6 +31,7 @@ export function appliedObjects(manifests: readonly Manifest[]): Map<string, Mani
 /** The manifests as CDK's `KubernetesPatch` leaves them, and the patches of load balancers that are not among them. */
 export function withPatches({ resources, manifests }: Inputs): Pick<Inputs, 'manifests' | 'unread'> {
   const patches = resources.filter(({ type }) => type === PATCH_TYPE);
+  if (patches.length === 0) return { manifests, unread: [] };
   const objects = appliedObjects(manifests);
   const changed = new Map<Manifest, Manifest>();
   const unread: Unread[] = [];

@@ -3,7 +3,10 @@ import { ClusterSetup, Context, setupOf } from './cluster';
 import { Field, fieldOf, hasEntries, isSet, itemsIn, keysIn, labelOf, statement, within } from './field';
 import { serviceFilter } from './service-filter';
 import { Ownership, ownershipOf, serviceAnnotation, settingsOf } from './service-owner';
-import { annotationKey, ControllerId, CONTROLLERS, isCloudProvider, schemeOf, ServiceSettings, splitList } from '../../../core/controllers';
+import { opensIpv6 } from './side-doors';
+import {
+  annotationKey, AnnotationName, ControllerId, CONTROLLERS, isCloudProvider, readingOf, schemeOf, ServiceSettings, splitList,
+} from '../../../core/controllers';
 import { Manifest } from '../../read/inputs';
 import { EVERYBODY, perhaps } from '../aws/admission';
 import { EndpointTls } from '../endpoint';
@@ -71,7 +74,17 @@ function balancerOf({ catalog }: Context, service: Service, controller: Controll
     const unsettled: EndpointTls = { stated: tls.stated, unknown: 'the input does not settle whether it terminates TLS' };
     return { port, filter, policy, tls: unsettled };
   });
-  return { ...identify(service), controller, type, listeners, scheme: schemeFor(service, controller) };
+  const reads = (name: AnnotationName) => readingOf(controller, name) ? serviceAnnotation(manifest, name) : undefined;
+  const [attributes, privateLink] = [reads('attributes'), reads('inbound-sg-rules-on-private-link-traffic')];
+  return {
+    ...identify(service),
+    controller,
+    type,
+    listeners,
+    scheme: schemeFor(service, controller),
+    opensIpv6: attributes && opensIpv6(attributes),
+    caveat: privateLink?.value === 'off' ? 'its security groups do not filter PrivateLink traffic' : undefined,
+  };
 }
 
 function identify({ manifest, settings }: Service): Pick<Balancer, 'manifest' | 'settings' | 'kind' | 'className' | 'targets' | 'related'> {

@@ -4,9 +4,9 @@ import { NESTED_STACK_TYPE } from './nesting';
 import { Stack } from './stack';
 import { quote } from '../../../core/text';
 import { isRaw, member, textAt } from '../document';
-import { InputProblem, Manifest, Resource, Unread } from '../inputs';
+import { InputProblem, Manifest, Reference, Resource, Unread } from '../inputs';
 import { manifestsIn } from '../manifests';
-import { isScalar } from '../values';
+import { isFields, isScalar, partsOf } from '../values';
 
 /** Inputs as they are collected. */
 export interface Collected {
@@ -23,8 +23,10 @@ const PROCESSED_TEMPLATE = 'Check the output of "aws cloudformation get-template
 
 /** Collects a stack's resources and embedded manifests, and says what it holds that cannot be read. */
 export function collectStack(stack: Stack, into: Collected): void {
-  const unread = (key: string, cause: string, fix: string, ...path: string[]) => {
-    into.unread.push({ subject: { id: `${stack.name}/${key}`, location: stack.locate(...path, key), acknowledgements: [] }, cause, fix });
+  const unread = (path: string[], cause: string, raw?: unknown) => {
+    const content = JSON.stringify(raw ?? null);
+    const subject = { id: `${stack.name}/${path.at(-1)}`, location: stack.locate(...path), acknowledgements: [] };
+    into.unread.push({ subject, cause, content, uses: resourcesNamedIn(stack, content), fix: PROCESSED_TEMPLATE });
   };
   const template = stack.source.document.value;
   if (!isRaw(template) || !isRaw(member(template, 'Resources') ?? {})) {
@@ -33,12 +35,12 @@ export function collectStack(stack: Stack, into: Collected): void {
   }
   for (const transform of [member(template, 'Transform') ?? []].flat()) {
     if (isScalar(transform) && HARMLESS_TRANSFORM.test(String(transform))) continue;
-    unread('Transform', `The macro ${quote(transform)} may change any resource at deployment.`, PROCESSED_TEMPLATE);
+    unread(['Transform'], `The macro ${quote(transform)} may change any resource at deployment.`);
   }
 
   for (const [logicalId, raw] of stack.section('Resources')) {
     if (isMacro(logicalId)) {
-      unread(logicalId, `${quote(logicalId)} makes resources that are known only at deployment.`, PROCESSED_TEMPLATE, 'Resources');
+      unread(['Resources', logicalId], `${quote(logicalId)} makes resources that are known only at deployment.`, raw);
     } else if (textAt(raw, 'Type') === undefined || !isRaw(member(raw, 'Properties') ?? {})) {
       into.problems.push({
         location: stack.locate('Resources', logicalId),
@@ -52,11 +54,19 @@ export function collectStack(stack: Stack, into: Collected): void {
   }
 }
 
+/** Every resource whose logical ID is a word in the text, however it is referred to. */
+function resourcesNamedIn(stack: Stack, text: string): Resource[] {
+  return [...new Set(text.match(/[A-Za-z0-9]+/g))].flatMap((word) => stack.resource(word) ?? []);
+}
+
 function collectResource(stack: Stack, resource: Resource, into: Collected): void {
   into.resources.push(resource);
-  const unread = (cause: string, fix: string) => into.unread.push({ subject: resource, cause, fix });
+  const unread = (cause: string, fix: string, uses?: Resource[]) => into.unread.push({ subject: resource, cause, fix, uses });
   if (resource.type === NESTED_STACK_TYPE && !stack.nested.has(resource.logicalId)) {
-    unread('The template of this nested stack is not at hand.', 'Check the whole cdk.out folder, or name the nested template too.');
+    const { Parameters } = resource.properties;
+    const uses = (isFields(Parameters) ? Object.values(Parameters) : []).flatMap(partsOf)
+      .flatMap((part) => part instanceof Reference ? part.resource : []);
+    unread('The template of this nested stack is not at hand.', 'Check the whole cdk.out folder, or name the nested template too.', uses);
   } else if (resource.type === MANIFEST_TYPE) {
     const reject = () => unread('A manifest that it applies is known only at deployment.', 'Check that manifest as a file of its own.');
     const origin = { locate: () => resource.location, appliedBy: resource, reject };

@@ -15,8 +15,8 @@ export class Deployment {
   readonly stacks: Stack[] = [];
   private readonly indexes = new Map<string, Map<string, Offer[]>>();
 
-  /** @param parameters by `Key`, or by `Stack:Key` for one stack */
-  constructor(private readonly parameters: ReadonlyMap<string, string>) {}
+  /** As in `ReadOptions`. */
+  constructor(private readonly parameters: ReadonlyMap<string, string>, readonly declarations: ReadonlyMap<string, unknown>) {}
 
   given(stack: Stack, name: string): string | undefined {
     for (const key of keysFor(stack, name)) if (this.parameters.has(key)) return this.parameters.get(key);

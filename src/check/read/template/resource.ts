@@ -1,10 +1,8 @@
 import { asClusterProperties, OLDER_CLUSTER_TYPE } from './older-eks';
 import type { Stack } from './stack';
-import {
-  ACKNOWLEDGED_METADATA_KEY, DECLARED_EXPOSURES, DECLARED_METADATA_KEY, DECLARED_SOURCES_METADATA_KEY, DeclaredExposure,
-} from '../../../core/acknowledgement';
+import { ACKNOWLEDGED_METADATA_KEY, DECLARED_EXPOSURES, DECLARED_METADATA_KEY, DeclaredExposure } from '../../../core/acknowledgement';
 import { entriesOf, member, textAt } from '../document';
-import { Acknowledgement, Fields, Location, Resource, Unknown } from '../inputs';
+import { Acknowledgement, Declaration, Fields, Location, Resource, Unknown, Value } from '../inputs';
 import { isFields } from '../values';
 
 /** A resource that is evaluated and located only when asked, since most resources have no bearing on any endpoint. */
@@ -17,6 +15,7 @@ export class TemplateResource implements Resource {
   readonly #owner: Stack;
   readonly #raw: unknown;
   #properties?: Fields;
+  #declaration?: Declaration<Value>;
 
   constructor(owner: Stack, readonly logicalId: string, type: string, raw: unknown, readonly condition?: Unknown) {
     this.#owner = owner;
@@ -45,19 +44,15 @@ export class TemplateResource implements Resource {
     return DECLARED_EXPOSURES.find((exposure) => exposure === member(this.#raw, 'Metadata', DECLARED_METADATA_KEY));
   }
 
-  get declaredSources(): string[] | undefined {
-    return textAt(this.#raw, 'Metadata', DECLARED_SOURCES_METADATA_KEY)?.split(',');
-  }
-
-  get rawProperties(): unknown {
-    return member(this.#raw, 'Properties');
+  get declaration(): Declaration<Value> | undefined {
+    return this.#declaration ??= this.#owner.evaluate(this.#owner.deployment.declarations.get(this.path ?? '')) as Fields | undefined;
   }
 
   get properties(): Fields {
     if (this.#properties) return this.#properties;
     // What a property that depends on itself sees.
     this.#properties = {};
-    const value = this.#owner.evaluate(this.rawProperties);
+    const value = this.#owner.evaluate(member(this.#raw, 'Properties'));
     const fields = value instanceof Unknown ? allUnknown(value) : isFields(value) ? value : {};
     return this.#properties = this.customType ? asClusterProperties(fields) : fields;
   }

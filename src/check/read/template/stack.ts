@@ -28,6 +28,9 @@ export interface TemplateSource {
 
 type Section = 'Resources' | 'Conditions' | 'Outputs';
 
+/** Attributes that give back the property of the same name. */
+const REPEATS_PROPERTY = new Set(['AWS::SSM::Parameter Value', 'AWS::ElasticLoadBalancingV2::LoadBalancer SecurityGroups']);
+
 const COMPUTING = Symbol();
 
 /** One template as deployed, with every name in it evaluated at most once. */
@@ -125,7 +128,7 @@ export class Stack implements Scope {
     const passedOn = resource.type === 'Custom::CrossRegionExportReader'
       ? this.deployment.crossRegionExport(this, attribute)
       : this.nested.get(logicalId)?.output(attribute.replace(/^Outputs\./, ''));
-    return passedOn ?? new Reference(resource, attribute);
+    return passedOn ?? (REPEATS_PROPERTY.has(`${resource.type} ${attribute}`) ? resource.properties[attribute] : undefined) ?? new Reference(resource, attribute);
   }
 
   condition(name: string): boolean | Unknown {

@@ -1,10 +1,10 @@
-import { isWholeInternet } from '../../../core/addresses';
+import { FAMILIES, tooWideFamily } from '../../../core/addresses';
 import { API_SERVER_PORT } from '../../../core/load-balancing';
 import { AwsModel } from '../../model/aws';
 import { Catalog } from '../../model/aws/catalog';
 import { nodesOf } from '../../model/aws/clusters';
 import { through } from '../../model/aws/gate';
-import { hasPublicAddress, Host, hostOf } from '../../model/aws/hosts';
+import { hasIpv6Address, hasPublicAddress, Host, hostOf } from '../../model/aws/hosts';
 import { transportsOf } from '../../model/aws/load-balancers';
 import { fromInternet } from '../../model/aws/paths';
 import { groupResources, groupsLabel, rulesFor } from '../../model/aws/security-groups';
@@ -25,7 +25,8 @@ export const hostOpenToInternet: Rule = {
   group: 'Exposed',
   severity: 'error',
   summary: 'The internet can reach a node or a target directly, around its load balancer.',
-  explanation: 'The machine has a public address, its subnet routes to an internet gateway, and its groups admit everyone on the port that a '
+  explanation: 'The machine has a public address, its subnet routes to an internet gateway, and its groups admit everyone, '
+    + 'or more than an allowlist may, on the port that a '
     + 'restricted load balancer forwards to, or on that of the API server, kubelet or etcd. A rule made through an EKS cluster\'s `connections` '
     + 'lands on its nodes too. EKS also opens SSH to everyone on a node group that has `RemoteAccess` without `SourceSecurityGroups`.',
   remedy: 'Admit the load balancer\'s security group instead of every address, and run the machines in private subnets.',
@@ -37,15 +38,17 @@ export const hostOpenToInternet: Rule = {
 };
 
 function isOpen(catalog: Catalog, host: Host, traffic: Traffic): boolean {
-  const subnets = host.subnets.filter((subnet) => hasPublicAddress(host, subnet));
-  return subnets.length > 0 && isWholeInternet(through(fromInternet(catalog, { ...host, subnets }, traffic)).sure.only(4));
+  return FAMILIES.some((family) => {
+    const subnets = host.subnets.filter((subnet) => (family === 4 ? hasPublicAddress : hasIpv6Address)(host, subnet));
+    return subnets.length > 0 && tooWideFamily(through(fromInternet(catalog, { ...host, subnets }, traffic)).sure.only(family));
+  });
 }
 
 function opened({ resource, groups }: Host, traffic: Traffic): Violation {
   return {
     subject: resource,
     related: groupResources(groups),
-    message: `It has a public address, and the whole internet can reach it directly on ${trafficLabel(traffic)} through ${groupsLabel(groups)}.`,
+    message: `It has a public address, and much or all of the internet can reach it directly on ${trafficLabel(traffic)} through ${groupsLabel(groups)}.`,
     fix: 'Admit only the load balancer\'s group or the cluster\'s own, or move it to a private subnet.',
   };
 }
@@ -64,7 +67,7 @@ function* aroundLoadBalancers({ catalog, endpoints }: AwsModel): Iterable<Violat
 function* kubernetesPorts({ catalog, clusters }: AwsModel): Iterable<Violation> {
   const nodes = new Set(clusters.flatMap((cluster) => nodesOf(catalog, cluster)));
   const isMeantFor = (host: Host, traffic: Traffic) => host.groups.flatMap((group) => rulesFor(catalog, group, 'ingress', traffic))
-    .some((rule) => isWholeInternet(rule.peers.sure) && (portsOf(rule)?.max ?? Infinity) - (portsOf(rule)?.min ?? 0) < FEW_PORTS);
+    .some((rule) => tooWideFamily(rule.peers.sure) && (portsOf(rule)?.max ?? Infinity) - (portsOf(rule)?.min ?? 0) < FEW_PORTS);
   for (const resource of catalog.ofType(TYPE.instance, TYPE.autoScalingGroup, TYPE.nodegroup)) {
     const host = hostOf(catalog, resource)!;
     const isNode = nodes.has(host);

@@ -56,6 +56,8 @@ function* balancerProblems(catalog: Catalog, { type, subnets, addressType }: Loa
     firstIn.set(zone, subnets[index]);
   }
   if (type === 'application') yield* tooFewZones(subnets, 'an Application Load Balancer');
+  const local = type === 'network' && subnets.find((subnet) => LOCAL_ZONE.test(zoneOf(subnet)?.name ?? ''));
+  if (local) yield [`Subnet ${local.name} is in a Local Zone, where AWS documents no Network Load Balancers.`, 'Use a zone of the Region itself.', 'warning'];
 
   const withoutIpv6 = textOf(addressType)?.startsWith('dualstack') && subnets.find(({ resource, vpc, value }) => resource && vpc
     && isAbsent(resource.properties.Ipv6CidrBlock ?? resource.properties.Ipv6IpamPoolId)

@@ -11,7 +11,7 @@ export const openEndpointService: Rule = {
     + 'with an account. Security groups do not help: they see the consumer\'s private address, which the consumer chooses.',
   remedy: 'List the accounts or roles in `AllowedPrincipals`, or set `AcceptanceRequired`.',
   * check({ aws: { catalog } }) {
-    for (const permissions of catalog.ofType('AWS::EC2::VPCEndpointServicePermissions')) {
+    for (const permissions of catalog.ofType(TYPE.endpointServicePermissions)) {
       const service = resourceOf(permissions.properties.ServiceId, TYPE.endpointService);
       if (!service || !listOf(permissions.properties.AllowedPrincipals).includes('*')) continue;
       if (booleanOf(service.properties.AcceptanceRequired) !== false || listOf(service.properties.NetworkLoadBalancerArns).length === 0) continue;

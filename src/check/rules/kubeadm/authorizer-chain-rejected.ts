@@ -2,6 +2,7 @@ import { argumentViolation, chainViolation } from './violations';
 import { authorizationConfigFaults } from '../../../core/kubeadm/authorization-config';
 import { authorizationFlagFaults } from '../../../core/kubeadm/authorization-flags';
 import { kubeadmModel } from '../../model/kubeadm';
+import { hasPlaceholder } from '../../model/values';
 import { Rule } from '../rule';
 
 export const authorizerChainRejected: Rule = {
@@ -19,7 +20,8 @@ export const authorizerChainRejected: Rule = {
       const { cluster, source } = chain;
       if (cluster) {
         const { apiServer } = cluster.components;
-        for (const fault of authorizationFlagFaults(apiServer.args)) yield argumentViolation(cluster, apiServer, fault);
+        const args = apiServer.args.map(({ name, value }) => ({ name, value: hasPlaceholder(value ?? '') ? undefined : value }));
+        for (const fault of authorizationFlagFaults(args)) yield argumentViolation(cluster, apiServer, fault);
       }
       if (source === cluster?.manifest) continue;
       for (const fault of authorizationConfigFaults(source.body, cluster?.minor)) {

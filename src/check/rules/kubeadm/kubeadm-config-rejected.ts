@@ -1,7 +1,7 @@
 import { argumentViolation, violationIn } from './violations';
 import { argumentFaults } from '../../../core/kubeadm/arguments';
 import { Fault, isMapping } from '../../../core/kubeadm/fault';
-import { KUBEADM_GROUP, SINCE } from '../../../core/kubeadm/versions';
+import { KUBEADM_GROUP, OLDEST_SUPPORTED_MINOR, SINCE } from '../../../core/kubeadm/versions';
 import { quote } from '../../../core/text';
 import { ComponentSettings, ClusterSettings, kubeadmModel, stringOf } from '../../model/kubeadm';
 import { Rule } from '../rule';
@@ -31,8 +31,10 @@ export const kubeadmConfigRejected: Rule = {
 };
 
 function* clusterFaults({ manifest: { apiVersion, body }, minor = 0, components, authenticationFile }: ClusterSettings): Iterable<Fault> {
-  if (apiVersion === V1BETA3 && minor >= SINCE.noKubeadmV1beta3) {
-    yield { problem: `kubeadm 1.${minor} does not read v1beta3.`, fix: 'Convert the file with "kubeadm config migrate" of an older release.', path: ['apiVersion'] };
+  const version = apiVersion.slice(KUBEADM_GROUP.length + 1);
+  const isRetired = apiVersion === V1BETA3 ? minor >= SINCE.noKubeadmV1beta3 : /^v1(alpha\d|beta[12])$/.test(version) && minor >= OLDEST_SUPPORTED_MINOR;
+  if (isRetired) {
+    yield { problem: `kubeadm 1.${minor} does not read ${version}.`, fix: 'Convert the file with "kubeadm config migrate" of an older release.', path: ['apiVersion'] };
   }
   // An IPv6 address may have capitals, and so may a placeholder that a script fills in.
   const endpoint = stringOf(body.controlPlaneEndpoint) ?? '';

@@ -13,7 +13,7 @@ export const kubeadmFieldIgnored: Rule = {
   id: 'kubeadm-field-ignored',
   group: 'kubeadm',
   severity: 'warning',
-  summary: 'A field of a ClusterConfiguration is misspelt, so kubeadm drops it.',
+  summary: 'A field of a ClusterConfiguration is misspelt or misplaced, so kubeadm drops it.',
   explanation: '`kubeadm init` only warns of an unknown or wrongly cased field, and goes on without it. A misspelt `extraArgs` gives a '
     + 'working cluster that lacks the webhook or audit log that the file seems to set up. Only near misses of the fields that bear '
     + 'on access are reported, since newer releases add fields.',
@@ -22,6 +22,7 @@ export const kubeadmFieldIgnored: Rule = {
     for (const { manifest, components } of kubeadmModel(inputs).clusters) {
       const faults = [
         ...nearMisses(manifest.body, [], CLUSTER_FIELDS),
+        ...COMPONENT_FIELDS.filter((field) => field in manifest.body).map(misplaced),
         ...Object.values(components).flatMap(({ fields, path }) => [
           ...nearMisses(fields, path, COMPONENT_FIELDS),
           ...itemsOf(fields.extraVolumes).flatMap((volume, index) => nearMisses(fieldsOf(volume), [...path, 'extraVolumes', index], VOLUME_FIELDS)),
@@ -31,6 +32,10 @@ export const kubeadmFieldIgnored: Rule = {
     }
   },
 };
+
+function misplaced(field: string): Fault {
+  return { problem: `kubeadm knows no ${field} at the top level, and drops it with all that it holds.`, fix: 'Indent it under its component, such as apiServer.', path: [field] };
+}
 
 function nearMisses(fields: Mapping, parent: FieldPath, known: readonly string[]): Fault[] {
   return Object.keys(fields).filter((field) => !known.includes(field)).flatMap((field) => {

@@ -8,6 +8,8 @@ import { targetTypeOf } from '../../model/kubernetes/service-filter';
 import { serviceAnnotation } from '../../model/kubernetes/service-owner';
 import { Rule } from '../rule';
 
+const SERVICE_TYPES = ['ClusterIP', 'NodePort', 'LoadBalancer', 'ExternalName'];
+
 export const unsupportedService: Rule = {
   id: 'unsupported-service',
   group: 'Will not deploy',
@@ -20,7 +22,10 @@ export const unsupportedService: Rule = {
   * check({ kubernetes }) {
     for (const service of kubernetes.services) {
       const { manifest, controller, settings: { type = 'ClusterIP' } } = service;
-      if (type !== 'LoadBalancer' && type !== UNSETTLED) {
+      if (type !== UNSETTLED && type !== '' && !SERVICE_TYPES.includes(type)) {
+        const field = fieldOf(manifest, 'spec', 'type');
+        yield atField(field, { message: `${statement(field)}, which the API server refuses.`, fix: `Use one of ${SERVICE_TYPES.join(', ')}, in that case.` });
+      } else if (type !== 'LoadBalancer' && type !== UNSETTLED) {
         for (const field of ['loadBalancerClass', 'loadBalancerSourceRanges'].map((name) => fieldOf(manifest, 'spec', name)).filter(hasEntries)) {
           const message = `${labelOf(field)} is set on a Service of type ${quote(type)}, which the API server refuses.`;
           yield atField(field, { message, fix: `Set spec.type to LoadBalancer, or remove ${labelOf(field)}.` });

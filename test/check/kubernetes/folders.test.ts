@@ -1,0 +1,59 @@
+import { gateway, ingress, ingressClass, LBC, object, OFFICE, service, VPC } from './manifests';
+import { check } from '../../../src/check';
+import { readPaths } from '../../../src/check/read';
+import { scratchFolder } from '../../support/scratch';
+import { diffPaths } from '../diff/fixture';
+
+const folderOf = (files: Record<string, unknown>) => scratchFolder(
+  Object.fromEntries(Object.entries(files).map(([name, content]) => [name, JSON.stringify(content)])),
+);
+const resultOf = (files: Record<string, unknown>) => check(readPaths([folderOf(files)]));
+const aboveNote = (files: Record<string, unknown>) => resultOf(files).findings.filter(({ severity }) => severity !== 'note').map(({ rule }) => rule);
+
+describe('settings in another folder may be another environment\'s', () => {
+  const PUBLIC = { scheme: 'internet-facing' };
+  const INTERNAL = { scheme: 'internal' };
+  const [ownGateway, ...gatewayClass] = gateway(undefined, INTERNAL);
+
+  test.each([
+    ['prod/class.json', ingressClass(INTERNAL), ingress(PUBLIC), 'private'],
+    ['class.json', ingressClass(INTERNAL), ingress(PUBLIC), 'private'],
+    ['dev/class.json', ingressClass(INTERNAL), ingress(PUBLIC), 'unknown'],
+    ['dev/class.json', ingressClass(INTERNAL), ingress(INTERNAL), 'private'],
+    ['dev/class.json', ingressClass(PUBLIC), ingress(), 'internet'],
+    ['prod/class.json', ingressClass({ inboundCIDRs: [OFFICE] }), ingress(PUBLIC), 'allowlist'],
+    ['dev/class.json', ingressClass({ inboundCIDRs: [OFFICE] }), ingress(PUBLIC), 'unknown'],
+    ['prod/class.json', gatewayClass, ownGateway, 'private'],
+    ['dev/class.json', gatewayClass, ownGateway, 'unknown'],
+  ])('%s, case %#', (file, settings, user, exposure) => {
+    expect(resultOf({ [file]: settings, 'prod/web.json': user }).model.endpoints[0].exposure).toBe(exposure);
+  });
+});
+
+describe('a kustomization', () => {
+  const base = { 'base/web.json': service({ scheme: 'internal' }, { ...LBC, loadBalancerSourceRanges: [VPC] }), 'base/kustomization.yaml': { resources: ['web.json'] } };
+  const overlay = (patch: object) => ({ ...base, 'prod/kustomization.yaml': { patches: [{ path: 'patch.json' }] }, 'prod/patch.json': patch });
+  const ranges = (range: string) => overlay(object('v1', 'Service', 'web', { loadBalancerSourceRanges: [range] }));
+
+  test('is reported as not read where it changes an endpoint, and its patches are not judged as objects', () => {
+    const inline = { patches: [{ target: { kind: 'Service' }, patch: '- op: remove\n  path: /spec/type' }] };
+    expect([ranges(OFFICE), { ...base, 'prod/kustomization.yaml': inline }].map(aboveNote)).toEqual([['not-read'], ['not-read']]);
+    expect([base, overlay(object('apps/v1', 'Deployment', 'web', { replicas: 3 }))].map(aboveNote)).toEqual([[], []]);
+  });
+
+  test('needs a review when such a patch changes', async () => {
+    const kinds = async (range: string) => (await diffPaths(folderOf(ranges(OFFICE)), folderOf(ranges(range)))).kinds;
+    expect([await kinds(OFFICE), await kinds('0.0.0.0/0')]).toEqual([[], ['unknown']]);
+  });
+});
+
+test.each([
+  ['helm.toolkit.fluxcd.io/v2', 'HelmRelease', { values: { service: { type: 'LoadBalancer' } } }, ['not-read']],
+  ['helm.toolkit.fluxcd.io/v2', 'HelmRelease', { chart: { spec: { chart: 'ingress-nginx' } } }, ['not-read']],
+  ['helm.toolkit.fluxcd.io/v2', 'HelmRelease', { chart: { spec: { chart: 'kong' } }, values: { proxy: { type: 'ClusterIP' } } }, []],
+  ['argoproj.io/v1alpha1', 'Application', { source: { chart: 'grafana', helm: { values: 'service:\n  type: LoadBalancer\n' } } }, ['not-read']],
+  ['argoproj.io/v1alpha1', 'Application', { source: { chart: 'grafana' } }, []],
+  ['gateway.networking.k8s.io/v1', 'ListenerSet', { listeners: [{ port: 22 }] }, ['not-read']],
+])('%s %s with %j', (apiVersion, kind, spec, findings) => {
+  expect(aboveNote({ 'a.json': object(apiVersion, kind, 'a', spec) })).toEqual(findings);
+});
