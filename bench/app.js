@@ -8,7 +8,7 @@ const { InstanceTarget } = require('aws-cdk-lib/aws-elasticloadbalancingv2-targe
 const iam = require('aws-cdk-lib/aws-iam');
 
 const BALANCERS = 4;
-const RANGES = ['44.10.20.0/24', '44.10.30.7/32', '44.10.40.0/24', '52.94.8.0/22'];
+const RANGES = ['44.10.20.0/24', '44.10.30.7/32', '52.94.8.0/22'];
 
 const stack = new Stack(new App(), 'Bench');
 const vpc = new ec2.Vpc(stack, 'Vpc', { maxAzs: 2 });

@@ -32,6 +32,8 @@ function row(what, { figures, ratio }, { most, least } = {}) {
 }
 
 function start() {
+  // The bytecode of whatever ran before would make the figure depend on it.
+  rmSync(path.join(ROOT, 'node_modules', '.cache', 'kube-perimeter'), { recursive: true, force: true });
   const folder = path.join(scratch, 'start');
   run([NODE, APP, 'ours'], { env: { ...process.env, ...WITHOUT_VALIDATOR, CDK_OUTDIR: folder, CDK_CONTEXT_JSON: '{"aws:cdk:enable-path-metadata":true}' } });
   const template = path.join(folder, 'Bench.template.json');

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Command, CommanderError } from 'commander';
-import { addCheckCommand } from './commands/check';
+import { commander } from './commander';
+import { addCheckCommand, checkPaths } from './commands/check';
 import { EXIT, Terminal } from './terminal';
 import { NAMESPACE, PerimeterError } from '../core/errors';
 import { printable } from '../core/text';
@@ -28,6 +28,18 @@ Set NO_COLOR for plain text.`;
 
 /** Runs the command line, without the program's own name. */
 export async function run(args: readonly string[], terminal: Terminal): Promise<void> {
+  try {
+    // A pre-commit hook gives paths alone, and setting up the parser is a good part of such a check's time.
+    if (args[0] === 'check' && !args.some((arg) => arg.startsWith('-'))) checkPaths(args.slice(1), terminal);
+    else await parseAndRun(args, terminal);
+  } catch (error) {
+    terminal.err(`${failureText(error as Error)}\n`);
+    terminal.exit(EXIT.unusable);
+  }
+}
+
+async function parseAndRun(args: readonly string[], terminal: Terminal): Promise<void> {
+  const { Command, CommanderError } = commander();
   const program = new Command('kube-perimeter')
     .description('Shows who can reach each Kubernetes endpoint on AWS, before it is deployed.')
     .exitOverride()
@@ -44,8 +56,8 @@ export async function run(args: readonly string[], terminal: Terminal): Promise<
   try {
     await program.parseAsync([...args], { from: 'user' });
   } catch (error) {
-    if (!(error instanceof CommanderError)) terminal.err(`${failureText(error as Error)}\n`);
-    terminal.exit(error instanceof CommanderError && error.exitCode === 0 ? EXIT.passed : EXIT.unusable);
+    if (!(error instanceof CommanderError)) throw error;
+    terminal.exit(error.exitCode === 0 ? EXIT.passed : EXIT.unusable);
   }
 }
 

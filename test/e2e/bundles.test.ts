@@ -10,7 +10,7 @@ describe('the bytecode cache', () => {
   function installation(files = {}) {
     const folder = scratchFolder(files);
     cpSync(join(ROOT, 'lib', 'cli'), join(folder, 'lib', 'cli'), { recursive: true });
-    const cache = join(folder, 'node_modules', '.cache', 'kube-perimeter');
+    const cache = join(folder, 'node_modules', '.cache', 'kube-perimeter', 'check');
     const run = (...args: string[]) => {
       const { status, stdout, stderr } = spawnSync(process.execPath, [join(folder, 'lib', 'cli', 'main.js'), ...args], { encoding: 'utf8', input: OPEN_CLUSTER });
       return { status, stdout, stderr };
@@ -21,11 +21,11 @@ describe('the bytecode cache', () => {
 
   test('a new kind of run adds its functions, and the same kind writes nothing', () => {
     const { run, cache, file } = installation();
-    run('check', '--help');
-    const afterHelp = statSync(file);
+    run('check', 'missing.json');
+    const afterFailure = statSync(file);
     expect(run('check', '-')).toEqual(REPORT);
     const afterCheck = statSync(file);
-    expect(afterCheck.size).toBeGreaterThan(afterHelp.size);
+    expect(afterCheck.size).toBeGreaterThan(afterFailure.size);
     expect(run('check', '-')).toEqual(REPORT);
     expect(statSync(file).ino).toBe(afterCheck.ino);
     expect(readdirSync(cache)).toEqual(['start.part.js.bytecode']);

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { Command, Option } from 'commander';
+import type { Command } from 'commander';
 import { check, CheckResult } from '../../check';
 import { SEVERITIES } from '../../check/findings';
 import { readPaths } from '../../check/read';
@@ -7,7 +7,7 @@ import { CHECK_FORMATS } from '../../check/report';
 import { foundNothing } from '../../check/report/verdict';
 import { Severity } from '../../check/rules/rule';
 import { PerimeterError } from '../../core/errors';
-import { formatOption, parameterOption, printProblems } from '../options';
+import { formatOption, option, parameterOption, printProblems } from '../options';
 import { EXIT, Terminal } from '../terminal';
 
 const DEFAULT_PATH = 'cdk.out';
@@ -19,6 +19,8 @@ interface CheckOptions {
   readonly allowEmpty?: boolean;
 }
 
+const DEFAULTS: CheckOptions = { format: Object.keys(CHECK_FORMATS)[0], failOn: 'error' };
+
 export function addCheckCommand(program: Command, terminal: Terminal): void {
   program.command('check')
     .summary('show who can reach each endpoint, and what is wrong')
@@ -27,19 +29,21 @@ export function addCheckCommand(program: Command, terminal: Terminal): void {
     .argument('[path...]', `files, folders, or - for standard input (default: ${DEFAULT_PATH})`)
     .addOption(formatOption(Object.keys(CHECK_FORMATS)))
     .addOption(parameterOption())
-    .addOption(new Option('--fail-on <severity>', 'the least severity that gives status 1').choices(SEVERITIES).default('error'))
+    .addOption(option('--fail-on <severity>', 'the least severity that gives status 1').choices(SEVERITIES).default(DEFAULTS.failOn))
     .option('--allow-empty', 'give status 0, not 2, when the files hold nothing to check')
     .addHelpText('after', `
 Examples:
   cdk synth --quiet && kube-perimeter check
   kube-perimeter check template.yaml --parameter OfficeCidr=44.10.20.0/24
   helm template ./chart | kube-perimeter check -`)
-    .action((paths: string[], options: CheckOptions) => {
-      const result = check(readPaths(paths.length > 0 ? paths : [defaultPath()], { parameters: options.parameter }));
-      terminal.out(CHECK_FORMATS[options.format](result, terminal));
-      printProblems(result.model.inputs.problems, terminal);
-      terminal.exit(statusOf(result, options, terminal));
-    });
+    .action((paths: string[], options: CheckOptions) => checkPaths(paths, terminal, options));
+}
+
+export function checkPaths(paths: readonly string[], terminal: Terminal, options = DEFAULTS): void {
+  const result = check(readPaths(paths.length > 0 ? paths : [defaultPath()], { parameters: options.parameter }));
+  terminal.out(CHECK_FORMATS[options.format](result, terminal));
+  printProblems(result.model.inputs.problems, terminal);
+  terminal.exit(statusOf(result, options, terminal));
 }
 
 function defaultPath(): string {

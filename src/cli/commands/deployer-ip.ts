@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { Command } from 'commander';
+import type { Command } from 'commander';
 import { AddressSet, Cidr, parseCidr, PUBLIC_SPACE, readCidr } from '../../core/addresses';
 import { DEPLOYER_CONTEXT_KEY } from '../../core/deployer';
 import { PerimeterError } from '../../core/errors';

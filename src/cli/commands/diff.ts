@@ -1,5 +1,5 @@
 import { dirname, join, resolve } from 'node:path';
-import { Command, Option } from 'commander';
+import type { Command } from 'commander';
 import { diff } from '../../check/diff';
 import { readSides } from '../../check/diff/sides';
 import { STANDARD_INPUT } from '../../check/read';
@@ -9,7 +9,7 @@ import { Cidr, parseCidr } from '../../core/addresses';
 import { DEPLOYER_CONTEXT_KEY, deployerCidrs } from '../../core/deployer';
 import { PerimeterError } from '../../core/errors';
 import { CONTEXT_FILE, readJsonObject, settingBeside } from '../context-file';
-import { formatOption, parameterOption, printProblems, repeatable } from '../options';
+import { formatOption, option, parameterOption, printProblems, repeatable } from '../options';
 import { EXIT, Terminal } from '../terminal';
 
 interface DiffOptions {
@@ -33,7 +33,7 @@ export function addDiffCommand(program: Command, terminal: Terminal): void {
       (text, earlier?: readonly string[] | false) => repeatable(text, earlier || []))
     .option('--no-keep', 'let the stored deployer address lose access')
     .addOption(parameterOption())
-    .addOption(new Option('--old-parameter <[stack:]key=value>', 'the same, for OLD only').argParser(parameterOption().parseArg!))
+    .addOption(option('--old-parameter <[stack:]key=value>', 'the same, for OLD only').argParser(parameterOption().parseArg!))
     .option('--allow-empty', 'give status 0, not 2, when neither side holds anything to compare')
     .addHelpText('after', `
 Examples:

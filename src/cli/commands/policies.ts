@@ -1,9 +1,9 @@
-import { Command, Option } from 'commander';
+import type { Command } from 'commander';
 import { JSON_VERSION, jsonText } from '../../check/report/json';
 import { columns } from '../../check/report/style';
 import { LOAD_BALANCER_NAMES, LoadBalancerType } from '../../core/load-balancing';
 import { matchingPolicies, policiesFor, selectPolicy, TLS_VERSIONS, TlsPolicyFacts, TlsRequirements, TlsVersion, weakCiphers } from '../../core/tls';
-import { formatOption, repeatable } from '../options';
+import { formatOption, option, repeatable } from '../options';
 import { Terminal } from '../terminal';
 
 interface PoliciesOptions {
@@ -20,8 +20,8 @@ export function addPoliciesCommand(program: Command, terminal: Terminal): void {
     .summary('list the TLS security policies of load balancers')
     .description('Lists the TLS security policies of a type of load balancer. With any filter, it lists those that '
       + 'TlsPolicy.satisfying chooses from, its choice first; a filter that is left out then has its default.')
-    .addOption(new Option('--type <type>', 'the type of load balancer').choices(Object.keys(LOAD_BALANCER_NAMES)).default('network'))
-    .addOption(new Option('--minimum-version <version>', 'the oldest protocol that the policy accepts; 1.2 by default').choices(TLS_VERSIONS.map(numberOf)))
+    .addOption(option('--type <type>', 'the type of load balancer').choices(Object.keys(LOAD_BALANCER_NAMES)).default('network'))
+    .addOption(option('--minimum-version <version>', 'the oldest protocol that the policy accepts; 1.2 by default').choices(TLS_VERSIONS.map(numberOf)))
     .option('--fips', 'only policies that use the FIPS 140 validated module; none of them by default')
     .option('--post-quantum', 'only policies with post-quantum key exchange')
     .option('--no-post-quantum', 'only policies without it')
