@@ -6,7 +6,7 @@ import type { Reader } from './reader';
 const NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 const PATCH_LISTS = ['patches', 'patchesStrategicMerge', 'patchesJson6902'];
 const OTHER_CHANGES = ['replacements', 'commonAnnotations', 'helmCharts'];
-const ABOUT_ENDPOINTS = /\bkind"?:\s*"?(Service|Ingress|Gateway)\b|load-?balancer|alb\.ingress\./i;
+const ABOUT_ENDPOINTS = /\bkind"?:\s*[\\"']*(Service\b|Ingress|Gateway)|load-?balancer|alb\.ingress\.|internet-facing|inboundCIDRs|sourceRanges/i;
 
 /** Keeps a kustomization's patches from being read as whole objects, and reports those that may change an endpoint. */
 export function passOverKustomization(reader: Reader, folder: string): void {

@@ -284,8 +284,12 @@ const accelerator = (name) => object('aga.k8s.aws/v1beta1', 'GlobalAccelerator',
 
 export const SIDE_DOORS: Case[] = [
   ['the class annotation, which passes over the parameters', [...ingressClass({ scheme: 'internal' }), ingress(ANNOTATED)], 'internet', OPEN],
+  ['the class annotation under Auto Mode, whose class is not in the input', applied(ingress({ ...ANNOTATED, scheme: 'internal' }), { autoMode: true }), 'unknown'],
   ['an internal Service that is open over IPv6', inner({ ...DUAL, attributes: IPV6_OPEN }), 'internet', OPEN],
   ['the same with only IPv4 ranges', inner({ ...DUAL, attributes: IPV6_OPEN }, from(VPC)), 'private'],
+  ['the same by a placeholder', inner({ ...DUAL, attributes: 'ipv6.deny_all_igw_traffic=${DENY}' }), 'unknown'],
+  ['attributes that are all one placeholder', inner({ ...DUAL, attributes: '${ATTRIBUTES}' }), 'unknown'],
+  ['a placeholder in another attribute', inner({ ...DUAL, attributes: 'access_logs.s3.bucket=${BUCKET}' }), 'private'],
   ['the same without an IPv6 address', inner({ attributes: IPV6_OPEN }), 'private'],
   ['an internal Ingress that is open over IPv6', ingress({ 'scheme': 'internal', ...DUAL, 'load-balancer-attributes': IPV6_OPEN }), 'internet', OPEN],
   ['class parameters that open it', [...ingressClass(IPV6_OPEN_LIST), ingress()], 'internet', OPEN],

@@ -41,6 +41,13 @@ describe('a kustomization', () => {
     expect([base, overlay(object('apps/v1', 'Deployment', 'web', { replicas: 3 }))].map(aboveNote)).toEqual([[], []]);
   });
 
+  test('is reported where it changes the settings of a class', () => {
+    const parameters = overlay(object('elbv2.k8s.aws/v1beta1', 'IngressClassParams', 'shared', { ipAddressType: 'dualstack' }));
+    const byName = { patches: [{ target: { name: 'shared' }, patch: '- op: remove\n  path: /spec/inboundCIDRs' }] };
+    expect([parameters, { ...base, 'prod/kustomization.yaml': byName }].map(aboveNote)).toEqual([['not-read'], ['not-read']]);
+    expect(aboveNote(overlay(object('v1', 'ServiceAccount', 'web', {})))).toEqual([]);
+  });
+
   test('needs a review when such a patch changes', async () => {
     const kinds = async (range: string) => (await diffPaths(folderOf(ranges(OFFICE)), folderOf(ranges(range)))).kinds;
     expect([await kinds(OFFICE), await kinds('0.0.0.0/0')]).toEqual([[], ['unknown']]);

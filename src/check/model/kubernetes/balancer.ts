@@ -6,7 +6,7 @@ import { ControllerId, CONTROLLERS, ServiceSettings } from '../../../core/contro
 import { SchemeName, SCHEMES } from '../../../core/controllers/alb';
 import { LoadBalancerType } from '../../../core/load-balancing';
 import { Manifest } from '../../read/inputs';
-import { EVERYBODY } from '../aws/admission';
+import { Admission, EVERYBODY } from '../aws/admission';
 import { predefinedTls } from '../aws/listener-tls';
 import { EndpointTls } from '../endpoint';
 import { isOpaque, Maybe, whyUnknown } from '../values';
@@ -50,8 +50,8 @@ export interface Balancer {
   readonly related: readonly Manifest[];
   /** Why none of its settings may hold, as a clause. Anyone may then be able to reach it. */
   readonly doubt?: string;
-  /** Whether an attribute lets the internet reach it over IPv6, whatever its scheme. */
-  readonly opensIpv6?: boolean;
+  /** Those whom an attribute lets come from the internet, whatever its scheme. */
+  readonly ipv6Opening?: Admission;
   /** The group whose load balancer an Ingress shares. */
   readonly group?: Maybe;
   /** What else may bear on its sources, as a clause. */

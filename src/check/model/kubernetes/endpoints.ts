@@ -5,7 +5,7 @@ import { AddressSet, isWholeInternet, PRIVATE_SPACE, tooWideFamily } from '../..
 import { ATTRIBUTES, ControllerId, ServiceSettings } from '../../../core/controllers';
 import { SchemeName } from '../../../core/controllers/alb';
 import { Manifest } from '../../read/inputs';
-import { Admission, EVERYBODY, exactly, intersect, IPV6, NOBODY, perhaps, unite } from '../aws/admission';
+import { Admission, EVERYBODY, exactly, intersect, NOBODY, perhaps, unite } from '../aws/admission';
 import { groupBy } from '../aws/catalog';
 import { exposureOf } from '../aws/endpoints';
 import { Endpoint } from '../endpoint';
@@ -52,7 +52,7 @@ function endpointOf(balancer: Balancer, listeners: readonly Listener[], lost?: s
   const schemeDoubt = doubt ?? (scheme.value === undefined ? scheme.cause : scheme.value === 'internal' ? lost : undefined);
   const outer = unite([
     scheme.value === 'internal' && !schemeDoubt ? NOBODY : perhaps(admitted('outer'), schemeDoubt),
-    balancer.opensIpv6 ? intersect(admitted('outer'), exactly(IPV6)) : NOBODY,
+    balancer.ipv6Opening ? intersect(admitted('outer'), balancer.ipv6Opening) : NOBODY,
     // Without client address preservation, the sources see only the accelerator.
     accelerator ? perhaps(EVERYBODY, `${accelerator.id} gives it public addresses`) : NOBODY,
   ]);

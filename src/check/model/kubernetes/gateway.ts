@@ -6,7 +6,7 @@ import {
 } from './filter';
 import { soundsLikeAws } from './ingress-class';
 import { namespaceOf } from './objects';
-import { opensIpv6 } from './side-doors';
+import { ipv6Opening } from './side-doors';
 import { GATEWAY_CONFIGURATION_GROUP, GATEWAY_CONTROLLERS } from '../../../core/controllers';
 import { quote } from '../../../core/text';
 import { Manifest } from '../../read/inputs';
@@ -81,7 +81,7 @@ export function readGateway(context: Context, manifest: Manifest): Gateway | und
       kind: 'gateway',
       controller: CONTROLLER,
       className: textOf(className),
-      opensIpv6: configurations.some((each) => opensIpv6(fieldOf(each, 'spec', 'loadBalancerAttributes'))),
+      ipv6Opening: ipv6Opening(...configurations.map((each) => fieldOf(each, 'spec', 'loadBalancerAttributes'))),
       targets: [],
     },
   };

@@ -29,7 +29,8 @@ export function soundsLikeAws(className: Maybe): boolean {
 export function classOf(context: Context, ingress: Manifest, setup: ClusterSetup): IngressClass | undefined {
   const inAnnotation = annotationOf(ingress, INGRESS_CLASS_ANNOTATION).value;
   const inSpec = fieldOf(ingress, 'spec', 'ingressClassName').value;
-  const isAutoMode = !isAbsent(inSpec) && controllerOf(context.objects.named('IngressClass', inSpec).closestTo(ingress)) === 'auto-mode';
+  const specified = context.objects.named('IngressClass', inSpec).closestTo(ingress);
+  const isAutoMode = specified ? controllerOf(specified) === 'auto-mode' : !isAbsent(inSpec) && setup.autoMode;
   // The Load Balancer Controller puts the annotation first, and then loads no parameters. Auto Mode does not read it.
   const isAnnotated = !isAbsent(inAnnotation) && !isAutoMode;
   const name = isAnnotated ? inAnnotation : inSpec;

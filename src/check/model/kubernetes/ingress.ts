@@ -4,9 +4,10 @@ import { entriesIn, Field, hasEntries, labelOf } from './field';
 import { admittedByGroups, admittedByManagedGroup, either, Filter, outranked, replacedByGroups } from './filter';
 import { backendsOf, ingressAnnotation, Member, readMember } from './ingress-member';
 import { clusterKeyOf } from './objects';
-import { opensIpv6 } from './side-doors';
+import { ipv6Opening } from './side-doors';
 import { GO_TRUE } from '../../../core/controllers';
 import { IngressAnnotation } from '../../../core/controllers/alb';
+import { Admission, unite } from '../aws/admission';
 import { groupBy } from '../aws/catalog';
 import { tcp } from '../aws/traffic';
 import { identityOf, isOpaque, nameOf, textOf, whyUnknown } from '../values';
@@ -33,12 +34,14 @@ const SHARED_BY_PORT: readonly IngressAnnotation[] = ['inbound-cidrs', 'security
 
 /** The Ingresses that share a load balancer. What one of them sets holds for all. */
 class Group {
-  readonly opensIpv6: boolean;
+  readonly ipv6Opening: Admission;
   /** The first member that sets each setting. */
   private readonly setters = new Map<string, Member>();
 
   constructor(readonly members: readonly Member[]) {
-    this.opensIpv6 = members.some((member) => [member.setting('load-balancer-attributes'), ingressAnnotation(member.manifest, 'load-balancer-attributes')].some(opensIpv6));
+    this.ipv6Opening = unite(members.map(({ manifest, setting }) => (
+      ipv6Opening(setting('load-balancer-attributes'), ingressAnnotation(manifest, 'load-balancer-attributes'))
+    )));
     for (const member of members) {
       const keys = settingsOf(member).map(([name, port]) => `${name} ${port}`);
       for (const key of [...keys, ...[...member.ports?.keys() ?? []].map((port) => `listen-ports ${port}`)]) {
@@ -123,7 +126,7 @@ function balancerOf(context: Context, group: Group, member: Member): Balancer {
     doubt,
     listeners,
     caveat: member.ports ? caveat : isOpaque(listed.value) ? whyUnknown(listed.value) : `${labelOf(listed)} cannot be read`,
-    opensIpv6: group.opensIpv6,
+    ipv6Opening: group.ipv6Opening,
     group: member.setting('group.name').value,
     kind: 'ingress',
     type: 'application',

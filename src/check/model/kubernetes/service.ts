@@ -3,7 +3,7 @@ import { ClusterSetup, Context, setupOf } from './cluster';
 import { Field, fieldOf, hasEntries, isSet, itemsIn, keysIn, labelOf, statement, within } from './field';
 import { serviceFilter } from './service-filter';
 import { Ownership, ownershipOf, serviceAnnotation, settingsOf } from './service-owner';
-import { opensIpv6 } from './side-doors';
+import { ipv6Opening } from './side-doors';
 import {
   annotationKey, AnnotationName, ControllerId, CONTROLLERS, isCloudProvider, readingOf, schemeOf, ServiceSettings, splitList,
 } from '../../../core/controllers';
@@ -82,7 +82,7 @@ function balancerOf({ catalog }: Context, service: Service, controller: Controll
     type,
     listeners,
     scheme: schemeFor(service, controller),
-    opensIpv6: attributes && opensIpv6(attributes),
+    ipv6Opening: attributes && ipv6Opening(attributes),
     caveat: privateLink?.value === 'off' ? 'its security groups do not filter PrivateLink traffic' : undefined,
   };
 }

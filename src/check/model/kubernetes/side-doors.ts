@@ -4,15 +4,25 @@ import { entriesIn, Field, fieldOf, itemsIn, within } from './field';
 import { namespaceOf, objectNameOf } from './objects';
 import { ATTRIBUTES, splitAttributes } from '../../../core/controllers';
 import { Manifest } from '../../read/inputs';
+import { Admission, exactly, IPV6, NOBODY, perhaps, unite } from '../aws/admission';
 import { groupBy } from '../aws/catalog';
-import { booleanOf, identityOf, isList, textOf } from '../values';
+import { booleanOf, identityOf, isList, isOpaque, Maybe, nameOf, textOf, whyUnknown } from '../values';
 
-/** Whether attributes, as `key=value` text or as a list of `key` and `value`, let the internet reach an internal load balancer over IPv6. */
-export function opensIpv6(attributes: Field): boolean {
-  const pairs = isList(attributes.value)
-    ? itemsIn(attributes).map((item) => [within(item, 'key').value, within(item, 'value').value])
-    : entriesIn(attributes).flatMap((entry) => splitAttributes(textOf(entry) ?? ''));
-  return pairs.some(([key, value]) => key === ATTRIBUTES.denyInternetGateway && booleanOf(value) === false);
+/** The clients that attributes, as `key=value` text or as lists of `key` and `value`, let reach an internal load balancer from the internet. */
+export function ipv6Opening(...attributes: Field[]): Admission {
+  return unite(attributes.flatMap(denialsIn).map((denies) => (
+    isOpaque(denies) ? perhaps(exactly(IPV6), whyUnknown(denies)) : booleanOf(denies) === false ? exactly(IPV6) : NOBODY
+  )));
+}
+
+/** What is written, or may be, for the attribute that keeps the internet out. */
+function denialsIn(attributes: Field): Maybe[] {
+  const key = ATTRIBUTES.denyInternetGateway;
+  if (isList(attributes.value)) return itemsIn(attributes).filter((item) => within(item, 'key').value === key).map((item) => within(item, 'value').value);
+  return entriesIn(attributes).flatMap((entry): Maybe[] => {
+    const pairs = splitAttributes(nameOf(entry)).filter(([name, value]) => name === key || (isOpaque(entry) && value === undefined));
+    return pairs.map(([, value]) => isOpaque(entry) ? entry : value);
+  });
 }
 
 /** A GlobalAccelerator object of the Load Balancer Controller that names the object as an endpoint, and so gives it public addresses. */
