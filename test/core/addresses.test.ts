@@ -47,6 +47,7 @@ describe('AddressSet', () => {
       expect(members(setA.union(setB).toCidrs())).toEqual(members([...a, ...b]));
       expect(members(setA.subtract(setB).toCidrs())).toEqual(inA.filter((address) => !inB.includes(address)));
       expect(members(setA.intersect(setB).toCidrs())).toEqual(inA.filter((address) => inB.includes(address)));
+      expect(setA.overlaps(setB)).toBe(inB.some((address) => inA.includes(address)));
       expect(setA.contains(setB)).toBe(inB.every((address) => inA.includes(address)));
       expect(setA.size(4) + setA.size(6)).toBe(BigInt(inA.length));
     }), { numRuns: 300 });

@@ -139,13 +139,16 @@ describe('a security group of ours', () => {
     resourceOf(balancer('Token', Access.vpcOnly()).securityGroup).addPropertyOverride('SecurityGroupIngress.0.CidrIp', other);
     const peered = balancer('Peered', Access.privateFrom(new ec2.SecurityGroup(stack, 'Ci', { vpc })));
     (peered.securityGroup.node.children.at(-1) as CfnResource).addPropertyOverride('SourceSecurityGroupId', 'sg-12345678');
+    const late = balancer('Late', Access.vpcOnly());
+    late.connections.allowDefaultPortFrom(new ec2.SecurityGroup(stack, 'Runner', { vpc }));
+    (late.securityGroups[1].node.children.at(-1) as CfnResource).addPropertyOverride('SourceSecurityGroupId', 'sg-12345678');
     const borrower = balancer('Borrower');
     (borrower.loadBalancer.node.defaultChild as CfnResource).addPropertyOverride('SecurityGroups', [borrower, pinged].map(({ securityGroup }) => securityGroup.securityGroupId));
     (balancer('Imported').loadBalancer.node.defaultChild as CfnResource).addPropertyOverride('SecurityGroups', ['sg-12345678']);
 
     const report = reportOf(stack);
     expect([...report.matchAll(/Stack\/(\w+)\/[^\n]*?which its construct was not given/g)].map(([, name]) => name).sort())
-      .toEqual(['Borrower', 'Imported', 'Peered', 'Pinged', 'Token']);
+      .toEqual(['Borrower', 'Imported', 'Late', 'Peered', 'Pinged', 'Token']);
   });
 
   test.each<[string, (made: any) => unknown, string]>([

@@ -69,6 +69,9 @@ test('another stack\'s entry may belong to a network ACL', () => {
 test.each([
   ['half of the internet', { 'Node.SubnetId': ref('PublicA'), 'NodeGroup.SecurityGroupIngress.1': from('0.0.0.0/1', 8080) }, true],
   ['everyone over IPv6', { 'Node.SubnetId': ref('PublicA'), 'Node.Ipv6AddressCount': 1, 'NodeGroup.SecurityGroupIngress.1': from('::/0', 8080) }, true],
+  ['everyone over IPv6, in a subnet that gives such addresses', {
+    'Node.SubnetId': ref('PublicA'), 'PublicA.AssignIpv6AddressOnCreation': true, 'NodeGroup.SecurityGroupIngress.1': from('::/0', 8080),
+  }, true],
   ['everyone over IPv6, with no such address', { 'Node.SubnetId': ref('PublicA'), 'NodeGroup.SecurityGroupIngress.1': from('::/0', 8080) }, false],
   ['an office', { 'Node.SubnetId': ref('PublicA'), 'NodeGroup.SecurityGroupIngress.1': from(OFFICE, 8080) }, false],
 ])('a public target that admits %s', (_, changes, isReported) => {

@@ -280,7 +280,10 @@ const ANNOTATED = { 'scheme': 'internet-facing', 'kubernetes.io/ingress.class': 
 const IPV6_OPEN = 'ipv6.deny_all_igw_traffic=false';
 const DUAL = { 'ip-address-type': 'dualstack' };
 const IPV6_OPEN_LIST = { scheme: 'internal', ipAddressType: 'dualstack', loadBalancerAttributes: [{ key: 'ipv6.deny_all_igw_traffic', value: 'false' }] };
-const accelerator = (name) => object('aga.k8s.aws/v1beta1', 'GlobalAccelerator', 'front', { listeners: [{ endpointGroups: [{ endpoints: [{ type: 'Service', name }] }] }] });
+const accelerator = (name, namespace?) => object('aga.k8s.aws/v1beta1', 'GlobalAccelerator', 'front', {
+  listeners: [{ endpointGroups: [{ endpoints: [{ type: 'Service', name, namespace }] }] }],
+});
+const inShop = ({ metadata, ...rest }: any) => ({ ...rest, metadata: { ...metadata, namespace: 'shop' } });
 
 export const SIDE_DOORS: Case[] = [
   ['the class annotation, which passes over the parameters', [...ingressClass({ scheme: 'internal' }), ingress(ANNOTATED)], 'internet', OPEN],
@@ -296,6 +299,8 @@ export const SIDE_DOORS: Case[] = [
   ['a Gateway configuration that does', gateway(IPV6_OPEN_LIST), 'internet', OPEN],
   ['an accelerator in front', [inner({}, from(VPC)), accelerator('web')], 'unknown'],
   ['an accelerator in front of another', [inner({}, from(VPC)), accelerator('other')], 'private'],
+  ['an accelerator that names its namespace', [inShop(inner({}, from(VPC))), accelerator('web', 'shop')], 'unknown'],
+  ['an accelerator for another namespace', [inShop(inner({}, from(VPC))), accelerator('web', 'blog')], 'private'],
   ['a type in lower case', service({}, { type: 'loadbalancer' }), '', 'error unsupported-service'],
 ];
 
