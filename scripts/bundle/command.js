@@ -12,8 +12,6 @@ const COMMAND_OPTIONS = {
   write: false,
   metafile: true,
   outdir: FOLDER,
-  // Fields that a constructor assigns are quicker than declared ones.
-  tsconfigRaw: { compilerOptions: { useDefineForClassFields: false } },
   // Its UMD build cannot be bundled, and it is loaded only for JSON with a fault.
   external: ['jsonc-parser'],
 };
