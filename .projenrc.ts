@@ -1,5 +1,6 @@
 import { awscdk, javascript } from 'projen';
 import { generateEksProps } from './projenrc/eks-props';
+import { configureFormatter, PRETTIER_OPTIONS } from './projenrc/format';
 import { configureLint, ESLINT_OPTIONS } from './projenrc/lint';
 import { configurePackage, JSII_TARGETS } from './projenrc/packaging';
 import { configureExamples, configureTasks, JEST_OPTIONS } from './projenrc/tasks';
@@ -43,6 +44,8 @@ const project = new awscdk.AwsCdkConstructLibrary({
 
   jestOptions: JEST_OPTIONS,
   eslintOptions: ESLINT_OPTIONS,
+  prettier: true,
+  prettierOptions: PRETTIER_OPTIONS,
   depsUpgrade: false,
   pullRequestTemplate: false,
   githubOptions: { mergify: false, pullRequestLint: false },
@@ -56,6 +59,7 @@ project.addDevDeps('jsii-rosetta@5.9.71', 'jsii-pacmak@1.139.0');
 generateEksProps(project);
 configureTasks(project);
 configureExamples(project);
+configureFormatter(project);
 configureLint(project);
 configurePackage(project);
 project.synth();

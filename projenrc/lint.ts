@@ -21,6 +21,8 @@ export function configureLint(project: awscdk.AwsCdkConstructLibrary): void {
   for (const pattern of ['!*.js', '/lib/', '/dist/', 'cdk.out', 'node_modules/']) eslint.ignorePatterns.push(pattern);
 
   eslint.addRules({
+    // "npm run format:check" does this in a fraction of the time.
+    'prettier/prettier': 'off',
     // Address arithmetic is bit arithmetic.
     'no-bitwise': 'off',
     '@typescript-eslint/no-explicit-any': 'error',
