@@ -30,7 +30,14 @@ const project = new awscdk.AwsCdkConstructLibrary({
   jsiiVersion: '~5.9.0',
   typescriptVersion: '~5.9.0',
   bumpPackage: 'commit-and-tag-version@^12',
-  bundledDeps: ['commander@^14', 'csv-parse@^7', 'fastest-levenshtein@^1', 'ipaddr.js@^2', 'jsonc-parser@^3', 'yaml@^2'],
+  bundledDeps: [
+    'commander@^14',
+    'csv-parse@^7',
+    'fastest-levenshtein@^1',
+    'ipaddr.js@^2',
+    'jsonc-parser@^3',
+    'yaml@^2',
+  ],
   devDeps: [
     '@aws-cdk/lambda-layer-kubectl-v35@^2',
     '@microsoft/jest-sarif@1.0.0-beta.0',

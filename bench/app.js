@@ -18,27 +18,37 @@ const clusterProps = {
   mastersRole: new iam.Role(stack, 'Admin', { assumedBy: new iam.AccountRootPrincipal() }),
   kubectlProviderOptions: { kubectlLayer: new KubectlV35Layer(stack, 'Kubectl') },
 };
-const machines = Array.from({ length: BALANCERS }, (_, index) => new ec2.Instance(stack, `Machine${index}`, {
-  vpc,
-  instanceType: new ec2.InstanceType('m7i.large'),
-  machineImage: ec2.MachineImage.latestAmazonLinux2023(),
-}));
+const machines = Array.from(
+  { length: BALANCERS },
+  (_, index) =>
+    new ec2.Instance(stack, `Machine${index}`, {
+      vpc,
+      instanceType: new ec2.InstanceType('m7i.large'),
+      machineImage: ec2.MachineImage.latestAmazonLinux2023(),
+    }),
+);
 
 function ours() {
   const { Access, Allowlist, RestrictedEksCluster, SecureApiLoadBalancer } = require('cdk-kube-perimeter');
   const access = Access.internetFrom(Allowlist.of(...RANGES), Allowlist.natGatewaysOf(vpc));
   new RestrictedEksCluster(stack, 'Cluster', { ...clusterProps, access });
-  machines.forEach((machine, index) => new SecureApiLoadBalancer(stack, `Api${index}`, {
-    vpc,
-    access,
-    targets: [new InstanceTarget(machine)],
-    targetSecurityGroups: machine.connections.securityGroups,
-  }));
+  machines.forEach(
+    (machine, index) =>
+      new SecureApiLoadBalancer(stack, `Api${index}`, {
+        vpc,
+        access,
+        targets: [new InstanceTarget(machine)],
+        targetSecurityGroups: machine.connections.securityGroups,
+      }),
+  );
 }
 
 function plain() {
   const ranges = [...RANGES, ...vpc.publicSubnets.map((subnet) => `${subnet.node.findChild('EIP').ref}/32`)];
-  new eks.Cluster(stack, 'Cluster', { ...clusterProps, endpointAccess: eks.EndpointAccess.PUBLIC_AND_PRIVATE.onlyFrom(...ranges) });
+  new eks.Cluster(stack, 'Cluster', {
+    ...clusterProps,
+    endpointAccess: eks.EndpointAccess.PUBLIC_AND_PRIVATE.onlyFrom(...ranges),
+  });
   machines.forEach((machine, index) => {
     const port = 6443;
     const group = new ec2.SecurityGroup(stack, `Group${index}`, { vpc, allowAllOutbound: false });

@@ -10,5 +10,8 @@ const CODE = '"**/*.{ts,js}" .projenrc.ts';
 export function configureFormatter(project: awscdk.AwsCdkConstructLibrary): void {
   project.prettier?.addIgnorePattern('*.generated.ts');
   project.addTask('format', { description: 'Format the code', exec: `prettier --log-level warn --write ${CODE}` });
-  project.addTask('format:check', { description: 'Fail if any code is not formatted', exec: `prettier --check ${CODE}` });
+  project.addTask('format:check', {
+    description: 'Fail if any code is not formatted',
+    exec: `prettier --check ${CODE}`,
+  });
 }

@@ -26,12 +26,15 @@ export function configureLint(project: awscdk.AwsCdkConstructLibrary): void {
     // Address arithmetic is bit arithmetic.
     'no-bitwise': 'off',
     '@typescript-eslint/no-explicit-any': 'error',
-    'import/no-restricted-paths': ['error', {
-      zones: Object.entries(FORBIDDEN_IMPORTS).map(([folder, forbidden]) => ({
-        target: `./src/${folder}`,
-        from: [...forbidden.map((name) => `./src/${name}`), './src/index.ts'],
-      })),
-    }],
+    'import/no-restricted-paths': [
+      'error',
+      {
+        zones: Object.entries(FORBIDDEN_IMPORTS).map(([folder, forbidden]) => ({
+          target: `./src/${folder}`,
+          from: [...forbidden.map((name) => `./src/${name}`), './src/index.ts'],
+        })),
+      },
+    ],
   });
   eslint.addOverride({
     files: ['src/core/**', 'src/check/**', 'src/cli/**'],
@@ -43,15 +46,21 @@ export function configureLint(project: awscdk.AwsCdkConstructLibrary): void {
     // The package's own name resolves only once lib/ is built, and the verdict must not depend on that.
     rules: {
       'import/no-unresolved': ['error', { ignore: ['^cdk-kube-perimeter$'] }],
-      'import/order': ['error', {
-        groups: ['builtin', 'external'],
-        alphabetize: { order: 'asc', caseInsensitive: true },
-        pathGroups: [{ pattern: 'cdk-kube-perimeter', group: 'external' }],
-        pathGroupsExcludedImportTypes: ['builtin'],
-      }],
+      'import/order': [
+        'error',
+        {
+          groups: ['builtin', 'external'],
+          alphabetize: { order: 'asc', caseInsensitive: true },
+          pathGroups: [{ pattern: 'cdk-kube-perimeter', group: 'external' }],
+          pathGroupsExcludedImportTypes: ['builtin'],
+        },
+      ],
     },
   });
-  eslint.addOverride({ files: ['examples/**', 'bench/**', 'scripts/**'], rules: { 'import/no-extraneous-dependencies': 'off' } });
+  eslint.addOverride({
+    files: ['examples/**', 'bench/**', 'scripts/**'],
+    rules: { 'import/no-extraneous-dependencies': 'off' },
+  });
   eslint.addOverride({
     files: ['*.js'],
     extends: ['plugin:@typescript-eslint/disable-type-checked'],

@@ -21,11 +21,15 @@ export function configurePackage(project: awscdk.AwsCdkConstructLibrary): void {
     './.jsii': './.jsii',
   });
   project.addPackageIgnore('.jsii.tabl.json');
-  for (const folder of ['.ci', '.tools', 'bench', 'docs', 'examples', 'rosetta', 'scripts']) project.addPackageIgnore(`/${folder}/`);
+  for (const folder of ['.ci', '.tools', 'bench', 'docs', 'examples', 'rosetta', 'scripts']) {
+    project.addPackageIgnore(`/${folder}/`);
+  }
 
   // A Go package is its source, and test/e2e compiles it within an app.
   project.tasks.tryFind('package:go')?.reset('jsii-pacmak -v --target go --code-only');
 
   // The publisher defaults to the same registry, and commits name no registry host.
-  project.github?.tryFindWorkflow('release')?.file?.patch(JsonPatch.remove('/jobs/release_npm/steps/9/env/NPM_REGISTRY'));
+  project.github
+    ?.tryFindWorkflow('release')
+    ?.file?.patch(JsonPatch.remove('/jobs/release_npm/steps/9/env/NPM_REGISTRY'));
 }

@@ -23,9 +23,12 @@ export function configureTasks(project: awscdk.AwsCdkConstructLibrary): void {
   // Builds lib/ for an install from a git URL, and for npm pack.
   project.setScript('prepare', COMPILE_IF_NEEDED.exec);
 
-  project.testTask.reset('jest --testPathIgnorePatterns=/test/e2e/ --testPathIgnorePatterns=/node_modules/ --maxWorkers=100% --ci', {
-    receiveArgs: true,
-  });
+  project.testTask.reset(
+    'jest --testPathIgnorePatterns=/test/e2e/ --testPathIgnorePatterns=/node_modules/ --maxWorkers=100% --ci',
+    {
+      receiveArgs: true,
+    },
+  );
   project.removeTask('test:update');
   project.tasks.addEnvironment('JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION', '20');
   project.compileTask.exec('node scripts/bundle');
@@ -36,7 +39,11 @@ export function configureTasks(project: awscdk.AwsCdkConstructLibrary): void {
   });
   project.addTask('start', {
     description: 'Synthesize the examples with the CDK CLI, and show who can reach their endpoints',
-    steps: [COMPILE_IF_NEEDED, { exec: 'node scripts/synth-examples.js' }, { exec: 'node lib/cli/main.js check examples/cdk.out' }],
+    steps: [
+      COMPILE_IF_NEEDED,
+      { exec: 'node scripts/synth-examples.js' },
+      { exec: 'node lib/cli/main.js check examples/cdk.out' },
+    ],
   });
   project.addTask('generate', {
     description: 'Bring every generated file up to date',

@@ -7,7 +7,13 @@ function cdkSynth(cwd, args = [], options = {}) {
     cwd,
     encoding: 'utf8',
     ...options,
-    env: { ...process.env, AWS_EC2_METADATA_DISABLED: 'true', CDK_DISABLE_CLI_TELEMETRY: 'true', CDK_DISABLE_VERSION_CHECK: 'true', ...options.env },
+    env: {
+      ...process.env,
+      AWS_EC2_METADATA_DISABLED: 'true',
+      CDK_DISABLE_CLI_TELEMETRY: 'true',
+      CDK_DISABLE_VERSION_CHECK: 'true',
+      ...options.env,
+    },
   });
 }
 

@@ -23,7 +23,13 @@ export type { OperatorTunnelProps } from './eks/operator-tunnel';
 export { RestrictedEksCluster } from './eks/restricted-eks-cluster';
 export type { ApiAccessOptions, RestrictedEksClusterProps } from './eks/restricted-eks-cluster';
 
-export { DnsController, ServiceBackendProtocol, ServiceController, ServiceProtocol, ServiceTargetType } from './service/choices';
+export {
+  DnsController,
+  ServiceBackendProtocol,
+  ServiceController,
+  ServiceProtocol,
+  ServiceTargetType,
+} from './service/choices';
 export { LoadBalancedService } from './service/load-balanced-service';
 export type { LoadBalancedServiceOptions, LoadBalancedServiceProps } from './service/load-balanced-service';
 export type { ServiceHealthCheck, ServiceOptions, ServicePort, ServiceTls } from './service/options';
@@ -39,7 +45,13 @@ export { Authorizer, SubjectAccessReviewVersion, WebhookFailurePolicy } from './
 export type { WebhookAuthorizerOptions, WebhookExemption } from './kubeadm/config/authorizer';
 export { KubeadmConfig } from './kubeadm/config/kubeadm-config';
 export { HostPathType } from './kubeadm/config/props';
-export type { ControlPlaneComponentOptions, ExtraArgument, ExtraVolume, KubeadmConfigProps, LocalEtcdOptions } from './kubeadm/config/props';
+export type {
+  ControlPlaneComponentOptions,
+  ExtraArgument,
+  ExtraVolume,
+  KubeadmConfigProps,
+  LocalEtcdOptions,
+} from './kubeadm/config/props';
 
 export { NodeLocalApiProxy } from './kubeadm/proxy/node-local-api-proxy';
 export { ProxyEngine, ProxyRunMode } from './kubeadm/proxy/props';

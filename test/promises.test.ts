@@ -12,5 +12,9 @@ test('the rule IDs and their severities are pinned', () => {
 });
 
 test.each(['ERRORS', 'WARNINGS'] as const)('the codes of %s are pinned, and each has one meaning', (kind) => {
-  expect(Object.values(CODES).flatMap((area) => Object.keys(area[kind])).sort()).toEqual(released[kind.toLowerCase()]);
+  expect(
+    Object.values(CODES)
+      .flatMap((area) => Object.keys(area[kind]))
+      .sort(),
+  ).toEqual(released[kind.toLowerCase()]);
 });

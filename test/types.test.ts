@@ -13,28 +13,36 @@ const PREAMBLE = [
 
 /** A line, and a part of the compiler's complaint; none for a line that must compile. */
 const LINES = [
-  ['new SecureApiLoadBalancer(scope, "A", { vpc, access, listeners: [ApiListener.passthrough({ idleTimeout }), ApiListener.tls({ certificate, policy })] })'],
+  [
+    'new SecureApiLoadBalancer(scope, "A", { vpc, access, listeners: [ApiListener.passthrough({ idleTimeout }), ApiListener.tls({ certificate, policy })] })',
+  ],
   ['new ClassicApiLoadBalancer(scope, "A", { vpc, access, idleTimeout })'],
-  ['ApiListener.tls({ policy })', '\'certificate\' is missing'],
-  ['ApiListener.passthrough({ policy })', '\'policy\' does not exist'],
-  ['ApiListener.passthrough({ certificate })', '\'certificate\' does not exist'],
-  ['ApiListener.tls({ certificate, idleTimeout })', '\'idleTimeout\' does not exist'],
-  ['ApiListener.tls({ certificate, policy: "ELBSecurityPolicy-2016-08" })', 'not assignable to type \'TlsPolicy\''],
-  ['ApiListener.tls({ certificate: "arn" })', 'not assignable to type \'ICertificate\''],
+  ['ApiListener.tls({ policy })', "'certificate' is missing"],
+  ['ApiListener.passthrough({ policy })', "'policy' does not exist"],
+  ['ApiListener.passthrough({ certificate })', "'certificate' does not exist"],
+  ['ApiListener.tls({ certificate, idleTimeout })', "'idleTimeout' does not exist"],
+  ['ApiListener.tls({ certificate, policy: "ELBSecurityPolicy-2016-08" })', "not assignable to type 'TlsPolicy'"],
+  ['ApiListener.tls({ certificate: "arn" })', "not assignable to type 'ICertificate'"],
   ['TlsPolicy.unlisted("ELBSecurityPolicy-2030-01")', 'Expected 2 arguments'],
-  ['TlsPolicy.satisfying({ minimumVersion: "1.2" })', 'not assignable to type \'TlsVersion'],
-  ['Access.internetFrom(group)', 'not assignable to parameter of type \'Allowlist\''],
-  ['new SecureApiLoadBalancer(scope, "A", { vpc })', '\'access\' is missing'],
-  ['new SecureApiLoadBalancer(scope, "A", { vpc, access, internetFacing: true })', '\'internetFacing\' does not exist'],
-  ['new SecureApiLoadBalancer(scope, "A", { vpc, access, policy })', '\'policy\' does not exist'],
-  ['new SecureApiLoadBalancer(scope, "A", { vpc, access, idleTimeout })', '\'idleTimeout\' does not exist'],
-  ['new ClassicApiLoadBalancer(scope, "A", { vpc })', '\'access\' is missing'],
-  ['new ClassicApiLoadBalancer(scope, "A", { vpc, access, dualStack: true })', '\'dualStack\' does not exist'],
-  ['new ClassicApiLoadBalancer(scope, "A", { vpc, access, healthCheck: { path: "/readyz" } })', '\'path\' does not exist'],
+  ['TlsPolicy.satisfying({ minimumVersion: "1.2" })', "not assignable to type 'TlsVersion"],
+  ['Access.internetFrom(group)', "not assignable to parameter of type 'Allowlist'"],
+  ['new SecureApiLoadBalancer(scope, "A", { vpc })', "'access' is missing"],
+  ['new SecureApiLoadBalancer(scope, "A", { vpc, access, internetFacing: true })', "'internetFacing' does not exist"],
+  ['new SecureApiLoadBalancer(scope, "A", { vpc, access, policy })', "'policy' does not exist"],
+  ['new SecureApiLoadBalancer(scope, "A", { vpc, access, idleTimeout })', "'idleTimeout' does not exist"],
+  ['new ClassicApiLoadBalancer(scope, "A", { vpc })', "'access' is missing"],
+  ['new ClassicApiLoadBalancer(scope, "A", { vpc, access, dualStack: true })', "'dualStack' does not exist"],
+  [
+    'new ClassicApiLoadBalancer(scope, "A", { vpc, access, healthCheck: { path: "/readyz" } })',
+    "'path' does not exist",
+  ],
   ['new RestrictedEksCluster(scope, "A", { vpc, version, access })'],
-  ['new RestrictedEksCluster(scope, "A", { vpc, version })', '\'access\' is missing'],
-  ['new RestrictedEksCluster(scope, "A", { version, access })', '\'vpc\' is missing'],
-  ['new RestrictedEksCluster(scope, "A", { vpc, version, access, endpointAccess: undefined })', '\'endpointAccess\' does not exist'],
+  ['new RestrictedEksCluster(scope, "A", { vpc, version })', "'access' is missing"],
+  ['new RestrictedEksCluster(scope, "A", { version, access })', "'vpc' is missing"],
+  [
+    'new RestrictedEksCluster(scope, "A", { vpc, version, access, endpointAccess: undefined })',
+    "'endpointAccess' does not exist",
+  ],
 ];
 
 /** The complaints for each line of one program. */
@@ -51,10 +59,13 @@ function compile(lines: string[]) {
   };
   const host = { ...ts.createCompilerHost(options), jsDocParsingMode: ts.JSDocParsingMode.ParseNone };
   const source = ts.createSourceFile(file, lines.join('\n'), options.target);
-  const getSourceFile = (name, ...rest: [any]) => name === file ? source : host.getSourceFile(name, ...rest);
+  const getSourceFile = (name, ...rest: [any]) => (name === file ? source : host.getSourceFile(name, ...rest));
   const diagnostics = ts.createProgram([file], options, { ...host, getSourceFile }).getSemanticDiagnostics(source);
-  return lines.map((_, line) => diagnostics.filter(({ start }) => source.getLineAndCharacterOfPosition(start!).line === line)
-    .map(({ messageText }) => ts.flattenDiagnosticMessageText(messageText, ' ')));
+  return lines.map((_, line) =>
+    diagnostics
+      .filter(({ start }) => source.getLineAndCharacterOfPosition(start!).line === line)
+      .map(({ messageText }) => ts.flattenDiagnosticMessageText(messageText, ' ')),
+  );
 }
 
 const complaints = compile([...PREAMBLE, ...LINES.map(([line]) => `${line};`)]);

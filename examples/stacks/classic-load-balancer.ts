@@ -29,6 +29,9 @@ export class ClassicLoadBalancerStack extends Stack {
       listeners: [ApiListener.passthrough(), ApiListener.tls({ port: 8443, certificate })],
       idleTimeout: Duration.hours(1),
     });
-    Perimeter.acknowledge(api, { rule: 'weak-ciphers', reason: 'Every Classic policy has them, and this is the strictest.' });
+    Perimeter.acknowledge(api, {
+      rule: 'weak-ciphers',
+      reason: 'Every Classic policy has them, and this is the strictest.',
+    });
   }
 }

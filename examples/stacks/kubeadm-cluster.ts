@@ -23,7 +23,12 @@ export class KubeadmClusterStack extends Stack {
         kubernetesVersion: '1.34.3',
         authorization: [
           Authorizer.node(),
-          Authorizer.webhook({ name: 'pam', url: 'https://pam.example.com/authorize', failurePolicy: WebhookFailurePolicy.DENY, tokenFile: TOKEN_FILE }),
+          Authorizer.webhook({
+            name: 'pam',
+            url: 'https://pam.example.com/authorize',
+            failurePolicy: WebhookFailurePolicy.DENY,
+            tokenFile: TOKEN_FILE,
+          }),
           Authorizer.rbac(),
         ],
       }),

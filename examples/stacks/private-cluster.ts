@@ -11,7 +11,9 @@ export class PrivateClusterStack extends Stack {
   constructor(scope: Construct, id: string) {
     super(scope, id);
 
-    const vpc = new ec2.Vpc(this, 'Vpc', { subnetConfiguration: [{ name: 'Isolated', subnetType: ec2.SubnetType.PRIVATE_ISOLATED }] });
+    const vpc = new ec2.Vpc(this, 'Vpc', {
+      subnetConfiguration: [{ name: 'Isolated', subnetType: ec2.SubnetType.PRIVATE_ISOLATED }],
+    });
     const admin = iam.Role.fromRoleName(this, 'Admin', 'PlatformAdmin');
 
     const cluster = new RestrictedEksCluster(this, 'Cluster', {

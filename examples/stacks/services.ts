@@ -3,7 +3,16 @@ import { Duration, Stack } from 'aws-cdk-lib';
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import * as eks from 'aws-cdk-lib/aws-eks-v2';
 import * as iam from 'aws-cdk-lib/aws-iam';
-import { Access, Allowlist, ApiListener, ExposurePolicy, RestrictedEksCluster, SecureApiLoadBalancer, ServiceBackendProtocol, ServiceTarget } from 'cdk-kube-perimeter';
+import {
+  Access,
+  Allowlist,
+  ApiListener,
+  ExposurePolicy,
+  RestrictedEksCluster,
+  SecureApiLoadBalancer,
+  ServiceBackendProtocol,
+  ServiceTarget,
+} from 'cdk-kube-perimeter';
 import { Construct } from 'constructs';
 
 /** A cluster in which nothing turns public by accident: an internal Service, a bound one for a partner, and a policy for the rest. */
@@ -40,7 +49,13 @@ export class ServicesStack extends Stack {
       vpc,
       access: Access.internetFrom(Allowlist.of('44.10.20.0/24')),
       targets: [
-        new ServiceTarget(this, 'OrdersPods', { cluster, name: 'orders', port: 443, targetPort: 8443, backendProtocol: ServiceBackendProtocol.TLS }),
+        new ServiceTarget(this, 'OrdersPods', {
+          cluster,
+          name: 'orders',
+          port: 443,
+          targetPort: 8443,
+          backendProtocol: ServiceBackendProtocol.TLS,
+        }),
       ],
       listeners: [ApiListener.passthrough({ port: 443 })],
     });

@@ -20,7 +20,11 @@ const COMMAND_OPTIONS = {
 async function deferredFiles() {
   const { metafile } = await build({ ...COMMAND_OPTIONS, entryPoints: [START] });
   const imports = Object.values(metafile.inputs).flatMap((input) => input.imports);
-  return [...new Set(imports.filter((each) => each.kind === 'require-call' && each.path.startsWith('src/')).map((each) => each.path))];
+  return [
+    ...new Set(
+      imports.filter((each) => each.kind === 'require-call' && each.path.startsWith('src/')).map((each) => each.path),
+    ),
+  ];
 }
 
 /** Makes the entry point "rest" of the deferred files, and takes each of them from there. */
@@ -29,23 +33,33 @@ const deferring = (files) => ({
   setup(builder) {
     builder.onResolve({ filter: /^rest$/ }, () => ({ path: 'rest', namespace: 'rest' }));
     builder.onLoad({ filter: /./, namespace: 'rest' }, () => ({
-      contents: [`import './${START}';`, ...files.map((file, index) => `export * as file${index} from './${file}';`)].join('\n'),
+      contents: [
+        `import './${START}';`,
+        ...files.map((file, index) => `export * as file${index} from './${file}';`),
+      ].join('\n'),
       resolveDir: ROOT,
     }));
     builder.onResolve({ filter: /^\./ }, ({ path: name, kind, namespace, resolveDir }) => {
       if (namespace === 'deferred') return { path: name, external: true };
       const stem = path.resolve(resolveDir, name);
-      const index = files.findIndex((file) => [`${stem}.ts`, path.join(stem, 'index.ts')].includes(path.join(ROOT, file)));
+      const index = files.findIndex((file) =>
+        [`${stem}.ts`, path.join(stem, 'index.ts')].includes(path.join(ROOT, file)),
+      );
       return kind === 'require-call' && index >= 0 ? { path: `file${index}`, namespace: 'deferred' } : undefined;
     });
-    builder.onLoad({ filter: /./, namespace: 'deferred' }, ({ path: name }) => ({ contents: `module.exports = require('./rest.part.js').${name};` }));
+    builder.onLoad({ filter: /./, namespace: 'deferred' }, ({ path: name }) => ({
+      contents: `module.exports = require('./rest.part.js').${name};`,
+    }));
   },
 });
 
 /** A part in the form that src/cli/parts.ts runs. */
 async function asPart(text) {
   // Left to esbuild, each export would become a getter, which is slow both to define and to call.
-  const script = text.replace(/^export \{([^}]*)\};$/m, (_, names) => `module.exports = {${names.replace(/(\S+) as (\w+)/g, '$2: $1')}};`);
+  const script = text.replace(
+    /^export \{([^}]*)\};$/m,
+    (_, names) => `module.exports = {${names.replace(/(\S+) as (\w+)/g, '$2: $1')}};`,
+  );
   const { code } = await transform(script, { format: 'cjs', target: OPTIONS.target, minify: true, lineLimit: 200 });
   return `(function (require, module, __dirname) {'use strict';${inAscii(code)}})`;
 }
@@ -54,7 +68,7 @@ async function asPart(text) {
 async function bundleCommand() {
   const { outputFiles } = await build({
     ...COMMAND_OPTIONS,
-    entryPoints: { 'unused': START, 'rest.part': 'rest' },
+    entryPoints: { unused: START, 'rest.part': 'rest' },
     // What both entry points reach is all that the first one holds.
     chunkNames: 'start.part',
     splitting: true,
@@ -68,7 +82,12 @@ async function bundleCommand() {
     writeFileSync(file, part);
     hash.update(part);
   }
-  await build({ ...OPTIONS, entryPoints: ['src/cli/main.ts'], outdir: FOLDER, define: { PARTS_HASH: JSON.stringify(hash.digest('hex')) } });
+  await build({
+    ...OPTIONS,
+    entryPoints: ['src/cli/main.ts'],
+    outdir: FOLDER,
+    define: { PARTS_HASH: JSON.stringify(hash.digest('hex')) },
+  });
 }
 
 module.exports = { bundleCommand };

@@ -2,14 +2,16 @@ const { CODES } = require('../../lib/core/codes');
 
 const rows = (codes, kind) => Object.entries(codes).map(([code, meaning]) => `| \`${code}\` | ${kind} | ${meaning} |`);
 
-const sections = Object.entries(CODES).map(([heading, { ERRORS, WARNINGS }]) => [
-  `## ${heading}`,
-  '',
-  '| Code | Kind | Meaning |',
-  '| --- | --- | --- |',
-  ...rows(ERRORS, 'error'),
-  ...rows(WARNINGS, 'warning'),
-].join('\n'));
+const sections = Object.entries(CODES).map(([heading, { ERRORS, WARNINGS }]) =>
+  [
+    `## ${heading}`,
+    '',
+    '| Code | Kind | Meaning |',
+    '| --- | --- | --- |',
+    ...rows(ERRORS, 'error'),
+    ...rows(WARNINGS, 'warning'),
+  ].join('\n'),
+);
 
 exports['docs/error-codes.md'] = `# Error codes
 

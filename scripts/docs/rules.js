@@ -2,7 +2,7 @@ const { everyRule } = require('../../lib/check/rules');
 
 const GROUPS = ['Exposed', 'Locked out', 'Weak TLS', 'Will not deploy', 'Silently ignored', 'kubeadm', 'Unknown'];
 
-const rules = everyRule().sort((a, b) => a.id < b.id ? -1 : 1);
+const rules = everyRule().sort((a, b) => (a.id < b.id ? -1 : 1));
 
 for (const { id, group, severity, summary, explanation, remedy } of rules) {
   exports[`docs/rules/${id}.md`] = `# ${id}
@@ -23,14 +23,17 @@ If a finding is intended, [acknowledge](../checker.md#acknowledging-a-finding) \
 `;
 }
 
-const sections = [...new Set([...GROUPS, ...rules.map(({ group }) => group)])].map((heading) => [
-  `## ${heading}`,
-  '',
-  '| Rule | Severity | Finds |',
-  '| --- | --- | --- |',
-  ...rules.filter(({ group }) => group === heading)
-    .map(({ id, severity, summary }) => `| [${id}](${id}.md) | ${severity} | ${summary.replaceAll('|', '\\|')} |`),
-].join('\n'));
+const sections = [...new Set([...GROUPS, ...rules.map(({ group }) => group)])].map((heading) =>
+  [
+    `## ${heading}`,
+    '',
+    '| Rule | Severity | Finds |',
+    '| --- | --- | --- |',
+    ...rules
+      .filter(({ group }) => group === heading)
+      .map(({ id, severity, summary }) => `| [${id}](${id}.md) | ${severity} | ${summary.replaceAll('|', '\\|')} |`),
+  ].join('\n'),
+);
 
 exports['docs/rules/README.md'] = `# Rules
 

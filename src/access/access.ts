@@ -10,7 +10,11 @@ import { requireReason } from '../core/validate';
 type AccessSpec =
   | { readonly kind: 'vpc-only' }
   | { readonly kind: 'whole-internet'; readonly reason: string }
-  | { readonly kind: 'private' | 'internet'; readonly entries: readonly Entry[]; readonly groups: readonly ec2.IPeer[] };
+  | {
+      readonly kind: 'private' | 'internet';
+      readonly entries: readonly Entry[];
+      readonly groups: readonly ec2.IPeer[];
+    };
 
 /** Who can reach an endpoint. Its scheme, subnets and rules all follow from this one value. */
 export class Access {
@@ -27,13 +31,21 @@ export class Access {
   /** Private, and open to these ranges, such as corporate networks that reach the VPC through a VPN. */
   public static privateFromRanges(...allowlists: Allowlist[]): Access {
     const where = 'Access.privateFromRanges';
-    return new Access({ kind: 'private', entries: requirePrivateSources(entriesOf(allowlists, where), where), groups: [] });
+    return new Access({
+      kind: 'private',
+      entries: requirePrivateSources(entriesOf(allowlists, where), where),
+      groups: [],
+    });
   }
 
   /** On the internet, and open to these public ranges. */
   public static internetFrom(...allowlists: Allowlist[]): Access {
     const where = 'Access.internetFrom';
-    return new Access({ kind: 'internet', entries: requirePublicSources(entriesOf(allowlists, where), where), groups: [] });
+    return new Access({
+      kind: 'internet',
+      entries: requirePublicSources(entriesOf(allowlists, where), where),
+      groups: [],
+    });
   }
 
   /** On the internet, and open to everyone. Load balancers and Services take this; clusters refuse it. */

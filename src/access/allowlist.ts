@@ -55,7 +55,11 @@ export class Allowlist {
    * A token must give a CIDR, or be an Elastic IP. It counts as IPv4 unless it ends in a prefix length above 32.
    */
   public static of(...ranges: string[]): Allowlist {
-    return new Allowlist(ranges.map((range) => rangeEntry(range, 'Allowlist.of')), 'Allowlist.of', 'Give at least one address or range.');
+    return new Allowlist(
+      ranges.map((range) => rangeEntry(range, 'Allowlist.of')),
+      'Allowlist.of',
+      'Give at least one address or range.',
+    );
   }
 
   /**
@@ -83,7 +87,10 @@ export class Allowlist {
         fix: 'Give "pl-" and 8 or 17 hexadecimal digits, not the name or ARN.',
       });
     }
-    const maxEntries = requireWithin(origin, 'maxEntries', options?.maxEntries, { min: 1, max: QUOTAS.entriesPerPrefixList });
+    const maxEntries = requireWithin(origin, 'maxEntries', options?.maxEntries, {
+      min: 1,
+      max: QUOTAS.entriesPerPrefixList,
+    });
     return new Allowlist([{ kind: 'prefix-list', id, maxEntries, family: options.ipv6 ? 6 : 4, origin }], origin, '');
   }
 
@@ -98,13 +105,21 @@ export class Allowlist {
         fix: `Run "npx kube-perimeter deployer-ip", or pass "--context ${DEPLOYER_CONTEXT_KEY}=ADDRESS" to cdk.`,
       });
     }
-    return new Allowlist(cidrs.map((cidr) => knownRange(cidr, origin, 'Deployer')), origin, '');
+    return new Allowlist(
+      cidrs.map((cidr) => knownRange(cidr, origin, 'Deployer')),
+      origin,
+      '',
+    );
   }
 
   /** @internal */
   public readonly _entries: readonly Entry[];
 
-  private constructor(entries: readonly Entry[], private readonly origin: string, fixIfEmpty: string) {
+  private constructor(
+    entries: readonly Entry[],
+    private readonly origin: string,
+    fixIfEmpty: string,
+  ) {
     if (entries.length === 0) {
       throw new PerimeterError('empty-allowlist', {
         where: origin,
@@ -118,11 +133,19 @@ export class Allowlist {
   /** The same list, exempt from the limit on width. It still cannot be the whole internet. */
   public allowWide(reason: string): Allowlist {
     const wideReason = requireReason('allowWide', reason);
-    return new Allowlist(this._entries.map((entry) => ({ ...entry, wideReason })), this.origin, '');
+    return new Allowlist(
+      this._entries.map((entry) => ({ ...entry, wideReason })),
+      this.origin,
+      '',
+    );
   }
 
   /** The IPv4 part of the list, for an endpoint that has no IPv6 address. */
   public ipv4Only(): Allowlist {
-    return new Allowlist(this._entries.filter(({ family }) => family === 4), this.origin, 'It has only IPv6 ranges; remove ipv4Only().');
+    return new Allowlist(
+      this._entries.filter(({ family }) => family === 4),
+      this.origin,
+      'It has only IPv6 ranges; remove ipv4Only().',
+    );
   }
 }

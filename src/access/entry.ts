@@ -45,12 +45,19 @@ export function rangeEntry(text: string, origin: string, family?: Family): Known
     throw new PerimeterError('invalid-address', {
       where: origin,
       problem: `${quote(text)} is not a string.`,
-      fix: Array.isArray(text) ? 'Give each range as an argument of its own, spreading a list with "...".'
+      fix: Array.isArray(text)
+        ? 'Give each range as an argument of its own, spreading a list with "...".'
         : 'Give an address or range; if it comes from the environment or from context, check that it is set.',
     });
   }
   if (text === LOOKUP_PLACEHOLDER_CIDR || text.startsWith('dummy-value-for-')) {
-    return { kind: 'opaque', text: LOOKUP_PLACEHOLDER_CIDR, family: 4, origin, source: text === LOOKUP_PLACEHOLDER_CIDR ? 'lookup' : undefined };
+    return {
+      kind: 'opaque',
+      text: LOOKUP_PLACEHOLDER_CIDR,
+      family: 4,
+      origin,
+      source: text === LOOKUP_PLACEHOLDER_CIDR ? 'lookup' : undefined,
+    };
   }
   if (Token.isUnresolved([text]) && Tokenization.reverseList([text])) {
     throw new PerimeterError('token-not-allowed', {
@@ -59,13 +66,20 @@ export function rangeEntry(text: string, origin: string, family?: Family): Known
       fix: 'Name each item with Fn.select, or use Allowlist.prefixList.',
     });
   }
-  return Token.isUnresolved(text) ? tokenEntry(text, origin, family) : knownRange(parseCidr(text.trim(), origin), origin);
+  return Token.isUnresolved(text)
+    ? tokenEntry(text, origin, family)
+    : knownRange(parseCidr(text.trim(), origin), origin);
 }
 
 function tokenEntry(text: string, origin: string, family?: Family): OpaqueRange {
   const address = text.replace(/\/32$/, '');
   if (elasticIpOf(address)) return { kind: 'opaque', text: `${address}/32`, family: 4, origin, source: 'elastic-ip' };
-  return { kind: 'opaque', text, family: family ?? ((statedPrefixLength(text) ?? 0) > ADDRESS_BITS[4] ? 6 : 4), origin };
+  return {
+    kind: 'opaque',
+    text,
+    family: family ?? ((statedPrefixLength(text) ?? 0) > ADDRESS_BITS[4] ? 6 : 4),
+    origin,
+  };
 }
 
 /** The `24` of `${token}/24`. */

@@ -10,10 +10,18 @@ export function admit(
   label?: string,
 ): void {
   for (const { text, family, description } of sources.ranges) {
-    group.addIngressRule(new InlinePeer(text, family === 4 ? { cidrIp: text } : { cidrIpv6: text }), port, description ?? label ?? 'Allowlist');
+    group.addIngressRule(
+      new InlinePeer(text, family === 4 ? { cidrIp: text } : { cidrIpv6: text }),
+      port,
+      description ?? label ?? 'Allowlist',
+    );
   }
   for (const { id } of sources.prefixLists) {
-    group.addIngressRule(new InlinePeer(id, { sourcePrefixListId: id, sourceSecurityGroupOwnerId: blankFor(id) }), port, label ?? 'Prefix list');
+    group.addIngressRule(
+      new InlinePeer(id, { sourcePrefixListId: id, sourceSecurityGroupOwnerId: blankFor(id) }),
+      port,
+      label ?? 'Prefix list',
+    );
   }
   for (const peer of sources.groups) group.connections.allowFrom(peer, port, label ?? 'Security group');
 }
@@ -31,7 +39,10 @@ class InlinePeer implements ec2.IPeer {
   public readonly canInlineRule = true;
   public readonly connections: ec2.Connections = new ec2.Connections({ peer: this });
 
-  constructor(public readonly uniqueId: string, private readonly source: ec2.IngressRuleConfig) {}
+  constructor(
+    public readonly uniqueId: string,
+    private readonly source: ec2.IngressRuleConfig,
+  ) {}
 
   public toIngressRuleConfig(): ec2.IngressRuleConfig {
     return this.source;

@@ -1,5 +1,13 @@
 import { Entry, KnownRange, statedPrefixLength } from './entry';
-import { AddressSet, DOCUMENTATION_SPACE, isWholeInternet, PRIVATE_SPACE, PUBLIC_SPACE, tooWideFamily, WIDEST_PREFIX } from '../core/addresses';
+import {
+  AddressSet,
+  DOCUMENTATION_SPACE,
+  isWholeInternet,
+  PRIVATE_SPACE,
+  PUBLIC_SPACE,
+  tooWideFamily,
+  WIDEST_PREFIX,
+} from '../core/addresses';
 import { PerimeterError } from '../core/errors';
 import { listSome } from '../core/text';
 
@@ -53,7 +61,8 @@ function requireNarrow(entries: Entry[], where: string): void {
     const size = unionOf(unexplained).intersect(PUBLIC_SPACE).size(family);
     throw new PerimeterError('allowlist-too-wide', {
       where,
-      problem: `The union of ${widest(unexplained.filter((entry) => entry.family === family))} admits ${size} public IPv${family} addresses, ` +
+      problem:
+        `The union of ${widest(unexplained.filter((entry) => entry.family === family))} admits ${size} public IPv${family} addresses, ` +
         `more than a /${WIDEST_PREFIX[family]}.`,
       fix: 'Narrow it, or call allowWide(reason) on the Allowlist.',
     });
@@ -69,5 +78,11 @@ function unionOf(entries: KnownRange[]): AddressSet {
 }
 
 function widest(entries: KnownRange[]): string {
-  return listSome(entries.map(({ cidr }) => cidr).sort((a, b) => a.prefixLength - b.prefixLength).map(String), 3);
+  return listSome(
+    entries
+      .map(({ cidr }) => cidr)
+      .sort((a, b) => a.prefixLength - b.prefixLength)
+      .map(String),
+    3,
+  );
 }

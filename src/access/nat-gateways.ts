@@ -12,12 +12,19 @@ export function natGatewayEntries(vpc: ec2.IVpc): Entry[] {
     });
   };
 
-  const gateways = vpc.node.findAll().filter(ec2.CfnNatGateway.isCfnNatGateway).filter((gateway) => gateway.connectivityType !== 'private');
+  const gateways = vpc.node
+    .findAll()
+    .filter(ec2.CfnNatGateway.isCfnNatGateway)
+    .filter((gateway) => gateway.connectivityType !== 'private');
   if (gateways.length === 0) {
     refuse('This app creates no NAT gateway in the VPC: it is looked up or imported, has none, or uses NAT instances.');
   }
-  return gateways.flatMap((gateway) => [gateway.allocationId, ...gateway.secondaryAllocationIds ?? []].map((allocationId) => {
-    const address = elasticIpOf(allocationId) ?? refuse(`${gateway.node.path} uses an existing Elastic IP, whose address a template cannot read.`);
-    return { ...rangeEntry(address.ref, 'Allowlist.natGatewaysOf'), label: 'NAT gateway' };
-  }));
+  return gateways.flatMap((gateway) =>
+    [gateway.allocationId, ...(gateway.secondaryAllocationIds ?? [])].map((allocationId) => {
+      const address =
+        elasticIpOf(allocationId) ??
+        refuse(`${gateway.node.path} uses an existing Elastic IP, whose address a template cannot read.`);
+      return { ...rangeEntry(address.ref, 'Allowlist.natGatewaysOf'), label: 'NAT gateway' };
+    }),
+  );
 }

@@ -5,7 +5,10 @@ import { Entry, rangeEntry } from './entry';
 import { PerimeterError } from '../core/errors';
 
 /** Sorts connectables into address ranges, which can be judged, and security groups. */
-export function readPeers(connectables: readonly ec2.IConnectable[], where: string): { entries: Entry[]; groups: ec2.IPeer[] } {
+export function readPeers(
+  connectables: readonly ec2.IConnectable[],
+  where: string,
+): { entries: Entry[]; groups: ec2.IPeer[] } {
   const entries: Entry[] = [];
   const groups = new Set<ec2.IPeer>();
   connectables.forEach((connectable, index) => {
@@ -38,9 +41,13 @@ export function readPeers(connectables: readonly ec2.IConnectable[], where: stri
 
 function fixFor(given: unknown): string {
   const has = (member: string) => typeof given === 'object' && given !== null && member in given;
-  if (has('_entries')) return 'An Allowlist belongs in Access.privateFromRanges; here, give each range as ec2.Peer.ipv4(range).';
-  if (has('vpcCidrBlock')) return 'For the VPC\'s range, give ec2.Peer.ipv4(vpc.vpcCidrBlock), or use Access.vpcOnly().';
-  if (has('assumeRoleAction')) return 'A role or user is no source of traffic. Name the machine or its security group; rights come from "administrators".';
+  if (has('_entries')) {
+    return 'An Allowlist belongs in Access.privateFromRanges; here, give each range as ec2.Peer.ipv4(range).';
+  }
+  if (has('vpcCidrBlock')) return "For the VPC's range, give ec2.Peer.ipv4(vpc.vpcCidrBlock), or use Access.vpcOnly().";
+  if (has('assumeRoleAction')) {
+    return 'A role or user is no source of traffic. Name the machine or its security group; rights come from "administrators".';
+  }
   return 'Name a security group, something that has one, or an ec2.Peer such as ec2.Peer.ipv4(range).';
 }
 

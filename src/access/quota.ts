@@ -15,12 +15,17 @@ export interface Quota {
 
 /** The `rulesPerSecurityGroup` prop of any construct. */
 export function ruleQuota(where: string, rulesPerSecurityGroup: number = QUOTAS.rulesPerSecurityGroup): number {
-  return requireWithin(where, 'rulesPerSecurityGroup', rulesPerSecurityGroup, { min: 1, max: QUOTAS.rulesPerInterface });
+  return requireWithin(where, 'rulesPerSecurityGroup', rulesPerSecurityGroup, {
+    min: 1,
+    max: QUOTAS.rulesPerInterface,
+  });
 }
 
 /** The checker knows only AWS's default quota. */
 export function quotaAcknowledgement(rulesPerGroup: number): Record<string, string> {
-  return rulesPerGroup > QUOTAS.rulesPerSecurityGroup ? { 'security-group-quota': `The account's quota is ${rulesPerGroup} rules per group.` } : {};
+  return rulesPerGroup > QUOTAS.rulesPerSecurityGroup
+    ? { 'security-group-quota': `The account's quota is ${rulesPerGroup} rules per group.` }
+    : {};
 }
 
 /** Fits the access into so many security group rules for one port. Each address family has the quota to itself. */
@@ -39,11 +44,18 @@ export function fitListQuota(ranges: readonly AccessRange[], quota: Quota): Acce
 
 /** How many rules of the family the access takes for one port. A security group counts in both families. */
 export function ruleCost({ ranges, prefixLists, groups }: ResolvedAccess, family: Family): number {
-  const listCost = prefixLists.filter((list) => list.family === family).reduce((sum, { maxEntries }) => sum + maxEntries, 0);
+  const listCost = prefixLists
+    .filter((list) => list.family === family)
+    .reduce((sum, { maxEntries }) => sum + maxEntries, 0);
   return ranges.filter((range) => range.family === family).length + listCost + groups.length;
 }
 
-function fit(ranges: readonly AccessRange[], fixedCost: number, { where, limit, holder, fix }: Quota, unit: string): AccessRange[] {
+function fit(
+  ranges: readonly AccessRange[],
+  fixedCost: number,
+  { where, limit, holder, fix }: Quota,
+  unit: string,
+): AccessRange[] {
   const merged = mergeNeighbours(ranges, limit - fixedCost);
   const count = merged.length + fixedCost;
   if (count <= limit) return merged;

@@ -60,19 +60,39 @@ export function resolveAccess(access: Access, target: AccessTarget): ResolvedAcc
 
   if (spec.kind === 'whole-internet') {
     const description = ruleDescription(spec.reason);
-    const ranges = FAMILIES.filter((family) => family === 4 || target.ipv6).map((family) => knownAccessRange(new Cidr(family, 0n, 0), description));
-    return { internetFacing: true, wholeInternet: true, reason: spec.reason, ranges, prefixLists: [], groups: [], warnings: [] };
+    const ranges = FAMILIES.filter((family) => family === 4 || target.ipv6).map((family) =>
+      knownAccessRange(new Cidr(family, 0n, 0), description),
+    );
+    return {
+      internetFacing: true,
+      wholeInternet: true,
+      reason: spec.reason,
+      ranges,
+      prefixLists: [],
+      groups: [],
+      warnings: [],
+    };
   }
 
-  const entries = spec.kind === 'vpc-only' ? vpcEntries(target) : spec.entries.map((entry) => withoutFalsePlaceholder(entry, target));
+  const entries =
+    spec.kind === 'vpc-only' ? vpcEntries(target) : spec.entries.map((entry) => withoutFalsePlaceholder(entry, target));
   requireSupportedFamilies(entries, target);
-  const opaque = uniqueBy(entries.filter((entry) => entry.kind === 'opaque'), ({ text }) => text);
+  const opaque = uniqueBy(
+    entries.filter((entry) => entry.kind === 'opaque'),
+    ({ text }) => text,
+  );
   return {
     internetFacing: spec.kind === 'internet',
     wholeInternet: false,
     reason: [...new Set(entries.flatMap(({ wideReason }) => wideReason ?? []))].join('; ') || undefined,
-    ranges: [...outermostRanges(entries), ...opaque.map(({ text, family, label }) => ({ text, family, description: ruleDescription(label) }))],
-    prefixLists: uniqueBy(entries.filter((entry) => entry.kind === 'prefix-list'), ({ id }) => id),
+    ranges: [
+      ...outermostRanges(entries),
+      ...opaque.map(({ text, family, label }) => ({ text, family, description: ruleDescription(label) })),
+    ],
+    prefixLists: uniqueBy(
+      entries.filter((entry) => entry.kind === 'prefix-list'),
+      ({ id }) => id,
+    ),
     groups: spec.kind === 'vpc-only' ? [] : spec.groups,
     warnings: opaque.filter((entry) => !entry.source && !isRangeOfVpc(entry, target)).map(unknownRangeWarning),
   };
@@ -93,7 +113,7 @@ export function knownAccessRange(cidr: Cidr, description?: string): AccessRange 
 }
 
 function vpcEntries({ vpc, where }: AccessTarget): Entry[] {
-  const ranges = isVpc(vpc) ? primaryRangeOf(vpc) : vpc ?? [];
+  const ranges = isVpc(vpc) ? primaryRangeOf(vpc) : (vpc ?? []);
   if (ranges.length === 0) {
     throw new PerimeterError('vpc-range-unknown', {
       where,
@@ -127,7 +147,12 @@ function isRangeOfVpc({ text }: OpaqueRange, { vpc }: AccessTarget): boolean {
 
 /** With no lookup pending, the placeholder is what the user typed, and gets refused for its host bits. */
 function withoutFalsePlaceholder(entry: Entry, { vpc, where }: AccessTarget): Entry {
-  if (entry.kind === 'opaque' && entry.source === 'lookup' && isVpc(vpc) && !vpc.node.root.node.findAll().some(isPendingLookup)) {
+  if (
+    entry.kind === 'opaque' &&
+    entry.source === 'lookup' &&
+    isVpc(vpc) &&
+    !vpc.node.root.node.findAll().some(isPendingLookup)
+  ) {
     parseCidr(entry.text, where);
   }
   return entry;
@@ -140,7 +165,9 @@ function isPendingLookup(construct: IConstruct): boolean {
 function requireSupportedFamilies(entries: readonly Entry[], { ipv6, howToEnableIpv6, where }: AccessTarget): void {
   const unusable = ipv6 ? [] : entries.filter(({ family }) => family === 6);
   if (unusable.length === 0) return;
-  const names = unusable.map((entry) => isKnown(entry) ? `${entry.cidr} (${entry.origin})` : `an entry of ${entry.origin}`);
+  const names = unusable.map((entry) =>
+    isKnown(entry) ? `${entry.cidr} (${entry.origin})` : `an entry of ${entry.origin}`,
+  );
   throw new PerimeterError('ipv6-not-enabled', {
     where,
     problem: `The endpoint has no IPv6 address, so it cannot admit ${listSome(names, 3)}.`,
@@ -151,7 +178,9 @@ function requireSupportedFamilies(entries: readonly Entry[], { ipv6, howToEnable
 function outermostRanges(entries: readonly Entry[]): AccessRange[] {
   const ranges: AccessRange[] = [];
   const labelledFirst = (a: Entry, b: Entry) => Number(!a.label) - Number(!b.label);
-  for (const { cidr, label } of entries.filter(isKnown).sort((a, b) => compareCidrs(a.cidr, b.cidr) || labelledFirst(a, b))) {
+  for (const { cidr, label } of entries
+    .filter(isKnown)
+    .sort((a, b) => compareCidrs(a.cidr, b.cidr) || labelledFirst(a, b))) {
     if (!ranges.at(-1)?.cidr?.contains(cidr)) ranges.push(knownAccessRange(cidr, ruleDescription(label)));
   }
   return ranges;

@@ -22,16 +22,23 @@ export interface Finding {
 export function findingsOf(model: Model, rules: readonly Rule[]): Finding[] {
   const findings = new Map<string, Finding>();
   for (const rule of rules) {
-    for (const violation of rule.check(model)) findings.set([rule.id, violation.subject.id, violation.message].join('\n'), findingOf(rule, violation));
+    for (const violation of rule.check(model)) {
+      findings.set([rule.id, violation.subject.id, violation.message].join('\n'), findingOf(rule, violation));
+    }
   }
-  const rank = ({ severity, acknowledged }: Finding) => acknowledged ? SEVERITIES.length : SEVERITIES.indexOf(severity);
-  return [...findings.values()].sort((a, b) => rank(a) - rank(b) || compareText(a.subject.id, b.subject.id) || compareText(a.rule, b.rule));
+  const rank = ({ severity, acknowledged }: Finding) =>
+    acknowledged ? SEVERITIES.length : SEVERITIES.indexOf(severity);
+  return [...findings.values()].sort(
+    (a, b) => rank(a) - rank(b) || compareText(a.subject.id, b.subject.id) || compareText(a.rule, b.rule),
+  );
 }
 
 function findingOf(rule: Rule, violation: Violation): Finding {
   const { subject, related = [], message, fix } = violation;
-  const severity = subject.declared && ERRORS_WHERE_DECLARED.includes(rule.id) ? 'error' : violation.severity ?? rule.severity;
-  const acknowledged = [subject, ...related].flatMap(({ acknowledgements }) => acknowledgements)
+  const severity =
+    subject.declared && ERRORS_WHERE_DECLARED.includes(rule.id) ? 'error' : (violation.severity ?? rule.severity);
+  const acknowledged = [subject, ...related]
+    .flatMap(({ acknowledgements }) => acknowledgements)
     .find((each) => each.rule === rule.id && each.reason.trim() !== '')?.reason;
   return {
     rule: rule.id,

@@ -46,7 +46,9 @@ function read(file: string, build: string): { bytecode: Buffer; runs: Label['run
   const content = readFileSync(file);
   const end = content.lastIndexOf(0x0a);
   const label = JSON.parse(content.toString('latin1', end)) as Label;
-  return label.build === build && label.bytes === end ? { bytecode: content.subarray(0, end), runs: label.runs } : undefined;
+  return label.build === build && label.bytes === end
+    ? { bytecode: content.subarray(0, end), runs: label.runs }
+    : undefined;
 }
 
 function write(file: string, bytecode: Buffer, label: Label): void {

@@ -21,7 +21,11 @@ export function readJsonObject(file: string): Raw {
     throw new BadInput('The file is not a JSON object.', 'Check that it is the right file.');
   } catch (error) {
     if (!(error instanceof BadInput)) throw error;
-    throw new PerimeterError('context-file-unusable', { where: locationText({ file, line: error.line }), problem: error.message, fix: error.fix });
+    throw new PerimeterError('context-file-unusable', {
+      where: locationText({ file, line: error.line }),
+      problem: error.message,
+      fix: error.fix,
+    });
   }
 }
 

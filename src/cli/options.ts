@@ -14,12 +14,16 @@ export function formatOption(formats: readonly string[]): Option {
 
 /** Its value is a map for `ReadOptions.parameters`. */
 export function parameterOption(): Option {
-  return option('-p, --parameter <[stack:]key=value>', 'a template parameter, instead of its default; repeatable')
-    .argParser((text, earlier: ReadonlyMap<string, string> = new Map()) => {
-      const equals = text.indexOf('=');
-      if (equals < 1) throw new (commander().InvalidArgumentError)('Write it as Key=Value, or as Stack:Key=Value for one stack.');
-      return new Map([...earlier, [text.slice(0, equals), text.slice(equals + 1)]]);
-    });
+  return option(
+    '-p, --parameter <[stack:]key=value>',
+    'a template parameter, instead of its default; repeatable',
+  ).argParser((text, earlier: ReadonlyMap<string, string> = new Map()) => {
+    const equals = text.indexOf('=');
+    if (equals < 1) {
+      throw new (commander().InvalidArgumentError)('Write it as Key=Value, or as Stack:Key=Value for one stack.');
+    }
+    return new Map([...earlier, [text.slice(0, equals), text.slice(equals + 1)]]);
+  });
 }
 
 /** The parser of an option that may be given many times. */

@@ -20,11 +20,15 @@ export function partLoader({ folder, hash, cacheFolder, require }: Parts): (name
     if (module) return module.exports;
     if (name.endsWith('.part.js')) {
       const filename = join(folder, name);
-      const script = cachedScript(readFileSync(filename, 'latin1'), { filename, hash, cacheFile: join(cacheFolder, `${name}.bytecode`) });
-      modules.set(name, module = { exports: {} });
+      const script = cachedScript(readFileSync(filename, 'latin1'), {
+        filename,
+        hash,
+        cacheFile: join(cacheFolder, `${name}.bytecode`),
+      });
+      modules.set(name, (module = { exports: {} }));
       script.runInThisContext()(load, module, folder);
     } else {
-      modules.set(name, module = { exports: require(name) });
+      modules.set(name, (module = { exports: require(name) }));
     }
     return module.exports;
   };

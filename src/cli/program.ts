@@ -12,7 +12,10 @@ const COMMANDS = new Map([
   ['check', () => addCheckCommand],
   ['diff', () => (require('./commands/diff') as typeof import('./commands/diff')).addDiffCommand],
   ['policies', () => (require('./commands/policies') as typeof import('./commands/policies')).addPoliciesCommand],
-  ['deployer-ip', () => (require('./commands/deployer-ip') as typeof import('./commands/deployer-ip')).addDeployerIpCommand],
+  [
+    'deployer-ip',
+    () => (require('./commands/deployer-ip') as typeof import('./commands/deployer-ip')).addDeployerIpCommand,
+  ],
 ]);
 /* eslint-enable @typescript-eslint/no-require-imports */
 
@@ -43,7 +46,11 @@ async function parseAndRun(args: readonly string[], terminal: Terminal): Promise
   const program = new Command('kube-perimeter')
     .description('Shows who can reach each Kubernetes endpoint on AWS, before it is deployed.')
     .exitOverride()
-    .configureOutput({ writeOut: terminal.out, writeErr: terminal.err, outputError: (text, write) => write(text.split('\n').map(printable).join('\n')) })
+    .configureOutput({
+      writeOut: terminal.out,
+      writeErr: terminal.err,
+      outputError: (text, write) => write(text.split('\n').map(printable).join('\n')),
+    })
     .showHelpAfterError('Add --help for usage.')
     .addHelpText('after', EPILOGUE)
     .option('-V, --version', 'print the version')

@@ -10,7 +10,7 @@ export const DECLARED_METADATA_KEY = `${NAMESPACE}:access`;
 export const KUBEADM_METADATA_KEY = `${NAMESPACE}:kubeadm`;
 
 export const DECLARED_EXPOSURES = ['private', 'allowlist', 'internet'] as const;
-export type DeclaredExposure = typeof DECLARED_EXPOSURES[number];
+export type DeclaredExposure = (typeof DECLARED_EXPOSURES)[number];
 
 /** Followed by a rule ID, the annotation whose value is the reason. */
 export const ACKNOWLEDGED_ANNOTATION_PREFIX = `acknowledged.${NAMESPACE}/`;

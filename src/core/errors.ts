@@ -16,7 +16,10 @@ export interface Refusal {
 
 /** A refusal of the user's input. The code is part of the message, which is all that reaches other jsii languages. */
 export class PerimeterError extends Error {
-  constructor(readonly code: ErrorCode, readonly refusal: Refusal) {
+  constructor(
+    readonly code: ErrorCode,
+    readonly refusal: Refusal,
+  ) {
     super(printable(`[${NAMESPACE}:${code}] ${refusal.where}: ${refusal.problem} ${refusal.fix}`));
     this.name = 'PerimeterError';
   }

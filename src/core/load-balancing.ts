@@ -46,7 +46,12 @@ const PROBE = { interval: { min: 5, max: 300 }, timeout: { min: 2, max: 120 }, t
 export const HEALTH_CHECK: Record<LoadBalancerType, HealthCheckBounds> = {
   network: { ...PROBE, protocols: ['TCP', 'HTTP', 'HTTPS'], successCodes: { min: 200, max: 599 } },
   application: { ...PROBE, protocols: ['HTTP', 'HTTPS'], successCodes: { min: 200, max: 499 } },
-  classic: { ...PROBE, protocols: ['TCP', 'SSL', 'HTTP', 'HTTPS'], timeout: { min: 2, max: 60 }, successCodes: { min: 200, max: 200 } },
+  classic: {
+    ...PROBE,
+    protocols: ['TCP', 'SSL', 'HTTP', 'HTTPS'],
+    timeout: { min: 2, max: 60 },
+    successCodes: { min: 200, max: 200 },
+  },
 };
 
 export const ALPN_POLICIES: readonly string[] = ['None', 'HTTP1Only', 'HTTP2Only', 'HTTP2Optional', 'HTTP2Preferred'];
@@ -55,7 +60,10 @@ export const ALPN_POLICIES: readonly string[] = ['None', 'HTTP1Only', 'HTTP2Only
 export const CLASSIC_LOG_INTERVALS: readonly number[] = [5, 60];
 
 /** How a Classic Load Balancer refers to a predefined security policy. */
-export const CLASSIC_NEGOTIATION = { policyType: 'SSLNegotiationPolicyType', referenceAttribute: 'Reference-Security-Policy' } as const;
+export const CLASSIC_NEGOTIATION = {
+  policyType: 'SSLNegotiationPolicyType',
+  referenceAttribute: 'Reference-Security-Policy',
+} as const;
 
 export const MAX_LOAD_BALANCER_ATTRIBUTES = 20;
 
@@ -66,7 +74,9 @@ export function nameProblem(name: string, of: LoadBalancerType | 'target-group')
   if (name.length === 0 || name.length > MAX_NAME_LENGTH) return `must have 1 to ${MAX_NAME_LENGTH} characters`;
   if (/[^A-Za-z0-9-]/.test(name)) return 'may hold only letters, digits and hyphens';
   if (name.startsWith('-') || name.endsWith('-')) return 'must not start or end with a hyphen';
-  if ((of === 'network' || of === 'application') && name.startsWith('internal-')) return 'must not start with "internal-"';
+  if ((of === 'network' || of === 'application') && name.startsWith('internal-')) {
+    return 'must not start with "internal-"';
+  }
   return undefined;
 }
 

@@ -43,7 +43,9 @@ export function readTextFile(file: string | number, maxMebibytes: number, where 
       fix: 'Save it as text in UTF-8.',
     });
   }
-  return text.includes('\r') ? text.replace(/\r+\n?/g, (ends) => ends.endsWith('\n') ? '\n' : '\n'.repeat(ends.length)) : text;
+  return text.includes('\r')
+    ? text.replace(/\r+\n?/g, (ends) => (ends.endsWith('\n') ? '\n' : '\n'.repeat(ends.length)))
+    : text;
 }
 
 /** Undefined past the limit. The bytes are counted as they come, since a pipe has no size. */

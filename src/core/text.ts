@@ -9,7 +9,7 @@ export function printable(text: string): string {
 
 /** A user's value as messages show it. */
 export function quote(value: unknown): string {
-  const text = typeof value === 'string' ? value : JSON.stringify(value) ?? String(value);
+  const text = typeof value === 'string' ? value : (JSON.stringify(value) ?? String(value));
   const shown = printable(text.length > MAX_QUOTED_LENGTH ? `${text.slice(0, MAX_QUOTED_LENGTH)}...` : text);
   return typeof value === 'string' ? `"${shown}"` : shown;
 }

@@ -20,11 +20,14 @@ function writeDocument(value: unknown): string {
       if (typeof node.value === 'string') node.type = styleOf(node.value, position === 'value');
     },
   });
-  return document.toString({ lineWidth: 0, doubleQuotedAsJSON: true })
+  return document
+    .toString({ lineWidth: 0, doubleQuotedAsJSON: true })
     .replace(NEEDS_ESCAPE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
 function styleOf(text: string, mayBeBlock: boolean): Scalar.Type {
   if (PLAIN_WORD.test(text) && !RESERVED_WORD.test(text)) return Scalar.PLAIN;
-  return mayBeBlock && SIMPLE_LINES.test(text) && !/ \n| $|\n\n$/.test(text) ? Scalar.BLOCK_LITERAL : Scalar.QUOTE_DOUBLE;
+  return mayBeBlock && SIMPLE_LINES.test(text) && !/ \n| $|\n\n$/.test(text)
+    ? Scalar.BLOCK_LITERAL
+    : Scalar.QUOTE_DOUBLE;
 }

@@ -19,15 +19,19 @@ export interface AdministratorProps {
   readonly mastersRole?: iam.IRole;
 }
 
-export function administratorsOf({ administrators = [], administratorsById = {}, mastersRole }: AdministratorProps): iam.IPrincipal[] {
-  return [...administrators, ...Object.values(administratorsById), ...mastersRole ? [mastersRole] : []];
+export function administratorsOf({
+  administrators = [],
+  administratorsById = {},
+  mastersRole,
+}: AdministratorProps): iam.IPrincipal[] {
+  return [...administrators, ...Object.values(administratorsById), ...(mastersRole ? [mastersRole] : [])];
 }
 
 export function requireAdministrator(props: AdministratorProps, where: string): void {
   if (administratorsOf(props).length > 0) return;
   throw new PerimeterError('administrator-required', {
     where,
-    problem: 'The cluster has no administrator. Its creator is CloudFormation\'s role, so no person could use it.',
+    problem: "The cluster has no administrator. Its creator is CloudFormation's role, so no person could use it.",
     fix: 'Name at least one IAM role or user in "administrators".',
   });
 }
@@ -35,7 +39,12 @@ export function requireAdministrator(props: AdministratorProps, where: string): 
 /** Gives each administrator one access entry, since EKS allows a principal no second. */
 export function grantAdministrators(cluster: eks.Cluster, props: AdministratorProps): void {
   const resolved = (arn: string) => JSON.stringify(cluster.stack.resolve(arn));
-  const granted = new Set(cluster.node.findAll().filter(isAccessEntry).map(({ principalArn }) => resolved(principalArn)));
+  const granted = new Set(
+    cluster.node
+      .findAll()
+      .filter(isAccessEntry)
+      .map(({ principalArn }) => resolved(principalArn)),
+  );
   if (props.mastersRole) granted.add(identify(props.mastersRole, cluster).key);
 
   const grant = (principal: iam.IPrincipal, id?: string) => {
@@ -55,21 +64,37 @@ function isAccessEntry(construct: IConstruct): construct is CfnAccessEntry {
 
 /** The key sets the entry's logical ID. Moving a principal to another ID fails the update, so the key follows the principal. */
 function identify(principal: iam.IPrincipal, cluster: eks.Cluster): Administrator {
-  const refuse = (problem: string, fix: string) => new PerimeterError('invalid-administrator', { where: cluster.node.path, problem, fix });
+  const refuse = (problem: string, fix: string) =>
+    new PerimeterError('invalid-administrator', { where: cluster.node.path, problem, fix });
   const { roleArn, userArn, arn: plainArn } = (principal ?? {}) as Partial<iam.IRole & iam.IUser & iam.ArnPrincipal>;
   const arn = roleArn ?? userArn ?? plainArn;
-  if (arn === undefined) throw refuse(`The administrator ${quote(String(principal))} is not an IAM role or user.`, 'Name a role that they can assume.');
+  if (arn === undefined) {
+    throw refuse(
+      `The administrator ${quote(String(principal))} is not an IAM role or user.`,
+      'Name a role that they can assume.',
+    );
+  }
 
   const [, service, account, resource] = /:(iam|sts)::([^:]*):(.+)$/.exec(arn) ?? [];
-  if (resource === undefined ? !Token.isUnresolved(arn) : service !== 'iam' || !/^(role(?!\/aws-service-role\/)|user)\//.test(resource)) {
-    throw refuse(`EKS gives no access entry to ${quote(arn)}.`, 'Name an IAM role or user: not an account, a group, a session or a service-linked role.');
+  if (
+    resource === undefined
+      ? !Token.isUnresolved(arn)
+      : service !== 'iam' || !/^(role(?!\/aws-service-role\/)|user)\//.test(resource)
+  ) {
+    throw refuse(
+      `EKS gives no access entry to ${quote(arn)}.`,
+      'Name an IAM role or user: not an account, a group, a session or a service-linked role.',
+    );
   }
   if (resource !== undefined && !Token.isUnresolved(resource)) {
     const isForeign = !Token.isUnresolved(account) && account !== cluster.stack.account;
     return { arn, key: `${isForeign ? account : ''}:${resource.replace(/\/.*\//, '/')}` };
   }
   if (Construct.isConstruct(principal)) return { arn, key: pathInStack(principal, cluster.stack) };
-  throw refuse('An administrator\'s ARN is a token, which gives its access entry no stable ID.', 'Name it in "administratorsById".');
+  throw refuse(
+    "An administrator's ARN is a token, which gives its access entry no stable ID.",
+    'Name it in "administratorsById".',
+  );
 }
 
 /** A path that survives a renamed stage, and a renamed stack where the principal is in the cluster's. */

@@ -28,7 +28,8 @@ export function planCluster(where: string, props: RestrictedEksClusterProps): Cl
   if (access.internetFacing && props.remoteNodeNetworks?.length) {
     warnings.push({
       code: 'eks-hybrid-nodes-public',
-      message: 'Hybrid nodes resolve the public endpoint while it is on, so the allowlist must hold their public addresses. Prefer a private access.',
+      message:
+        'Hybrid nodes resolve the public endpoint while it is on, so the allowlist must hold their public addresses. Prefer a private access.',
     });
   }
 
@@ -42,15 +43,25 @@ export function planCluster(where: string, props: RestrictedEksClusterProps): Cl
     clusterProps: {
       ...props,
       vpcSubnets,
-      endpointAccess: access.internetFacing ? eks.EndpointAccess.PUBLIC_AND_PRIVATE.onlyFrom(...cidrs) : eks.EndpointAccess.PRIVATE,
+      endpointAccess: access.internetFacing
+        ? eks.EndpointAccess.PUBLIC_AND_PRIVATE.onlyFrom(...cidrs)
+        : eks.EndpointAccess.PRIVATE,
       clusterLogging: props.clusterLogging ?? [eks.ClusterLoggingTypes.AUDIT, eks.ClusterLoggingTypes.AUTHENTICATOR],
-      ...kubectlLayer && { kubectlProviderOptions: { ...kubectlProviderOptions, kubectlLayer } },
+      ...(kubectlLayer && { kubectlProviderOptions: { ...kubectlProviderOptions, kubectlLayer } }),
     },
   };
 }
 
-export function accessTarget(where: string, { vpc, ipFamily }: { vpc: ec2.IVpc; ipFamily?: eks.IpFamily }): AccessTarget {
-  return { where, vpc, ipv6: ipFamily === eks.IpFamily.IP_V6, howToEnableIpv6: 'create the cluster with ipFamily IP_V6' };
+export function accessTarget(
+  where: string,
+  { vpc, ipFamily }: { vpc: ec2.IVpc; ipFamily?: eks.IpFamily },
+): AccessTarget {
+  return {
+    where,
+    vpc,
+    ipv6: ipFamily === eks.IpFamily.IP_V6,
+    howToEnableIpv6: 'create the cluster with ipFamily IP_V6',
+  };
 }
 
 /** The base class's own default wherever that works, so that adopting a cluster moves nothing. */
@@ -63,7 +74,9 @@ function refuseConflicts(where: string, props: RestrictedEksClusterProps): void 
   const refuse = (problem: string, fix: string) => new PerimeterError('eks-prop-conflict', { where, problem, fix });
   const handler = props.kubectlProviderOptions;
   // Spreading an old ClusterProps gets past the compiler.
-  if ((props as eks.ClusterProps).endpointAccess) throw refuse('endpointAccess is set, but only "access" decides the endpoint.', 'Remove it.');
+  if ((props as eks.ClusterProps).endpointAccess) {
+    throw refuse('endpointAccess is set, but only "access" decides the endpoint.', 'Remove it.');
+  }
   if (!props.vpc) throw refuse('The prop "vpc" is missing.', 'Give the VPC of the cluster.');
   if (props.kubectlLayer && handler?.kubectlLayer && handler.kubectlLayer !== props.kubectlLayer) {
     throw refuse('kubectlLayer and kubectlProviderOptions.kubectlLayer are different layers.', 'Give only one.');

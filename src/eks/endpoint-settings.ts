@@ -15,7 +15,8 @@ export function publicAccessCidrs(access: ResolvedAccess, where: string): { cidr
     });
   }
 
-  const withOverlap = (overlap: string) => access.ranges.filter(({ cidr }) => cidr && reservedOverlap(cidr) === overlap);
+  const withOverlap = (overlap: string) =>
+    access.ranges.filter(({ cidr }) => cidr && reservedOverlap(cidr) === overlap);
   const [reserved] = withOverlap('reserved');
   if (reserved) {
     throw new PerimeterError('eks-reserved-range', {

@@ -79,7 +79,11 @@ export class OperatorTunnel extends Construct {
     const where = this.node.path;
     const { cluster, operators } = props;
     if (!operators?.length) {
-      throw new PerimeterError('operator-required', { where, problem: 'The tunnel has no operator.', fix: 'Name at least one IAM role, user or group.' });
+      throw new PerimeterError('operator-required', {
+        where,
+        problem: 'The tunnel has no operator.',
+        fix: 'Name at least one IAM role, user or group.',
+      });
     }
     const localPort = requireWithin(where, 'localPort', props.localPort ?? DEFAULT_LOCAL_PORT, PORTS);
     const subnets = requireNonPublicSubnets(cluster.vpc, [props.vpcSubnets ?? innerSubnets(cluster.vpc)], where);
@@ -87,20 +91,34 @@ export class OperatorTunnel extends Construct {
 
     this.documentName = this.addDocument(apiHost, localPort).ref;
     this.securityGroup = this.addSecurityGroup(cluster);
-    this.autoScalingGroup = this.addMachine(cluster.vpc, subnets, props.instanceType ?? new ec2.InstanceType('t4g.nano'));
+    this.autoScalingGroup = this.addMachine(
+      cluster.vpc,
+      subnets,
+      props.instanceType ?? new ec2.InstanceType('t4g.nano'),
+    );
     if (props.addVpcEndpoints ?? isolatedAmong(cluster.vpc, subnets).length > 0) {
-      new VpcEndpoints(this, 'VpcEndpoints', { vpc: cluster.vpc, subnets, services: AGENT_SERVICES, client: this.autoScalingGroup });
+      new VpcEndpoints(this, 'VpcEndpoints', {
+        vpc: cluster.vpc,
+        subnets,
+        services: AGENT_SERVICES,
+        client: this.autoScalingGroup,
+      });
     }
     grantOperators(this, operators, this.documentName);
 
     const region = `--region ${Stack.of(this).region}`;
-    const findMachine = `aws ec2 describe-instances ${region} --filters Name=tag:${TUNNEL_TAG},Values=${this.documentName} ` +
-      'Name=instance-state-name,Values=running --query \'Reservations[0].Instances[0].InstanceId\' --output text';
+    const findMachine =
+      `aws ec2 describe-instances ${region} --filters Name=tag:${TUNNEL_TAG},Values=${this.documentName} ` +
+      "Name=instance-state-name,Values=running --query 'Reservations[0].Instances[0].InstanceId' --output text";
     this.openCommand = `aws ssm start-session ${region} --document-name ${this.documentName} --target "$(${findMachine})"`;
-    this.kubeconfigCommand = `aws eks update-kubeconfig ${region} --name ${cluster.clusterName} && ` +
+    this.kubeconfigCommand =
+      `aws eks update-kubeconfig ${region} --name ${cluster.clusterName} && ` +
       `kubectl config set-cluster ${cluster.clusterArn} --server https://127.0.0.1:${localPort} --tls-server-name ${apiHost}`;
     new CfnOutput(this, 'OpenCommand', { value: this.openCommand, description: 'Opens the tunnel to the API server' });
-    new CfnOutput(this, 'KubeconfigCommand', { value: this.kubeconfigCommand, description: 'Makes kubectl use the tunnel' });
+    new CfnOutput(this, 'KubeconfigCommand', {
+      value: this.kubeconfigCommand,
+      description: 'Makes kubectl use the tunnel',
+    });
     selfCheck(this);
   }
 
@@ -114,7 +132,12 @@ export class OperatorTunnel extends Construct {
         description: 'Forwards a local port to one Kubernetes API server',
         sessionType: 'Port',
         parameters: { localPortNumber: { type: 'String', default: String(localPort), allowedPattern: '^[0-9]{1,5}$' } },
-        properties: { type: 'LocalPortForwarding', host, portNumber: String(EKS_API_PORT), localPortNumber: '{{ localPortNumber }}' },
+        properties: {
+          type: 'LocalPortForwarding',
+          host,
+          portNumber: String(EKS_API_PORT),
+          localPortNumber: '{{ localPortNumber }}',
+        },
       },
     });
   }
@@ -128,7 +151,9 @@ export class OperatorTunnel extends Construct {
     });
     // Systems Manager has no fixed addresses.
     group.addEgressRule(ec2.Peer.anyIpv4(), ec2.Port.HTTPS, 'Systems Manager and the API server');
-    if (cluster.ipFamily === eks.IpFamily.IP_V6) group.addEgressRule(ec2.Peer.anyIpv6(), ec2.Port.HTTPS, 'The API server');
+    if (cluster.ipFamily === eks.IpFamily.IP_V6) {
+      group.addEgressRule(ec2.Peer.anyIpv6(), ec2.Port.HTTPS, 'The API server');
+    }
     new ec2.CfnSecurityGroupIngress(this, 'ApiIngress', {
       groupId: controlPlaneGroupOf(cluster).securityGroupId,
       sourceSecurityGroupId: group.securityGroupId,
@@ -140,19 +165,25 @@ export class OperatorTunnel extends Construct {
     return group;
   }
 
-  private addMachine(vpc: ec2.IVpc, subnets: ec2.ISubnet[], instanceType: ec2.InstanceType): autoscaling.AutoScalingGroup {
+  private addMachine(
+    vpc: ec2.IVpc,
+    subnets: ec2.ISubnet[],
+    instanceType: ec2.InstanceType,
+  ): autoscaling.AutoScalingGroup {
     const role = new iam.Role(this, 'Role', { assumedBy: new iam.ServicePrincipal('ec2.amazonaws.com') });
     // What Session Manager needs. AmazonSSMManagedInstanceCore would add every parameter in the account.
-    role.addToPolicy(new iam.PolicyStatement({
-      actions: [
-        'ssm:UpdateInstanceInformation',
-        'ssmmessages:CreateControlChannel',
-        'ssmmessages:CreateDataChannel',
-        'ssmmessages:OpenControlChannel',
-        'ssmmessages:OpenDataChannel',
-      ],
-      resources: ['*'],
-    }));
+    role.addToPolicy(
+      new iam.PolicyStatement({
+        actions: [
+          'ssm:UpdateInstanceInformation',
+          'ssmmessages:CreateControlChannel',
+          'ssmmessages:CreateDataChannel',
+          'ssmmessages:OpenControlChannel',
+          'ssmmessages:OpenDataChannel',
+        ],
+        resources: ['*'],
+      }),
+    );
 
     const image = `/aws/service/ami-amazon-linux-latest/al2023-ami-kernel-default-${instanceType.architecture}`;
     const group = new autoscaling.AutoScalingGroup(this, 'Machine', {
@@ -169,10 +200,18 @@ export class OperatorTunnel extends Construct {
         securityGroup: this.securityGroup,
         associatePublicIpAddress: false,
         httpTokens: ec2.LaunchTemplateHttpTokens.REQUIRED,
-        blockDevices: [{ deviceName: '/dev/xvda', volume: ec2.BlockDeviceVolume.ebs(8, { encrypted: true, volumeType: ec2.EbsDeviceVolumeType.GP3 }) }],
+        blockDevices: [
+          {
+            deviceName: '/dev/xvda',
+            volume: ec2.BlockDeviceVolume.ebs(8, { encrypted: true, volumeType: ec2.EbsDeviceVolumeType.GP3 }),
+          },
+        ],
       }),
     });
-    Validations.of(this).acknowledge({ id: 'CloudFormation-Validate::E1152', reason: 'A launch template takes resolve:ssm: in place of an image ID.' });
+    Validations.of(this).acknowledge({
+      id: 'CloudFormation-Validate::E1152',
+      reason: 'A launch template takes resolve:ssm: in place of an image ID.',
+    });
     Tags.of(group).add(TUNNEL_TAG, this.documentName);
     return group;
   }

@@ -98,7 +98,13 @@ export class RestrictedEksCluster extends eks.Cluster {
     super(scope, id, plan.clusterProps);
 
     this.controlPlaneSecurityGroup = controlPlaneGroupOf(this);
-    const referred: unknown[] = [this, props.vpc, props.securityGroup, ...administratorsOf(props), ...plan.access.groups];
+    const referred: unknown[] = [
+      this,
+      props.vpc,
+      props.securityGroup,
+      ...administratorsOf(props),
+      ...plan.access.groups,
+    ];
     this.upstreamStacks = new Set(referred.filter(Construct.isConstruct).map(Stack.of));
 
     this.pinEndpoint(plan.publicCidrs);
@@ -114,8 +120,14 @@ export class RestrictedEksCluster extends eks.Cluster {
     const where = `${this.node.path}, allowApiAccessFrom`;
     const { groups, ...sources } = resolveAccess(Access._ofPeers([peer], where), accessTarget(where, this));
     const description = ruleDescription(options.description);
-    const isDownstream = (group: ec2.IPeer) => Construct.isConstruct(group) && !this.upstreamStacks.has(Stack.of(group));
-    admit(this.controlPlaneSecurityGroup, API_PORT, { ...sources, groups: groups.filter((group) => !isDownstream(group)) }, description);
+    const isDownstream = (group: ec2.IPeer) =>
+      Construct.isConstruct(group) && !this.upstreamStacks.has(Stack.of(group));
+    admit(
+      this.controlPlaneSecurityGroup,
+      API_PORT,
+      { ...sources, groups: groups.filter((group) => !isDownstream(group)) },
+      description,
+    );
     // These rules go into the peer's stack, which may itself refer to the cluster.
     for (const group of groups.filter(isDownstream) as ec2.ISecurityGroup[]) {
       this.controlPlaneSecurityGroup.addIngressRule(group, API_PORT, description, true);
@@ -142,7 +154,8 @@ export class RestrictedEksCluster extends eks.Cluster {
   /** Refuses what a property injector on the base class changed, and writes the list out even when it is empty. */
   private pinEndpoint(publicAccessCidrs: string[]): void {
     const config = this.cfnCluster.resourcesVpcConfig as CfnCluster.ResourcesVpcConfigProperty;
-    const describe = (isPrivate: unknown, isPublic: unknown, cidrs: string[] = []) => `private ${isPrivate}, public ${isPublic}, ranges [${cidrs.join(', ')}]`;
+    const describe = (isPrivate: unknown, isPublic: unknown, cidrs: string[] = []) =>
+      `private ${isPrivate}, public ${isPublic}, ranges [${cidrs.join(', ')}]`;
     const actual = describe(config.endpointPrivateAccess, config.endpointPublicAccess, config.publicAccessCidrs);
     const intended = describe(true, publicAccessCidrs.length > 0, publicAccessCidrs);
     if (actual !== intended) {
@@ -162,23 +175,34 @@ export class RestrictedEksCluster extends eks.Cluster {
     const quota = ruleQuota(where, props.rulesPerSecurityGroup);
     selfCheck(this, { acknowledge: quotaAcknowledgement(quota) });
 
-    const hybridRanges = [...props.remoteNodeNetworks ?? [], ...props.remotePodNetworks ?? []].flatMap(({ cidrs }) => cidrs);
+    const hybridRanges = [...(props.remoteNodeNetworks ?? []), ...(props.remotePodNetworks ?? [])].flatMap(
+      ({ cidrs }) => cidrs,
+    );
     const ranges = hybridRanges.map((text) => ({ text, family: 4 as const }));
     const handlerGroups = this.kubectlHandlerGroups();
     admit(group, API_PORT, { ranges, prefixLists: [], groups: [] }, 'Hybrid nodes');
     admit(group, API_PORT, { ranges: [], prefixLists: [], groups: handlerGroups }, 'kubectl handler');
 
     if (!access.internetFacing) {
-      admit(group, API_PORT, fitRuleQuota(access, {
-        where,
-        limit: quota - ranges.length - handlerGroups.length,
-        holder: 'the control plane\'s security group',
-        fix: 'Shorten the list, or raise the account\'s quota and set rulesPerSecurityGroup.',
-      }));
+      admit(
+        group,
+        API_PORT,
+        fitRuleQuota(access, {
+          where,
+          limit: quota - ranges.length - handlerGroups.length,
+          holder: "the control plane's security group",
+          fix: "Shorten the list, or raise the account's quota and set rulesPerSecurityGroup.",
+        }),
+      );
     }
 
     const needsRules = !access.internetFacing || ranges.length > 0 || handlerGroups.length > 0;
-    if (needsRules && Resource.isResource(group) && !Resource.isOwnedResource(group) && group.node.children.length === 0) {
+    if (
+      needsRules &&
+      Resource.isResource(group) &&
+      !Resource.isOwnedResource(group) &&
+      group.node.children.length === 0
+    ) {
       warn(this, {
         code: 'eks-security-group-immutable',
         message: `${group.node.path} takes no rules, so its own rules decide who reaches the private endpoint. Import it as mutable, or leave securityGroup unset.`,
@@ -189,7 +213,9 @@ export class RestrictedEksCluster extends eks.Cluster {
   /** The handler's own groups. By default it has none, and is in the group that EKS lets in. */
   private kubectlHandlerGroups(): ec2.ISecurityGroup[] {
     const functions = this.kubectlProvider?.node.findAll().filter((child) => child instanceof lambda.Function) ?? [];
-    const groups = functions.filter(({ isBoundToVpc }) => isBoundToVpc).flatMap(({ connections }) => connections.securityGroups);
+    const groups = functions
+      .filter(({ isBoundToVpc }) => isBoundToVpc)
+      .flatMap(({ connections }) => connections.securityGroups);
     return [...new Set(groups)].filter((group) => group !== this.clusterSecurityGroup);
   }
 
@@ -199,9 +225,17 @@ export class RestrictedEksCluster extends eks.Cluster {
     new VpcEndpoints(this, 'VpcEndpoints', {
       vpc: this.vpc,
       subnets: isolated.length > 0 ? isolated : subnets,
-      services: [...nodes, ...podCredentials, ...this.kubectlProvider ? kubectlHandler : [], ...this.albController ? loadBalancerController : []],
+      services: [
+        ...nodes,
+        ...podCredentials,
+        ...(this.kubectlProvider ? kubectlHandler : []),
+        ...(this.albController ? loadBalancerController : []),
+      ],
       client: this.cfnCluster,
     });
-    Annotations.of(this).acknowledgeWarning('@aws-cdk/aws-eks:isolatedSubnetsForKubectlPrivateSubnets', 'addVpcEndpoints adds them');
+    Annotations.of(this).acknowledgeWarning(
+      '@aws-cdk/aws-eks:isolatedSubnetsForKubectlPrivateSubnets',
+      'addVpcEndpoints adds them',
+    );
   }
 }

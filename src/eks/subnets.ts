@@ -7,7 +7,11 @@ export function innerSubnets(vpc: ec2.IVpc): ec2.SubnetSelection {
 }
 
 /** The selected subnets that are not public. There must be one. */
-export function requireNonPublicSubnets(vpc: ec2.IVpc, selections: readonly ec2.SubnetSelection[], where: string): ec2.ISubnet[] {
+export function requireNonPublicSubnets(
+  vpc: ec2.IVpc,
+  selections: readonly ec2.SubnetSelection[],
+  where: string,
+): ec2.ISubnet[] {
   const selected = selections.flatMap((selection) => vpc.selectSubnets(selection).subnets);
   const subnets = selected.filter((subnet) => !includes(vpc.publicSubnets, subnet));
   if (subnets.length > 0) return subnets;

@@ -9,15 +9,21 @@ export const TUNNEL_TAG = `${NAMESPACE}:tunnel`;
 
 /** The policy stands in the tunnel's stack, so that the operators' stacks need not refer to it. */
 export function grantOperators(tunnel: Construct, operators: readonly iam.IIdentity[], documentName: string): void {
-  const policy = new iam.Policy(tunnel, 'OperatorPolicy', { statements: operatorStatements(Stack.of(tunnel), documentName) });
+  const policy = new iam.Policy(tunnel, 'OperatorPolicy', {
+    statements: operatorStatements(Stack.of(tunnel), documentName),
+  });
   const unattached = [...new Set(operators)].filter((operator) => !attach(policy, operator));
   if (unattached.length === 0) return;
 
   const managed = new iam.ManagedPolicy(tunnel, 'ManagedOperatorPolicy', { document: policy.document });
-  new CfnOutput(tunnel, 'OperatorPolicyArn', { value: managed.managedPolicyArn, description: 'Lets its holder open the tunnel' });
+  new CfnOutput(tunnel, 'OperatorPolicyArn', {
+    value: managed.managedPolicyArn,
+    description: 'Lets its holder open the tunnel',
+  });
   warn(tunnel, {
     code: 'operator-policy-not-attached',
-    message: `This stack cannot attach a policy to ${unattached.map(({ node }) => node.path).join(', ')}. ` +
+    message:
+      `This stack cannot attach a policy to ${unattached.map(({ node }) => node.path).join(', ')}. ` +
       'Attach the one in the output OperatorPolicyArn yourself, for IAM Identity Center through the permission set.',
   });
 }
@@ -38,8 +44,15 @@ function operatorStatements(stack: Stack, documentName: string): iam.PolicyState
   const sessions = (name: string) => [stack.formatArn({ service: 'ssm', resource: 'session', resourceName: name })];
   return [
     // Without the access check, a session that names no document would open a shell.
-    { actions: ['ssm:StartSession'], resources: machines, conditions: { ...isTunnel, BoolIfExists: { 'ssm:SessionDocumentAccessCheck': 'true' } } },
-    { actions: ['ssm:StartSession'], resources: [stack.formatArn({ service: 'ssm', resource: 'document', resourceName: documentName })] },
+    {
+      actions: ['ssm:StartSession'],
+      resources: machines,
+      conditions: { ...isTunnel, BoolIfExists: { 'ssm:SessionDocumentAccessCheck': 'true' } },
+    },
+    {
+      actions: ['ssm:StartSession'],
+      resources: [stack.formatArn({ service: 'ssm', resource: 'document', resourceName: documentName })],
+    },
     { actions: ['ssmmessages:OpenDataChannel'], resources: sessions('${aws:userid}-*') },
     {
       actions: ['ssm:ResumeSession', 'ssm:TerminateSession'],

@@ -21,7 +21,11 @@ export interface VpcEndpointsProps {
 export class VpcEndpoints extends Construct {
   private securityGroup?: ec2.SecurityGroup;
 
-  constructor(scope: Construct, id: string, private readonly props: VpcEndpointsProps) {
+  constructor(
+    scope: Construct,
+    id: string,
+    private readonly props: VpcEndpointsProps,
+  ) {
     super(scope, id);
     props.client.node.addDependency(this);
     Aspects.of(this).add({ visit: (node) => node === this && this.addMissing() }, { priority: ASPECT_PRIORITY });
@@ -29,11 +33,16 @@ export class VpcEndpoints extends Construct {
 
   private addMissing(): void {
     const { vpc, services, client } = this.props;
-    const inVpc = this.node.root.node.findAll().filter(ec2.CfnVPCEndpoint.isCfnVPCEndpoint).filter((endpoint) => isInVpc(endpoint, vpc));
+    const inVpc = this.node.root.node
+      .findAll()
+      .filter(ec2.CfnVPCEndpoint.isCfnVPCEndpoint)
+      .filter((endpoint) => isInVpc(endpoint, vpc));
     for (const service of new Set(services)) {
       const existing = inVpc.filter((endpoint) => serves(endpoint, service));
       // Another construct's endpoints admit the whole VPC and refer to nothing else, so waiting for them makes no cycle.
-      client.node.addDependency(...existing.filter(({ node }) => node.scopes.some((scope) => scope instanceof VpcEndpoints)));
+      client.node.addDependency(
+        ...existing.filter(({ node }) => node.scopes.some((scope) => scope instanceof VpcEndpoints)),
+      );
       if (existing.some(({ privateDnsEnabled }) => privateDnsEnabled)) continue;
       if (service === 's3') this.addS3Gateway(existing);
       else this.addInterface(service);
@@ -45,7 +54,11 @@ export class VpcEndpoints extends Construct {
     const served = new Set(existing.flatMap(({ routeTableIds }) => routeTableIds ?? []));
     const subnets = this.props.subnets.filter(({ routeTable }) => !served.has(routeTable.routeTableId));
     if (subnets.length === 0) return;
-    new ec2.GatewayVpcEndpoint(this, 's3', { vpc: this.props.vpc, service: ec2.GatewayVpcEndpointAwsService.S3, subnets: [{ subnets }] });
+    new ec2.GatewayVpcEndpoint(this, 's3', {
+      vpc: this.props.vpc,
+      service: ec2.GatewayVpcEndpointAwsService.S3,
+      subnets: [{ subnets }],
+    });
   }
 
   private addInterface(service: string): void {
@@ -56,14 +69,19 @@ export class VpcEndpoints extends Construct {
       subnets: { subnets, onePerAz: true },
       privateDnsEnabled: true,
       open: false,
-      securityGroups: [this.securityGroup ??= this.addSecurityGroup()],
+      securityGroups: [(this.securityGroup ??= this.addSecurityGroup())],
     });
   }
 
   /** Private DNS sends the whole VPC to an endpoint, so the whole VPC must be let in. */
   private addSecurityGroup(): ec2.SecurityGroup {
     const { vpc } = this.props;
-    const group = new ec2.SecurityGroup(this, 'SecurityGroup', { vpc, description: 'VPC endpoints', allowAllOutbound: false, disableInlineRules: false });
+    const group = new ec2.SecurityGroup(this, 'SecurityGroup', {
+      vpc,
+      description: 'VPC endpoints',
+      allowAllOutbound: false,
+      disableInlineRules: false,
+    });
     admit(group, ec2.Port.HTTPS, resolveAccess(Access.vpcOnly(), { where: this.node.path, vpc, ipv6: false }));
     for (const { cidrBlock, vpcId } of vpc.node.root.node.findAll().filter(ec2.CfnVPCCidrBlock.isCfnVPCCidrBlock)) {
       if (cidrBlock && vpcId === vpc.vpcId) group.addIngressRule(ec2.Peer.ipv4(cidrBlock), ec2.Port.HTTPS, 'VPC');

@@ -30,21 +30,35 @@ export interface ClassicAccessLogOptions extends AccessLogOptions {
   readonly interval?: Duration;
 }
 
-const DELIVERY_SERVICE = { network: 'delivery.logs.amazonaws.com', classic: 'logdelivery.elasticloadbalancing.amazonaws.com' };
+const DELIVERY_SERVICE = {
+  network: 'delivery.logs.amazonaws.com',
+  classic: 'logdelivery.elasticloadbalancing.amazonaws.com',
+};
 
 /** Lets AWS write to the bucket before `loadBalancer` exists, since it tries a write on creation. CDK's own method needs a fixed Region. */
-export function allowLogDelivery(scope: Construct, loadBalancer: IConstruct, options: AccessLogOptions, type: 'network' | 'classic'): void {
+export function allowLogDelivery(
+  scope: Construct,
+  loadBalancer: IConstruct,
+  options: AccessLogOptions,
+  type: 'network' | 'classic',
+): void {
   requireUsable(scope, options, type);
   const { bucket, prefix } = options;
   const { account } = Stack.of(scope);
   const service = new iam.ServicePrincipal(DELIVERY_SERVICE[type]);
-  const principal = type === 'network' ? service.withConditions({ StringEquals: { 'aws:SourceAccount': account } }) : service;
-  const allow = (actions: string[], resource: string) => new iam.PolicyStatement({ principals: [principal], actions, resources: [resource] });
+  const principal =
+    type === 'network' ? service.withConditions({ StringEquals: { 'aws:SourceAccount': account } }) : service;
+  const allow = (actions: string[], resource: string) =>
+    new iam.PolicyStatement({ principals: [principal], actions, resources: [resource] });
 
-  const { statementAdded } = bucket.addToResourcePolicy(allow(['s3:PutObject'], bucket.arnForObjects(`${prefix ? `${prefix}/` : ''}AWSLogs/${account}/*`)));
+  const { statementAdded } = bucket.addToResourcePolicy(
+    allow(['s3:PutObject'], bucket.arnForObjects(`${prefix ? `${prefix}/` : ''}AWSLogs/${account}/*`)),
+  );
   if (type === 'network') {
     bucket.addToResourcePolicy(allow(['s3:GetBucketAcl'], bucket.bucketArn));
-    bucket.encryptionKey?.addToResourcePolicy(allow(['kms:Encrypt', 'kms:Decrypt', 'kms:ReEncrypt*', 'kms:GenerateDataKey*', 'kms:DescribeKey'], '*'));
+    bucket.encryptionKey?.addToResourcePolicy(
+      allow(['kms:Encrypt', 'kms:Decrypt', 'kms:ReEncrypt*', 'kms:GenerateDataKey*', 'kms:DescribeKey'], '*'),
+    );
   }
   if (bucket.policy) loadBalancer.node.addDependency(bucket.policy);
   if (!statementAdded) {
@@ -69,14 +83,24 @@ function requireUsable(scope: Construct, { bucket, prefix = '' }: AccessLogOptio
 
   const regions = [bucket.env.region, Stack.of(scope).region];
   if (!regions.some(Token.isUnresolved) && regions[0] !== regions[1]) {
-    refuse(where, `The bucket is in ${regions[0]} and the load balancer in ${regions[1]}.`, 'Use a bucket in the same Region.');
+    refuse(
+      where,
+      `The bucket is in ${regions[0]} and the load balancer in ${regions[1]}.`,
+      'Use a bucket in the same Region.',
+    );
   }
 
   const resource = bucket.node.defaultChild;
-  const encryption = s3.CfnBucket.isCfnBucket(resource) ? JSON.stringify(Stack.of(resource).resolve(resource.bucketEncryption) ?? {}) : '';
+  const encryption = s3.CfnBucket.isCfnBucket(resource)
+    ? JSON.stringify(Stack.of(resource).resolve(resource.bucketEncryption) ?? {})
+    : '';
   if (bucket.encryptionKey ? type === 'classic' : encryption.includes('aws:kms')) {
     const key = bucket.encryptionKey ? 'a KMS key' : 'the KMS key that AWS manages';
-    refuse(where, `The bucket is encrypted with ${key}, which log delivery cannot use.`, `Use BucketEncryption.S3_MANAGED${type === 'network' ? ', or a key of your own' : ''}.`);
+    refuse(
+      where,
+      `The bucket is encrypted with ${key}, which log delivery cannot use.`,
+      `Use BucketEncryption.S3_MANAGED${type === 'network' ? ', or a key of your own' : ''}.`,
+    );
   }
 }
 

@@ -13,13 +13,29 @@ interface Guarded extends ec2.IConnectable {
 }
 
 /** The user's groups, whether given as a prop or added later through either `connections`. */
-export function additionalGroupsOf(guarded: Guarded, { additionalSecurityGroups = [] }: ApiLoadBalancerOptions): ec2.ISecurityGroup[] {
-  const all = [...additionalSecurityGroups, ...guarded.connections.securityGroups, ...guarded.loadBalancer.connections.securityGroups];
-  return [...new Map(all.filter((group) => group !== guarded.securityGroup).map((group) => [group.securityGroupId, group])).values()];
+export function additionalGroupsOf(
+  guarded: Guarded,
+  { additionalSecurityGroups = [] }: ApiLoadBalancerOptions,
+): ec2.ISecurityGroup[] {
+  const all = [
+    ...additionalSecurityGroups,
+    ...guarded.connections.securityGroups,
+    ...guarded.loadBalancer.connections.securityGroups,
+  ];
+  return [
+    ...new Map(
+      all.filter((group) => group !== guarded.securityGroup).map((group) => [group.securityGroupId, group]),
+    ).values(),
+  ];
 }
 
 /** A load balancer admits whoever any of its groups admits, so each further group could widen the access. Call this at synthesis. */
-export function requireNoWidening(scope: Construct, groups: readonly ec2.ISecurityGroup[], access: ResolvedAccess, ports: readonly number[]): void {
+export function requireNoWidening(
+  scope: Construct,
+  groups: readonly ec2.ISecurityGroup[],
+  access: ResolvedAccess,
+  ports: readonly number[],
+): void {
   if (access.wholeInternet) return;
   for (const group of groups) {
     for (const rule of ingressRulesOf(scope.node.root, [group])) {

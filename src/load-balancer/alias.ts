@@ -20,15 +20,30 @@ export interface Alias {
 
 const LABEL = /^(?!-)[a-z\d-]{1,63}(?<!-)$/i;
 
-export function addAlias(scope: Construct, { zone, recordName }: AliasRecordOptions, to: route53.IAliasRecordTarget, ipv6: boolean): Alias {
+export function addAlias(
+  scope: Construct,
+  { zone, recordName }: AliasRecordOptions,
+  to: route53.IAliasRecordTarget,
+  ipv6: boolean,
+): Alias {
   const hostname = hostnameIn(scope.node.path, zone.zoneName.replace(/\.$/, ''), recordName);
   const props = { zone, recordName: `${hostname}.`, target: route53.RecordTarget.fromAlias(to) };
-  return { hostname, records: [new route53.ARecord(scope, 'Alias', props), ...ipv6 ? [new route53.AaaaRecord(scope, 'AliasIpv6', props)] : []] };
+  return {
+    hostname,
+    records: [
+      new route53.ARecord(scope, 'Alias', props),
+      ...(ipv6 ? [new route53.AaaaRecord(scope, 'AliasIpv6', props)] : []),
+    ],
+  };
 }
 
 function hostnameIn(where: string, zoneName: string, recordName: string): string {
   const refuse = (problem: string, fix: string): never => {
-    throw new PerimeterError('invalid-alias-record', { where, problem: `recordName is ${quote(recordName)}, ${problem}.`, fix });
+    throw new PerimeterError('invalid-alias-record', {
+      where,
+      problem: `recordName is ${quote(recordName)}, ${problem}.`,
+      fix,
+    });
   };
   const name = String(recordName ?? '').replace(/\.$/, '');
   if (!Token.isUnresolved(name) && !name.split('.').every((label) => LABEL.test(label))) {

@@ -71,16 +71,29 @@ export class ApiListener {
   public static passthrough(options: PassthroughListenerOptions = {}): ApiListener {
     const where = 'ApiListener.passthrough';
     if (typeof options !== 'object') {
-      throw new PerimeterError('invalid-listeners', { where, problem: `The options are ${quote(options)}.`, fix: 'Give an object, as in { port: 443 }.' });
+      throw new PerimeterError('invalid-listeners', {
+        where,
+        problem: `The options are ${quote(options)}.`,
+        fix: 'Give an object, as in { port: 443 }.',
+      });
     }
-    refuseOptions(where, options, ['certificate', 'policy', 'additionalCertificates', 'alpnPolicy'], 'Use ApiListener.tls to end TLS at the load balancer.');
-    return new ApiListener({ ...options, kind: 'passthrough', port: knownPort(where, 'port', options.port ?? API_SERVER_PORT) });
+    refuseOptions(
+      where,
+      options,
+      ['certificate', 'policy', 'additionalCertificates', 'alpnPolicy'],
+      'Use ApiListener.tls to end TLS at the load balancer.',
+    );
+    return new ApiListener({
+      ...options,
+      kind: 'passthrough',
+      port: knownPort(where, 'port', options.port ?? API_SERVER_PORT),
+    });
   }
 
   /** Ends TLS with your certificate and encrypts again towards the API server. Client certificates are lost; tokens work. */
   public static tls(options: TlsListenerOptions): ApiListener {
     const where = 'ApiListener.tls';
-    for (const certificate of [options?.certificate, ...options?.additionalCertificates ?? []]) {
+    for (const certificate of [options?.certificate, ...(options?.additionalCertificates ?? [])]) {
       if (typeof certificate?.certificateArn === 'string') continue;
       throw new PerimeterError('certificate-required', {
         where,
@@ -88,7 +101,12 @@ export class ApiListener {
         fix: 'Give an ACM certificate; Certificate.fromCertificateArn takes an ARN.',
       });
     }
-    refuseOptions(where, options, ['idleTimeout'], 'A Network Load Balancer fixes it at 350 seconds; ClassicApiLoadBalancer has an idleTimeout prop.');
+    refuseOptions(
+      where,
+      options,
+      ['idleTimeout'],
+      'A Network Load Balancer fixes it at 350 seconds; ClassicApiLoadBalancer has an idleTimeout prop.',
+    );
     return new ApiListener({ ...options, kind: 'tls', port: knownPort(where, 'port', options.port ?? HTTPS_PORT) });
   }
 
@@ -107,17 +125,31 @@ export class ApiListener {
 /** For options that the types forbid, which plain JavaScript or a spread object can still bring. */
 export function refuseOptions(where: string, options: object, names: string[], fix: string): void {
   const given = Object.entries(options).find(([name, value]) => names.includes(name) && value !== undefined);
-  if (given) throw new PerimeterError('load-balancer-option-ignored', { where, problem: `${given[0]} would have no effect here.`, fix });
+  if (given) {
+    throw new PerimeterError('load-balancer-option-ignored', {
+      where,
+      problem: `${given[0]} would have no effect here.`,
+      fix,
+    });
+  }
 }
 
-export function listenerSpecs(where: string, listeners: ApiListener[] | undefined, portIfNone = API_SERVER_PORT): ListenerSpec[] {
+export function listenerSpecs(
+  where: string,
+  listeners: ApiListener[] | undefined,
+  portIfNone = API_SERVER_PORT,
+): ListenerSpec[] {
   const refuse = (problem: string, fix: string): never => {
     throw new PerimeterError('invalid-listeners', { where, problem, fix });
   };
-  if (listeners?.length === 0) refuse('The list of listeners is empty.', 'Leave the prop out to get one passthrough listener.');
+  if (listeners?.length === 0) {
+    refuse('The list of listeners is empty.', 'Leave the prop out to get one passthrough listener.');
+  }
   const ports = new Set<number>();
   return (listeners ?? [ApiListener.passthrough({ port: portIfNone })]).map((listener, index) => {
-    const spec = listener?._spec ?? refuse(`Listener ${index + 1} is not an ApiListener.`, 'Use ApiListener.passthrough or ApiListener.tls.');
+    const spec =
+      listener?._spec ??
+      refuse(`Listener ${index + 1} is not an ApiListener.`, 'Use ApiListener.passthrough or ApiListener.tls.');
     if (ports.has(spec.port)) refuse(`Two listeners have the port ${quote(spec.port)}.`, 'Give each its own port.');
     ports.add(spec.port);
     return spec;

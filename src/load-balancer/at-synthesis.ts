@@ -4,14 +4,15 @@ import { PerimeterError } from '../core/errors';
 /** Runs checks once the app is complete. Each refusal becomes a validation error. */
 export function atSynthesis(scope: IConstruct, ...checks: (() => void)[]): void {
   scope.node.addValidation({
-    validate: () => checks.flatMap((check) => {
-      try {
-        check();
-        return [];
-      } catch (error) {
-        if (error instanceof PerimeterError) return [error.message];
-        throw error;
-      }
-    }),
+    validate: () =>
+      checks.flatMap((check) => {
+        try {
+          check();
+          return [];
+        } catch (error) {
+          if (error instanceof PerimeterError) return [error.message];
+          throw error;
+        }
+      }),
   });
 }

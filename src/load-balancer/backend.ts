@@ -21,7 +21,9 @@ function serviceOf(target?: object): ServiceBackend['_backend'] | undefined {
 /** The first target decides. With none yet, API servers are expected. */
 export function backendOf(where: string, firstTarget: object | undefined, targetPort: number | undefined): Backend {
   const service = serviceOf(firstTarget);
-  if (!service) return { apiServer: true, tls: true, port: knownPort(where, 'targetPort', targetPort ?? API_SERVER_PORT) };
+  if (!service) {
+    return { apiServer: true, tls: true, port: knownPort(where, 'targetPort', targetPort ?? API_SERVER_PORT) };
+  }
   if (targetPort !== undefined && targetPort !== service.port) {
     throw new PerimeterError('load-balancer-option-ignored', {
       where,

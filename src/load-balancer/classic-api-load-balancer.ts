@@ -88,7 +88,12 @@ export class ClassicApiLoadBalancer extends Construct implements ec2.IConnectabl
     this.node.setContext('@aws-cdk/aws-ec2.securityGroupDisableInlineRules', false);
     const where = this.node.path;
     const { vpc } = props;
-    const access = resolveAccess(props.access, { where, vpc, ipv6: false, howToEnableIpv6: 'use SecureApiLoadBalancer with dualStack' });
+    const access = resolveAccess(props.access, {
+      where,
+      vpc,
+      ipv6: false,
+      howToEnableIpv6: 'use SecureApiLoadBalancer with dualStack',
+    });
     warn(this, ...access.warnings);
     const { internetFacing } = access;
     const specs = listenerSpecs(where, props.listeners);
@@ -114,7 +119,9 @@ export class ClassicApiLoadBalancer extends Construct implements ec2.IConnectabl
     this.guard(props, access, ports);
     for (const target of props.targets ?? []) this.addTarget(target);
 
-    const aliasTarget = { bind: () => ({ dnsName: this.dnsName, hostedZoneId: this.loadBalancer.loadBalancerCanonicalHostedZoneNameId }) };
+    const aliasTarget = {
+      bind: () => ({ dnsName: this.dnsName, hostedZoneId: this.loadBalancer.loadBalancerCanonicalHostedZoneNameId }),
+    };
     const alias = props.aliasRecord && addAlias(this, props.aliasRecord, aliasTarget, false);
     this.hostname = alias?.hostname ?? this.dnsName;
     this.aliasRecords = alias?.records ?? [];
@@ -122,7 +129,13 @@ export class ClassicApiLoadBalancer extends Construct implements ec2.IConnectabl
     atSynthesis(this, () => {
       const targets = [...this.targets.values()];
       if (targets.length === 0) warn(this, NO_TARGETS);
-      warnIfTargetsShutOut(this, { vpc, access, ports: passthroughPorts(specs), loadBalancerGroups: [this.securityGroup], targets });
+      warnIfTargetsShutOut(this, {
+        vpc,
+        access,
+        ports: passthroughPorts(specs),
+        loadBalancerGroups: [this.securityGroup],
+        targets,
+      });
     });
   }
 
@@ -149,11 +162,19 @@ export class ClassicApiLoadBalancer extends Construct implements ec2.IConnectabl
     (group.node.defaultChild as ec2.CfnSecurityGroup).groupDescription = GROUP_DESCRIPTION;
     const rulesPerGroup = ruleQuota(where, props.rulesPerSecurityGroup);
     roomForGroups(where, rulesPerGroup, new Set(props.additionalSecurityGroups).size);
-    for (const { port, source } of spreadRules(access, ports, { where, rulesPerGroup, groups: 1 }).flat()) admit(group, ec2.Port.tcp(port), source);
+    for (const { port, source } of spreadRules(access, ports, { where, rulesPerGroup, groups: 1 }).flat()) {
+      admit(group, ec2.Port.tcp(port), source);
+    }
 
     const additional = () => additionalGroupsOf(this, props);
-    this.resource.securityGroups = Lazy.list({ produce: () => [group, ...additional()].map(({ securityGroupId }) => securityGroupId) });
-    atSynthesis(this, () => requireNoWidening(this, additional(), access, ports), () => requireWithinQuota(this, group, access, rulesPerGroup));
+    this.resource.securityGroups = Lazy.list({
+      produce: () => [group, ...additional()].map(({ securityGroupId }) => securityGroupId),
+    });
+    atSynthesis(
+      this,
+      () => requireNoWidening(this, additional(), access, ports),
+      () => requireWithinQuota(this, group, access, rulesPerGroup),
+    );
     selfCheck(this, { access, acknowledge: quotaAcknowledgement(rulesPerGroup) });
   }
 
@@ -161,8 +182,18 @@ export class ClassicApiLoadBalancer extends Construct implements ec2.IConnectabl
     const policies = new Map<string, elb.CfnLoadBalancer.PoliciesProperty>();
     for (const spec of specs) {
       const where = `${this.node.path}, port ${spec.port}`;
-      refuseOptions(where, spec, ['idleTimeout'], 'Use the load balancer\'s idleTimeout, which covers all its listeners.');
-      refuseOptions(where, spec, ['additionalCertificates', 'alpnPolicy'], 'A Classic Load Balancer has neither SNI nor ALPN; use SecureApiLoadBalancer.');
+      refuseOptions(
+        where,
+        spec,
+        ['idleTimeout'],
+        "Use the load balancer's idleTimeout, which covers all its listeners.",
+      );
+      refuseOptions(
+        where,
+        spec,
+        ['additionalCertificates', 'alpnPolicy'],
+        'A Classic Load Balancer has neither SNI nor ALPN; use SecureApiLoadBalancer.',
+      );
       const policy = spec.kind === 'tls' ? negotiationPolicy(listenerPolicyName(this, spec, 'classic')) : undefined;
       if (policy) policies.set(policy.policyName, policy);
       const protocol = policy ? elb.LoadBalancingProtocol.SSL : elb.LoadBalancingProtocol.TCP;
@@ -182,7 +213,12 @@ export class ClassicApiLoadBalancer extends Construct implements ec2.IConnectabl
 
   /** Returns the port that it probes. */
   private addHealthCheck(check: TcpHealthCheck, targetPort: number): number {
-    refuseOptions(`${this.node.path} healthCheck`, check, ['protocol', 'path'], 'A Classic Load Balancer probes over TCP; use SecureApiLoadBalancer.');
+    refuseOptions(
+      `${this.node.path} healthCheck`,
+      check,
+      ['protocol', 'path'],
+      'A Classic Load Balancer probes over TCP; use SecureApiLoadBalancer.',
+    );
     const probe = probeTiming(this.node.path, check, targetPort, 'classic');
     this.resource.healthCheck = {
       target: `TCP:${probe.port}`,
@@ -197,8 +233,11 @@ export class ClassicApiLoadBalancer extends Construct implements ec2.IConnectabl
   private setTimeouts(props: ClassicApiLoadBalancerProps): void {
     const where = this.node.path;
     // AWS's own 60 seconds would cut quiet watches and `kubectl logs -f`.
-    const { idleTimeout = Duration.minutes(10), deregistrationDelay = Duration.seconds(DRAINING.classic.default) } = props;
-    this.resource.connectionSettings = { idleTimeout: secondsWithin(where, 'idleTimeout', idleTimeout, IDLE_TIMEOUT.classic) };
+    const { idleTimeout = Duration.minutes(10), deregistrationDelay = Duration.seconds(DRAINING.classic.default) } =
+      props;
+    this.resource.connectionSettings = {
+      idleTimeout: secondsWithin(where, 'idleTimeout', idleTimeout, IDLE_TIMEOUT.classic),
+    };
     const timeout = secondsWithin(where, 'deregistrationDelay', deregistrationDelay, { ...DRAINING.classic, min: 0 });
     this.resource.connectionDrainingPolicy = timeout === 0 ? { enabled: false } : { enabled: true, timeout };
   }

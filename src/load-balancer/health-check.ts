@@ -86,20 +86,44 @@ export interface Probe extends ProbeTiming {
   readonly successCodes?: string;
 }
 
-export function probeTiming(where: string, check: TcpHealthCheck, trafficPort: number, type: LoadBalancerType): ProbeTiming {
+export function probeTiming(
+  where: string,
+  check: TcpHealthCheck,
+  trafficPort: number,
+  type: LoadBalancerType,
+): ProbeTiming {
   const bounds = HEALTH_CHECK[type];
-  const interval = secondsWithin(where, 'healthCheck.interval', check.interval ?? Duration.seconds(10), bounds.interval);
+  const interval = secondsWithin(
+    where,
+    'healthCheck.interval',
+    check.interval ?? Duration.seconds(10),
+    bounds.interval,
+  );
   // The default is below the shortest interval, so that setting one never moves the other.
   const timeout = secondsWithin(where, 'healthCheck.timeout', check.timeout ?? Duration.seconds(4), bounds.timeout);
   if (!Token.isUnresolved(interval) && !Token.isUnresolved(timeout) && timeout >= interval) {
-    refuse(where, `The timeout of ${timeout} seconds is not below the interval of ${interval}.`, 'Shorten the timeout or lengthen the interval.');
+    refuse(
+      where,
+      `The timeout of ${timeout} seconds is not below the interval of ${interval}.`,
+      'Shorten the timeout or lengthen the interval.',
+    );
   }
   return {
     port: check.port === undefined ? trafficPort : knownPort(where, 'healthCheck.port', check.port),
     interval,
     timeout,
-    healthy: numberWithin(where, 'healthCheck.healthyThresholdCount', check.healthyThresholdCount ?? 2, bounds.threshold),
-    unhealthy: numberWithin(where, 'healthCheck.unhealthyThresholdCount', check.unhealthyThresholdCount ?? 2, bounds.threshold),
+    healthy: numberWithin(
+      where,
+      'healthCheck.healthyThresholdCount',
+      check.healthyThresholdCount ?? 2,
+      bounds.threshold,
+    ),
+    unhealthy: numberWithin(
+      where,
+      'healthCheck.unhealthyThresholdCount',
+      check.unhealthyThresholdCount ?? 2,
+      bounds.threshold,
+    ),
   };
 }
 
@@ -107,18 +131,34 @@ export function networkProbe(where: string, check: ApiHealthCheck, backend: Back
   const { TCP, HTTP, HTTPS } = HealthCheckProtocol;
   const timing = probeTiming(where, check, backend.port, 'network');
   const protocol = check.protocol ?? (backend.apiServer ? HTTPS : TCP);
-  if (![TCP, HTTP, HTTPS].includes(protocol)) refuse(where, `The protocol is ${quote(protocol)}.`, 'Use a HealthCheckProtocol.');
+  if (![TCP, HTTP, HTTPS].includes(protocol)) {
+    refuse(where, `The protocol is ${quote(protocol)}.`, 'Use a HealthCheckProtocol.');
+  }
   if (protocol === TCP) {
-    if (check.path !== undefined) refuse(where, `A TCP probe would ignore the path ${quote(check.path)}.`, 'Remove it, or set protocol to HTTP or HTTPS.');
+    if (check.path !== undefined) {
+      refuse(
+        where,
+        `A TCP probe would ignore the path ${quote(check.path)}.`,
+        'Remove it, or set protocol to HTTP or HTTPS.',
+      );
+    }
     return { ...timing, protocol };
   }
 
   if (protocol === HTTP && backend.tls && timing.port === backend.port) {
-    refuse(where, `Port ${backend.port} speaks TLS, so an HTTP probe would never pass.`, 'Use HTTPS or TCP, or probe another port.');
+    refuse(
+      where,
+      `Port ${backend.port} speaks TLS, so an HTTP probe would never pass.`,
+      'Use HTTPS or TCP, or probe another port.',
+    );
   }
   const path = check.path ?? (backend.apiServer ? API_SERVER_READY_PATH : '/');
   if (!Token.isUnresolved(path) && !/^\/[!-~]{0,1023}$/.test(path)) {
-    refuse(where, `The path is ${quote(path)}.`, 'Start it with "/", and use at most 1024 ASCII characters and no space.');
+    refuse(
+      where,
+      `The path is ${quote(path)}.`,
+      'Start it with "/", and use at most 1024 ASCII characters and no space.',
+    );
   }
   return { ...timing, protocol, path, successCodes: backend.apiServer ? '200' : '200-399' };
 }

@@ -10,23 +10,39 @@ export interface IngressRule extends ec2.CfnSecurityGroup.IngressProperty {
 /** The inbound rules that the app gives these groups, inline or as resources. Call this at synthesis. */
 export function ingressRulesOf(app: IConstruct, groups: readonly ec2.ISecurityGroup[]): IngressRule[] {
   const ids = new Set(groups.map(({ securityGroupId }) => securityGroupId));
-  const inline = groups.map((group) => group.node.defaultChild).filter(ec2.CfnSecurityGroup.isCfnSecurityGroup).flatMap((resource) => {
-    const rules: ec2.CfnSecurityGroup.IngressProperty[] = resource.stack.resolve(resource.securityGroupIngress) ?? [];
-    return rules.map((rule) => ({ ...rule, stack: resource.stack }));
-  });
-  const separate = app.node.findAll().filter(ec2.CfnSecurityGroupIngress.isCfnSecurityGroupIngress).filter(({ groupId }) => ids.has(groupId!));
-  return [...inline, ...separate.map(({ stack, ipProtocol, fromPort, toPort, cidrIp, cidrIpv6, sourceSecurityGroupId, sourcePrefixListId }) => ({
-    ...stack.resolve({ ipProtocol, fromPort, toPort, cidrIp, cidrIpv6, sourceSecurityGroupId, sourcePrefixListId }),
-    stack,
-  }))];
+  const inline = groups
+    .map((group) => group.node.defaultChild)
+    .filter(ec2.CfnSecurityGroup.isCfnSecurityGroup)
+    .flatMap((resource) => {
+      const rules: ec2.CfnSecurityGroup.IngressProperty[] = resource.stack.resolve(resource.securityGroupIngress) ?? [];
+      return rules.map((rule) => ({ ...rule, stack: resource.stack }));
+    });
+  const separate = app.node
+    .findAll()
+    .filter(ec2.CfnSecurityGroupIngress.isCfnSecurityGroupIngress)
+    .filter(({ groupId }) => ids.has(groupId!));
+  return [
+    ...inline,
+    ...separate.map(
+      ({ stack, ipProtocol, fromPort, toPort, cidrIp, cidrIpv6, sourceSecurityGroupId, sourcePrefixListId }) => ({
+        ...stack.resolve({ ipProtocol, fromPort, toPort, cidrIp, cidrIpv6, sourceSecurityGroupId, sourcePrefixListId }),
+        stack,
+      }),
+    ),
+  ];
 }
 
 /** False where the port range is not known. */
 export function opensPort({ ipProtocol, fromPort, toPort }: IngressRule, port: number): boolean {
-  return ipProtocol === '-1' || (['tcp', '6'].includes(ipProtocol) && Number(fromPort) <= port && port <= Number(toPort));
+  return (
+    ipProtocol === '-1' || (['tcp', '6'].includes(ipProtocol) && Number(fromPort) <= port && port <= Number(toPort))
+  );
 }
 
 /** Whether a rule's source is this IPv4 range, prefix list or group ID, which may be a token. */
 export function hasSource(rule: IngressRule, source: string): boolean {
-  return JSON.stringify(rule.cidrIp ?? rule.sourcePrefixListId ?? rule.sourceSecurityGroupId) === JSON.stringify(rule.stack.resolve(source));
+  return (
+    JSON.stringify(rule.cidrIp ?? rule.sourcePrefixListId ?? rule.sourceSecurityGroupId) ===
+    JSON.stringify(rule.stack.resolve(source))
+  );
 }

@@ -11,7 +11,7 @@ import { selfCheck } from '../validation/self-check';
 export function listenerPolicyName(scope: Construct, spec: TlsSpec, type: LoadBalancerType): string {
   const where = `${scope.node.path}, port ${spec.port}`;
   const { region } = Stack.of(scope);
-  for (const { certificateArn } of [spec.certificate, ...spec.additionalCertificates ?? []]) {
+  for (const { certificateArn } of [spec.certificate, ...(spec.additionalCertificates ?? [])]) {
     const certificateRegion = /^arn:[a-z-]+:acm:([a-z\d-]+):/.exec(certificateArn)?.[1];
     if (certificateRegion && !Token.isUnresolved(region) && certificateRegion !== region) {
       throw new PerimeterError('certificate-in-other-region', {

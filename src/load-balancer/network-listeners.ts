@@ -10,10 +10,23 @@ import { secondsWithin } from '../private/numbers';
 
 type Route = Required<Pick<elbv2.NetworkListenerProps, 'loadBalancer' | 'defaultTargetGroups'>>;
 
-export function addPassthroughListener(scope: Construct, { port, idleTimeout }: PassthroughSpec, route: Route): elbv2.NetworkListener {
+export function addPassthroughListener(
+  scope: Construct,
+  { port, idleTimeout }: PassthroughSpec,
+  route: Route,
+): elbv2.NetworkListener {
   const bounds = IDLE_TIMEOUT.network;
-  const seconds = secondsWithin(scope.node.path, `idleTimeout of port ${port}`, idleTimeout ?? Duration.seconds(bounds.default), bounds);
-  const listener = new elbv2.NetworkListener(scope, `Listener${port}`, { ...route, port, protocol: elbv2.Protocol.TCP });
+  const seconds = secondsWithin(
+    scope.node.path,
+    `idleTimeout of port ${port}`,
+    idleTimeout ?? Duration.seconds(bounds.default),
+    bounds,
+  );
+  const listener = new elbv2.NetworkListener(scope, `Listener${port}`, {
+    ...route,
+    port,
+    protocol: elbv2.Protocol.TCP,
+  });
   listener.setAttribute('tcp.idle_timeout.seconds', Tokenization.stringifyNumber(seconds));
   return listener;
 }
@@ -30,7 +43,9 @@ export function addTlsListener(scope: Construct, spec: TlsSpec, route: Route): e
   const further = new Map(spec.additionalCertificates?.map((certificate) => [certificate.certificateArn, certificate]));
   further.delete(spec.certificate.certificateArn);
   // One at a time: CDK numbers them by position, so removing one would detach another.
-  for (const certificate of further.values()) listener.addCertificates(`Certificate${fingerprint(scope, certificate)}`, [certificate]);
+  for (const certificate of further.values()) {
+    listener.addCertificates(`Certificate${fingerprint(scope, certificate)}`, [certificate]);
+  }
   return listener;
 }
 
@@ -38,5 +53,8 @@ export function addTlsListener(scope: Construct, spec: TlsSpec, route: Route): e
 function fingerprint(scope: Construct, { certificateArn, node }: acm.ICertificate): string {
   const ownStack = `${Stack.of(scope).node.path}/`;
   const place = node.path.startsWith(ownStack) ? node.path.slice(ownStack.length) : `/${node.path}`;
-  return createHash('sha256').update(Token.isUnresolved(certificateArn) ? place : certificateArn).digest('hex').slice(0, 8);
+  return createHash('sha256')
+    .update(Token.isUnresolved(certificateArn) ? place : certificateArn)
+    .digest('hex')
+    .slice(0, 8);
 }

@@ -6,9 +6,16 @@ import { FAMILIES, Family } from '../core/addresses';
 import { PerimeterError } from '../core/errors';
 
 /** For a group that `connections` adds to. Call this at synthesis. */
-export function requireWithinQuota(scope: Construct, group: ec2.ISecurityGroup, access: ResolvedAccess, rulesPerGroup: number): void {
+export function requireWithinQuota(
+  scope: Construct,
+  group: ec2.ISecurityGroup,
+  access: ResolvedAccess,
+  rulesPerGroup: number,
+): void {
   const rules = ingressRulesOf(scope.node.root, [group]);
-  const count = Math.max(...FAMILIES.map((family) => rules.reduce((sum, rule) => sum + costOf(rule, family, access), 0)));
+  const count = Math.max(
+    ...FAMILIES.map((family) => rules.reduce((sum, rule) => sum + costOf(rule, family, access), 0)),
+  );
   if (count <= rulesPerGroup) return;
   throw new PerimeterError('allowlist-over-quota', {
     where: scope.node.path,

@@ -129,12 +129,21 @@ export class SecureApiLoadBalancer extends Construct implements ec2.IConnectable
   private readonly groups: SecurityGroups;
   private readonly targeting: TargetGroups;
 
-  constructor(scope: Construct, id: string, private readonly props: SecureApiLoadBalancerProps) {
+  constructor(
+    scope: Construct,
+    id: string,
+    private readonly props: SecureApiLoadBalancerProps,
+  ) {
     super(scope, id);
     const where = this.node.path;
     const { vpc, dualStack = false, targets = [] } = props;
     const rulesPerGroup = ruleQuota(where, props.rulesPerSecurityGroup);
-    const access = this.access = resolveAccess(props.access, { where, vpc, ipv6: dualStack, howToEnableIpv6: 'set dualStack' });
+    const access = (this.access = resolveAccess(props.access, {
+      where,
+      vpc,
+      ipv6: dualStack,
+      howToEnableIpv6: 'set dualStack',
+    }));
     warn(this, ...access.warnings);
     const placement = { where, vpc, internetFacing: access.internetFacing };
     const backend = backendOf(where, targets[0], props.targetPort);
@@ -142,9 +151,18 @@ export class SecureApiLoadBalancer extends Construct implements ec2.IConnectable
     const ports = this.specs.map(({ port }) => port);
     this.refuseConflicts(backend);
 
-    this.groups = new SecurityGroups(this, { vpc, access, ports, rulesPerGroup, additionalGroups: new Set(props.additionalSecurityGroups).size });
+    this.groups = new SecurityGroups(this, {
+      vpc,
+      access,
+      ports,
+      rulesPerGroup,
+      additionalGroups: new Set(props.additionalSecurityGroups).size,
+    });
     this.securityGroup = this.groups.main;
-    this.connections = new ec2.Connections({ securityGroups: [this.securityGroup], defaultPort: defaultPort(this.specs) });
+    this.connections = new ec2.Connections({
+      securityGroups: [this.securityGroup],
+      defaultPort: defaultPort(this.specs),
+    });
     this.loadBalancer = this.createLoadBalancer(placement);
     this.dnsName = this.loadBalancer.loadBalancerDnsName;
     if (props.accessLogs) this.logTo(props.accessLogs);
@@ -166,12 +184,18 @@ export class SecureApiLoadBalancer extends Construct implements ec2.IConnectable
     });
     for (const target of targets) this.addTarget(target);
 
-    const aliasTarget = { bind: () => ({ dnsName: this.dnsName, hostedZoneId: this.loadBalancer.loadBalancerCanonicalHostedZoneId }) };
+    const aliasTarget = {
+      bind: () => ({ dnsName: this.dnsName, hostedZoneId: this.loadBalancer.loadBalancerCanonicalHostedZoneId }),
+    };
     const alias = props.aliasRecord && addAlias(this, props.aliasRecord, aliasTarget, dualStack);
     this.hostname = alias?.hostname ?? this.dnsName;
     this.aliasRecords = alias?.records ?? [];
 
-    atSynthesis(this, () => requireNoWidening(this, this.additionalGroups, access, ports), () => this.warnOfTargets(backend));
+    atSynthesis(
+      this,
+      () => requireNoWidening(this, this.additionalGroups, access, ports),
+      () => this.warnOfTargets(backend),
+    );
     if (dualStack) atSynthesis(this, () => requireIpv6(placement));
     selfCheck(this, { access, acknowledge: quotaAcknowledgement(rulesPerGroup) });
   }
@@ -200,23 +224,30 @@ export class SecureApiLoadBalancer extends Construct implements ec2.IConnectable
     const refuse = (problem: string, fix: string) => {
       throw new PerimeterError('load-balancer-options-conflict', { where: this.node.path, problem, fix });
     };
-    if (props.vpcSubnets && props.subnetMappings) refuse('Both vpcSubnets and subnetMappings choose the subnets.', 'Remove one of them.');
+    if (props.vpcSubnets && props.subnetMappings) {
+      refuse('Both vpcSubnets and subnetMappings choose the subnets.', 'Remove one of them.');
+    }
     if (props.targetIpAddressType === elbv2.TargetGroupIpAddressType.IPV6 && !props.dualStack) {
       refuse('IPv6 targets need a load balancer with an IPv6 address.', 'Set dualStack.');
     }
     if (props.preserveClientIp && backend.apiServer && !this.access.internetFacing) {
-      refuse('With preserveClientIp, a control-plane node that calls a private load balancer hangs whenever it is routed to itself.', 'Remove preserveClientIp.');
+      refuse(
+        'With preserveClientIp, a control-plane node that calls a private load balancer hangs whenever it is routed to itself.',
+        'Remove preserveClientIp.',
+      );
     }
   }
 
   private createLoadBalancer(placement: Placement): elbv2.NetworkLoadBalancer {
     const { where, vpc, internetFacing } = placement;
     const { subnetMappings, dualStack = false } = this.props;
-    const subnets = subnetMappings ? mappedSubnets(placement, subnetMappings, dualStack) : selectSubnets(placement, this.props.vpcSubnets);
+    const subnets = subnetMappings
+      ? mappedSubnets(placement, subnetMappings, dualStack)
+      : selectSubnets(placement, this.props.vpcSubnets);
     const loadBalancer = new elbv2.NetworkLoadBalancer(this, 'LoadBalancer', {
       vpc,
       internetFacing,
-      ...subnetMappings ? { subnetMappings } : { vpcSubnets: { subnets } },
+      ...(subnetMappings ? { subnetMappings } : { vpcSubnets: { subnets } }),
       loadBalancerName: validName(where, this.props.loadBalancerName, 'network'),
       securityGroups: [this.securityGroup],
       enforceSecurityGroupInboundRulesOnPrivateLinkTraffic: true,
@@ -229,7 +260,9 @@ export class SecureApiLoadBalancer extends Construct implements ec2.IConnectable
 
     // CDK knows of the main group only, or its own `connections` would repeat each rule in every group.
     const resource = loadBalancer.node.defaultChild as elbv2.CfnLoadBalancer;
-    resource.securityGroups = Lazy.list({ produce: () => [...this.groups.all, ...this.additionalGroups].map((group) => group.securityGroupId) });
+    resource.securityGroups = Lazy.list({
+      produce: () => [...this.groups.all, ...this.additionalGroups].map((group) => group.securityGroupId),
+    });
     // With subnet mappings, CDK does not wait for the internet gateway.
     if (internetFacing) resource.node.addDependency(...subnets.map((subnet) => subnet.internetConnectivityEstablished));
     return loadBalancer;
@@ -241,11 +274,14 @@ export class SecureApiLoadBalancer extends Construct implements ec2.IConnectable
       throw new PerimeterError('load-balancer-option-ignored', {
         where: this.node.path,
         problem: 'accessLogs would stay empty, since a Network Load Balancer logs TLS listeners only.',
-        fix: 'Add an ApiListener.tls, or use VPC flow logs and the API server\'s audit log.',
+        fix: "Add an ApiListener.tls, or use VPC flow logs and the API server's audit log.",
       });
     }
     if (unlogged.length > 0) {
-      warn(this, { code: 'access-logs-incomplete', message: `Access logs cover TLS listeners only, not port ${unlogged.join(' or ')}. VPC flow logs show those connections.` });
+      warn(this, {
+        code: 'access-logs-incomplete',
+        message: `Access logs cover TLS listeners only, not port ${unlogged.join(' or ')}. VPC flow logs show those connections.`,
+      });
     }
     allowLogDelivery(this, this.loadBalancer.node.defaultChild!, options, 'network');
     this.loadBalancer.setAttribute('access_logs.s3.enabled', 'true');
@@ -258,6 +294,12 @@ export class SecureApiLoadBalancer extends Construct implements ec2.IConnectable
     if (targets.length === 0) warn(this, NO_TARGETS);
     if (!backend.apiServer) return;
     const ports = passthroughPorts(this.specs);
-    warnIfTargetsShutOut(this, { vpc: this.props.vpc, access: this.access, ports, loadBalancerGroups: this.groups.all, targets });
+    warnIfTargetsShutOut(this, {
+      vpc: this.props.vpc,
+      access: this.access,
+      ports,
+      loadBalancerGroups: this.groups.all,
+      targets,
+    });
   }
 }

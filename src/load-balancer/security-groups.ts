@@ -52,18 +52,28 @@ export class SecurityGroups {
   private readonly room: number;
   private connectionsGroup?: ec2.SecurityGroup;
 
-  constructor(private readonly scope: Construct, private readonly props: SecurityGroupsProps) {
+  constructor(
+    private readonly scope: Construct,
+    private readonly props: SecurityGroupsProps,
+  ) {
     const { access, ports, rulesPerGroup } = props;
     const where = scope.node.path;
     this.room = roomForGroups(where, rulesPerGroup, props.additionalGroups);
     const main = new MainGroup(scope, 'SecurityGroup', this.groupProps(GROUP_DESCRIPTION));
     this.main = main;
     this.all = spreadRules(access, ports, { where, rulesPerGroup, groups: this.room }).map((rules, index) => {
-      const group = index === 0 ? main : new ec2.SecurityGroup(scope, `SecurityGroup${index + 1}`, this.groupProps(`${GROUP_DESCRIPTION}, more of its allowlist`));
+      const group =
+        index === 0
+          ? main
+          : new ec2.SecurityGroup(
+              scope,
+              `SecurityGroup${index + 1}`,
+              this.groupProps(`${GROUP_DESCRIPTION}, more of its allowlist`),
+            );
       for (const { port, source } of rules) admit(group, ec2.Port.tcp(port), source);
       return group;
     });
-    main.laterRulesGoTo = () => this.connectionsGroup ??= this.createConnectionsGroup();
+    main.laterRulesGoTo = () => (this.connectionsGroup ??= this.createConnectionsGroup());
   }
 
   private createConnectionsGroup(): ec2.SecurityGroup {
@@ -74,7 +84,11 @@ export class SecurityGroups {
         fix: 'Name the source in "access", shorten the allowlist, or give fewer additionalSecurityGroups.',
       });
     }
-    const group = new ec2.SecurityGroup(this.scope, 'Connections', this.groupProps(`${GROUP_DESCRIPTION}, sources beside its allowlist`));
+    const group = new ec2.SecurityGroup(
+      this.scope,
+      'Connections',
+      this.groupProps(`${GROUP_DESCRIPTION}, sources beside its allowlist`),
+    );
     this.all.push(group);
     declare(group.node.defaultChild as ec2.CfnSecurityGroup);
     atSynthesis(this.scope, () => requireWithinQuota(this.scope, group, this.props.access, this.props.rulesPerGroup));
@@ -83,6 +97,12 @@ export class SecurityGroups {
 
   /** Rules stay inline, whatever the context says, so that they need no logical ID. */
   private groupProps(description: string): ec2.SecurityGroupProps {
-    return { vpc: this.props.vpc, description, allowAllOutbound: false, allowAllIpv6Outbound: false, disableInlineRules: false };
+    return {
+      vpc: this.props.vpc,
+      description,
+      allowAllOutbound: false,
+      allowAllIpv6Outbound: false,
+      disableInlineRules: false,
+    };
   }
 }

@@ -26,13 +26,21 @@ export interface Room {
 export function spreadRules(access: ResolvedAccess, ports: readonly number[], room: Room): Rule[][] {
   const ranges = FAMILIES.flatMap((family) => {
     const own = access.ranges.filter((range) => range.family === family);
-    return mergeNeighbours(own, Math.floor(room.rulesPerGroup / ports.length) - (ruleCost(access, family) - own.length));
+    return mergeNeighbours(
+      own,
+      Math.floor(room.rulesPerGroup / ports.length) - (ruleCost(access, family) - own.length),
+    );
   });
-  const rules = rulesOf({ ...access, ranges }, [...ports].sort((a, b) => a - b));
+  const rules = rulesOf(
+    { ...access, ranges },
+    [...ports].sort((a, b) => a - b),
+  );
 
   const groups = Array.from({ length: room.groups }, () => ({ rules: [] as Rule[], used: { 4: 0, 6: 0 } }));
   for (const rule of rules) {
-    const group = groups.find(({ used }) => FAMILIES.every((family) => used[family] + rule.cost[family] <= room.rulesPerGroup));
+    const group = groups.find(({ used }) =>
+      FAMILIES.every((family) => used[family] + rule.cost[family] <= room.rulesPerGroup),
+    );
     if (!group) throw overQuota(rule, rules, ports.length, room);
     group.rules.push(rule);
     for (const family of FAMILIES) group.used[family] += rule.cost[family];
@@ -45,19 +53,29 @@ function rulesOf(access: ResolvedAccess, ports: readonly number[]): Rule[] {
   const nobody = { ...access, ranges: [], prefixLists: [], groups: [] };
   const sources: ResolvedAccess[] = [
     ...access.groups.map((group) => ({ ...nobody, groups: [group] })),
-    ...[...access.prefixLists].sort((a, b) => b.maxEntries - a.maxEntries).map((list) => ({ ...nobody, prefixLists: [list] })),
+    ...[...access.prefixLists]
+      .sort((a, b) => b.maxEntries - a.maxEntries)
+      .map((list) => ({ ...nobody, prefixLists: [list] })),
     ...access.ranges.map((range) => ({ ...nobody, ranges: [range] })),
   ];
-  return sources.flatMap((source) => ports.map((port) => ({ port, source, cost: { 4: ruleCost(source, 4), 6: ruleCost(source, 6) } })));
+  return sources.flatMap((source) =>
+    ports.map((port) => ({ port, source, cost: { 4: ruleCost(source, 4), 6: ruleCost(source, 6) } })),
+  );
 }
 
-function overQuota(unplaced: Rule, rules: readonly Rule[], portCount: number, { where, rulesPerGroup, groups }: Room): PerimeterError {
+function overQuota(
+  unplaced: Rule,
+  rules: readonly Rule[],
+  portCount: number,
+  { where, rulesPerGroup, groups }: Room,
+): PerimeterError {
   const total = (family: Family) => rules.reduce((sum, { cost }) => sum + cost[family], 0);
   const [family] = FAMILIES.filter((each) => unplaced.cost[each] > 0).sort((a, b) => total(b) - total(a));
   const limit = `the limit is ${groups * rulesPerGroup}: ${rulesPerGroup} in each of ${groups} security group${groups === 1 ? '' : 's'}`;
-  const problem = total(family) <= groups * rulesPerGroup
-    ? `A prefix list takes ${unplaced.cost[family]} rules of one security group, and none has that many left of its ${rulesPerGroup}.`
-    : `The access needs ${total(family)} IPv${family} rules${portCount > 1 ? ` for ${portCount} listeners` : ''} even when merged exactly, and ${limit}.`;
+  const problem =
+    total(family) <= groups * rulesPerGroup
+      ? `A prefix list takes ${unplaced.cost[family]} rules of one security group, and none has that many left of its ${rulesPerGroup}.`
+      : `The access needs ${total(family)} IPv${family} rules${portCount > 1 ? ` for ${portCount} listeners` : ''} even when merged exactly, and ${limit}.`;
   return new PerimeterError('allowlist-over-quota', {
     where,
     problem,

@@ -30,18 +30,31 @@ export function selectSubnets(placement: Placement, selection: ec2.SubnetSelecti
   return selected.isPendingLookup ? selected.subnets : requireSuitable(placement, selected.subnets);
 }
 
-export function mappedSubnets(placement: Placement, mappings: elbv2.SubnetMapping[], dualStack: boolean): ec2.ISubnet[] {
+export function mappedSubnets(
+  placement: Placement,
+  mappings: elbv2.SubnetMapping[],
+  dualStack: boolean,
+): ec2.ISubnet[] {
   const { where, vpc, internetFacing } = placement;
   const subnets = mappings.map(({ subnet }) => subnet);
   const pendingLookup = vpc.selectSubnets({ subnets }).isPendingLookup;
   for (const { subnet, allocationId, privateIpv4Address, ipv6Address, sourceNatIpv6Prefix } of mappings) {
     const unusable = (problem: string, fix: string) => refuseAddress(where, subnet, problem, fix);
-    if (allocationId !== undefined && !internetFacing) unusable('A private load balancer cannot have an Elastic IP.', 'Use privateIpv4Address.');
-    if (privateIpv4Address !== undefined && internetFacing) unusable('An internet-facing load balancer cannot have a fixed private address.', 'Use allocationId.');
-    if (ipv6Address !== undefined && !dualStack) unusable('The load balancer has no IPv6 address to fix.', 'Set dualStack.');
+    if (allocationId !== undefined && !internetFacing) {
+      unusable('A private load balancer cannot have an Elastic IP.', 'Use privateIpv4Address.');
+    }
+    if (privateIpv4Address !== undefined && internetFacing) {
+      unusable('An internet-facing load balancer cannot have a fixed private address.', 'Use allocationId.');
+    }
+    if (ipv6Address !== undefined && !dualStack) {
+      unusable('The load balancer has no IPv6 address to fix.', 'Set dualStack.');
+    }
     if (sourceNatIpv6Prefix !== undefined) unusable('sourceNatIpv6Prefix is for UDP listeners.', 'Remove it.');
     if (allocationId !== undefined && !Token.isUnresolved(allocationId) && !allocationId.startsWith('eipalloc-')) {
-      unusable(`${quote(allocationId)} is not an allocation ID.`, 'Give the "eipalloc-" ID of the Elastic IP, not its address.');
+      unusable(
+        `${quote(allocationId)} is not an allocation ID.`,
+        'Give the "eipalloc-" ID of the Elastic IP, not its address.',
+      );
     }
     if (privateIpv4Address !== undefined && !pendingLookup) requireAssignable(where, subnet, privateIpv4Address);
   }
@@ -52,23 +65,35 @@ export function mappedSubnets(placement: Placement, mappings: elbv2.SubnetMappin
 export function requireIpv6({ where, vpc }: Placement): void {
   if (!ec2.CfnVPC.isCfnVPC(vpc.node.defaultChild)) return;
   if (vpc.node.root.node.findAll().some(ec2.CfnVPCCidrBlock.isCfnVPCCidrBlock)) return;
-  refuse(where, `dualStack is set, but ${vpc.node.path} has no IPv6 range.`, 'Give the VPC ipProtocol: IpProtocol.DUAL_STACK.');
+  refuse(
+    where,
+    `dualStack is set, but ${vpc.node.path} has no IPv6 range.`,
+    'Give the VPC ipProtocol: IpProtocol.DUAL_STACK.',
+  );
 }
 
 function requireSuitable({ where, vpc, internetFacing }: Placement, subnets: ec2.ISubnet[]): ec2.ISubnet[] {
-  if (subnets.length === 0) refuse(where, 'No subnet is selected.', 'Select one in each zone that the load balancer is to serve.');
+  if (subnets.length === 0) {
+    refuse(where, 'No subnet is selected.', 'Select one in each zone that the load balancer is to serve.');
+  }
 
   const privateIds = new Set([...vpc.privateSubnets, ...vpc.isolatedSubnets].map(({ subnetId }) => subnetId));
   const unreachable = internetFacing && subnets.find(({ subnetId }) => privateIds.has(subnetId));
   if (unreachable) {
-    refuse(where, `${unreachable.node.path} is not public, so nobody on the internet could connect.`, 'Select public subnets, or use a private access.');
+    refuse(
+      where,
+      `${unreachable.node.path} is not public, so nobody on the internet could connect.`,
+      'Select public subnets, or use a private access.',
+    );
   }
 
   const byZone = new Map<string, ec2.ISubnet>();
   for (const subnet of subnets) {
     const zone = unlessMissing(() => subnet.availabilityZone) ?? subnet.subnetId;
     const other = byZone.get(zone);
-    if (other) refuse(where, `${other.node.path} and ${subnet.node.path} are in one zone.`, 'Select one subnet in each zone.');
+    if (other) {
+      refuse(where, `${other.node.path} and ${subnet.node.path} are in one zone.`, 'Select one subnet in each zone.');
+    }
     byZone.set(zone, subnet);
   }
   return subnets;
@@ -77,10 +102,17 @@ function requireSuitable({ where, vpc, internetFacing }: Placement, subnets: ec2
 function requireAssignable(where: string, subnet: ec2.ISubnet, text: string): void {
   if (Token.isUnresolved(text)) return;
   const address = parseCidr(text, where);
-  if (text.includes('/') || address.family !== 4) refuseAddress(where, subnet, `${quote(text)} is not one IPv4 address.`, 'Give a bare address.');
+  if (text.includes('/') || address.family !== 4) {
+    refuseAddress(where, subnet, `${quote(text)} is not one IPv4 address.`, 'Give a bare address.');
+  }
   const range = readCidr(unlessMissing(() => subnet.ipv4CidrBlock) ?? '');
   if (range instanceof Cidr && (address.first < range.first + RESERVED_AT_START || address.first >= range.last)) {
-    refuseAddress(where, subnet, `${text} is not a usable address of ${range}.`, 'Choose one inside the subnet, past its first four and before its last.');
+    refuseAddress(
+      where,
+      subnet,
+      `${text} is not a usable address of ${range}.`,
+      'Choose one inside the subnet, past its first four and before its last.',
+    );
   }
 }
 
@@ -89,5 +121,9 @@ function refuse(where: string, problem: string, fix: string): never {
 }
 
 function refuseAddress(where: string, subnet: ec2.ISubnet, problem: string, fix: string): never {
-  throw new PerimeterError('invalid-subnet-mapping', { where: `${where}, mapping of ${subnet.node.path}`, problem, fix });
+  throw new PerimeterError('invalid-subnet-mapping', {
+    where: `${where}, mapping of ${subnet.node.path}`,
+    problem,
+    fix,
+  });
 }

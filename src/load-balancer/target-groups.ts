@@ -28,8 +28,15 @@ export class TargetGroups {
   private readonly byProtocol = new Map<elbv2.Protocol, elbv2.NetworkTargetGroup>();
   private targetType?: elbv2.TargetType;
 
-  constructor(private readonly scope: Construct, private readonly props: TargetGroupsProps) {
-    admitLoadBalancer(props.loadBalancerGroup, props.targetSecurityGroups, new Set([props.backend.port, props.probe.port]));
+  constructor(
+    private readonly scope: Construct,
+    private readonly props: TargetGroupsProps,
+  ) {
+    admitLoadBalancer(
+      props.loadBalancerGroup,
+      props.targetSecurityGroups,
+      new Set([props.backend.port, props.probe.port]),
+    );
   }
 
   public get all(): elbv2.NetworkTargetGroup[] {
@@ -47,10 +54,18 @@ export class TargetGroups {
   public add(target: elbv2.INetworkLoadBalancerTarget, named: readonly ec2.ISecurityGroup[] = []): void {
     const { backend, probe, loadBalancerGroup, targetSecurityGroups } = this.props;
     if (typeof target?.attachToNetworkTargetGroup !== 'function') {
-      this.refuse('A target is not an INetworkLoadBalancerTarget.', 'Wrap an instance in InstanceTarget, and an address in IpTarget.');
+      this.refuse(
+        'A target is not an INetworkLoadBalancerTarget.',
+        'Wrap an instance in InstanceTarget, and an address in IpTarget.',
+      );
     }
     if (this.targets.has(target)) {
-      if (named.length > 0) this.refuse('The target is registered already, so securityGroups would have no effect.', 'Add it once, with its groups.');
+      if (named.length > 0) {
+        this.refuse(
+          'The target is registered already, so securityGroups would have no effect.',
+          'Add it once, with its groups.',
+        );
+      }
       return;
     }
     requireSameBackend(this.scope.node.path, backend, target);
@@ -77,28 +92,32 @@ export class TargetGroups {
 
   private create(protocol: elbv2.Protocol): elbv2.NetworkTargetGroup {
     const { vpc, backend, probe, drainingSeconds, preserveClientIp, ipAddressType } = this.props;
-    const known = (value: number) => Token.isUnresolved(value) ? undefined : value;
-    const seconds = (value: number) => Token.isUnresolved(value) ? undefined : Duration.seconds(value);
-    const group = new elbv2.NetworkTargetGroup(this.scope, protocol === elbv2.Protocol.TLS ? 'TlsTargets' : 'TcpTargets', {
-      vpc,
-      protocol,
-      port: backend.port,
-      ipAddressType,
-      preserveClientIp,
-      proxyProtocolV2: false,
-      // A watch never ends by itself.
-      connectionTermination: true,
-      healthCheck: {
-        protocol: probe.protocol as string as elbv2.Protocol,
-        port: probe.port === backend.port ? 'traffic-port' : String(probe.port),
-        path: probe.path,
-        healthyHttpCodes: probe.successCodes,
-        interval: seconds(probe.interval),
-        timeout: seconds(probe.timeout),
-        healthyThresholdCount: known(probe.healthy),
-        unhealthyThresholdCount: known(probe.unhealthy),
+    const known = (value: number) => (Token.isUnresolved(value) ? undefined : value);
+    const seconds = (value: number) => (Token.isUnresolved(value) ? undefined : Duration.seconds(value));
+    const group = new elbv2.NetworkTargetGroup(
+      this.scope,
+      protocol === elbv2.Protocol.TLS ? 'TlsTargets' : 'TcpTargets',
+      {
+        vpc,
+        protocol,
+        port: backend.port,
+        ipAddressType,
+        preserveClientIp,
+        proxyProtocolV2: false,
+        // A watch never ends by itself.
+        connectionTermination: true,
+        healthCheck: {
+          protocol: probe.protocol as string as elbv2.Protocol,
+          port: probe.port === backend.port ? 'traffic-port' : String(probe.port),
+          path: probe.path,
+          healthyHttpCodes: probe.successCodes,
+          interval: seconds(probe.interval),
+          timeout: seconds(probe.timeout),
+          healthyThresholdCount: known(probe.healthy),
+          unhealthyThresholdCount: known(probe.unhealthy),
+        },
       },
-    });
+    );
     group.setAttribute('deregistration_delay.timeout_seconds', Tokenization.stringifyNumber(drainingSeconds));
 
     // CDK holds a token against the bounds as if it were a number, so tokens go around it.
@@ -116,20 +135,33 @@ export class TargetGroups {
   private requireOneType(attachment: elbv2.LoadBalancerTargetProps): elbv2.LoadBalancerTargetProps {
     const { targetType } = attachment;
     if (targetType !== elbv2.TargetType.INSTANCE && targetType !== elbv2.TargetType.IP) {
-      this.refuse(`A target has the type "${targetType}".`, 'Use instances, Auto Scaling groups, addresses or a ServiceTarget.');
+      this.refuse(
+        `A target has the type "${targetType}".`,
+        'Use instances, Auto Scaling groups, addresses or a ServiceTarget.',
+      );
     }
     this.targetType ??= targetType;
-    if (targetType !== this.targetType) this.refuse('The targets mix instances and IP addresses.', 'Register them all in one way.');
+    if (targetType !== this.targetType) {
+      this.refuse('The targets mix instances and IP addresses.', 'Register them all in one way.');
+    }
     return attachment;
   }
 
   /** Outbound rules only ever lead to registered targets, so a wide one admits nobody. */
   private reachUnknownGroup(ports: Set<number>): void {
-    const anywhere = this.props.ipAddressType === elbv2.TargetGroupIpAddressType.IPV6 ? ec2.Peer.anyIpv6() : ec2.Peer.anyIpv4();
-    for (const port of ports) this.props.loadBalancerGroup.addEgressRule(anywhere, ec2.Port.tcp(port), 'Targets whose security group is not known');
+    const anywhere =
+      this.props.ipAddressType === elbv2.TargetGroupIpAddressType.IPV6 ? ec2.Peer.anyIpv6() : ec2.Peer.anyIpv4();
+    for (const port of ports) {
+      this.props.loadBalancerGroup.addEgressRule(
+        anywhere,
+        ec2.Port.tcp(port),
+        'Targets whose security group is not known',
+      );
+    }
     warn(this.scope, {
       code: 'target-security-group-unknown',
-      message: 'A target does not tell its security group, so no rule lets the load balancer into it. Name the group in targetSecurityGroups.',
+      message:
+        'A target does not tell its security group, so no rule lets the load balancer into it. Name the group in targetSecurityGroups.',
     });
   }
 

@@ -4,7 +4,10 @@ import { Construct } from 'constructs';
 import { unlessMissing } from './unless-missing';
 import { Warning } from '../core/errors';
 
-export const NO_TARGETS: Warning = { code: 'no-targets', message: 'The load balancer has no targets. Give the prop "targets", or call addTarget.' };
+export const NO_TARGETS: Warning = {
+  code: 'no-targets',
+  message: 'The load balancer has no targets. Give the prop "targets", or call addTarget.',
+};
 
 export function securityGroupsOf(target: object): ec2.ISecurityGroup[] {
   // An Auto Scaling group throws if its launch template has none.
@@ -12,13 +15,21 @@ export function securityGroupsOf(target: object): ec2.ISecurityGroup[] {
 }
 
 /** Lets the load balancer's group, and nothing else, into a target's groups. */
-export function admitLoadBalancer(loadBalancer: ec2.ISecurityGroup, groups: readonly ec2.ISecurityGroup[], ports: Iterable<number>, target?: object) {
+export function admitLoadBalancer(
+  loadBalancer: ec2.ISecurityGroup,
+  groups: readonly ec2.ISecurityGroup[],
+  ports: Iterable<number>,
+  target?: object,
+) {
   // A target that is a construct registers itself, so its stack depends on ours. Rules in ours would close a cycle.
   const dependent = Construct.isConstruct(target) ? Stack.of(target) : undefined;
   for (const port of ports) {
     for (const group of groups) {
-      if (Stack.of(group) === dependent) group.connections.allowFrom(loadBalancer, ec2.Port.tcp(port), 'Load balancer to target');
-      else loadBalancer.connections.allowTo(group, ec2.Port.tcp(port), 'Load balancer to target');
+      if (Stack.of(group) === dependent) {
+        group.connections.allowFrom(loadBalancer, ec2.Port.tcp(port), 'Load balancer to target');
+      } else {
+        loadBalancer.connections.allowTo(group, ec2.Port.tcp(port), 'Load balancer to target');
+      }
     }
   }
 }

@@ -2,7 +2,14 @@ import { Token } from 'aws-cdk-lib';
 import { PerimeterError } from '../core/errors';
 import { LoadBalancerType } from '../core/load-balancing';
 import { quote } from '../core/text';
-import { findPolicy, requirePolicy, selectPolicy, TlsPolicyFacts, TlsRequirements, validateRequirements } from '../core/tls';
+import {
+  findPolicy,
+  requirePolicy,
+  selectPolicy,
+  TlsPolicyFacts,
+  TlsRequirements,
+  validateRequirements,
+} from '../core/tls';
 import { requireReason } from '../core/validate';
 
 /** A `TlsPolicy` as one type of load balancer uses it. */
@@ -25,7 +32,7 @@ export class TlsPolicy {
 
   /** The policy with the fewest weak ciphers among those that meet the requirements. */
   public static satisfying(requirements: TlsRequirements): TlsPolicy {
-    const copy = { ...requirements, requiredCiphers: [...requirements?.requiredCiphers ?? []] };
+    const copy = { ...requirements, requiredCiphers: [...(requirements?.requiredCiphers ?? [])] };
     validateRequirements('TlsPolicy.satisfying', copy);
     return new TlsPolicy({ requirements: copy });
   }

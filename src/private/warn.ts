@@ -5,5 +5,7 @@ import { printable } from '../core/text';
 
 /** Adds warnings that users can acknowledge by the ID `cdk-kube-perimeter:<code>`. */
 export function warn(scope: IConstruct, ...warnings: Warning[]): void {
-  for (const { code, message } of warnings) Annotations.of(scope).addWarningV2(`${NAMESPACE}:${code}`, printable(message));
+  for (const { code, message } of warnings) {
+    Annotations.of(scope).addWarningV2(`${NAMESPACE}:${code}`, printable(message));
+  }
 }

@@ -15,7 +15,11 @@ export interface ClusterController {
 }
 
 /** Picks or checks the controller, and makes `scope` wait for the Load Balancer Controller wherever CDK installs one. */
-export function useController(scope: Construct, cluster: eks.ICluster, given: ControllerId | undefined): ClusterController {
+export function useController(
+  scope: Construct,
+  cluster: eks.ICluster,
+  given: ControllerId | undefined,
+): ClusterController {
   const where = scope.node.path;
   requireKubectlHandler(where, cluster);
   const refuse = (problem: string, fix: string): never => {
@@ -28,17 +32,31 @@ export function useController(scope: Construct, cluster: eks.ICluster, given: Co
   if (installation) scope.node.addDependency(installation);
 
   if (given === undefined && !installation && autoMode === undefined) {
-    refuse(`The controllers of the cluster ${cluster.node.path} cannot be seen from here.`, 'Set the prop "controller".');
+    refuse(
+      `The controllers of the cluster ${cluster.node.path} cannot be seen from here.`,
+      'Set the prop "controller".',
+    );
   }
-  const id = requireController(where, given ?? (installation ? 'load-balancer-controller' : autoMode ? 'auto-mode' : 'cloud-provider-nlb'));
-  if (id === 'auto-mode' && autoMode === false) refuse('Auto Mode is off in this cluster, so nothing would act.', 'Remove the prop "controller".');
+  const id = requireController(
+    where,
+    given ?? (installation ? 'load-balancer-controller' : autoMode ? 'auto-mode' : 'cloud-provider-nlb'),
+  );
+  if (id === 'auto-mode' && autoMode === false) {
+    refuse('Auto Mode is off in this cluster, so nothing would act.', 'Remove the prop "controller".');
+  }
 
   const hasWebhook = installation && !/"enableServiceMutatorWebhook\\*":false/.test(values);
   const claimant = hasWebhook ? 'load-balancer-controller' : autoMode ? 'auto-mode' : undefined;
   if (isCloudProvider(id) && claimant) {
-    refuse(`In this cluster ${CONTROLLERS[claimant].title} takes the Services that are meant for the cloud provider.`, `Use ${spelt(claimant)}.`);
+    refuse(
+      `In this cluster ${CONTROLLERS[claimant].title} takes the Services that are meant for the cloud provider.`,
+      `Use ${spelt(claimant)}.`,
+    );
   }
-  return { id, version: id === 'load-balancer-controller' ? /"tag\\*":\\*"(v\d+\.\d+\.\d+)/.exec(values)?.[1] : undefined };
+  return {
+    id,
+    version: id === 'load-balancer-controller' ? /"tag\\*":\\*"(v\d+\.\d+\.\d+)/.exec(values)?.[1] : undefined,
+  };
 }
 
 /** Unknown for an imported cluster. */
@@ -52,12 +70,17 @@ function hasAutoMode(cluster: eks.ICluster): boolean | undefined {
 /** From the cluster's prop `albController`, or from `AlbController.create`, which gives it this ID. */
 function installationIn(scope: Construct, cluster: eks.ICluster): IConstruct | undefined {
   const id = `${Names.nodeUniqueId(cluster.node)}-AlbController`;
-  return (cluster as eks.Cluster).albController ?? Stack.of(cluster).node.tryFindChild(id) ?? Stack.of(scope).node.tryFindChild(id);
+  return (
+    (cluster as eks.Cluster).albController ??
+    Stack.of(cluster).node.tryFindChild(id) ??
+    Stack.of(scope).node.tryFindChild(id)
+  );
 }
 
 /** The chart's values as JSON, with its quotes escaped. CDK has no public way to read them. */
 function helmValuesOf(installation: IConstruct): string {
-  const chart = installation.node.findAll()
+  const chart = installation.node
+    .findAll()
     .find((child) => CfnResource.isCfnResource(child) && child.cfnResourceType === eks.HelmChart.RESOURCE_TYPE);
   const values = (chart as { cfnProperties?: Record<string, unknown> } | undefined)?.cfnProperties?.Values;
   return JSON.stringify(Stack.of(installation).resolve(values) ?? '');

@@ -5,7 +5,9 @@ export function requireKubectlHandler(where: string, cluster: eks.ICluster): voi
   if (cluster?.kubectlProvider) return;
   throw new PerimeterError('kubectl-handler-required', {
     where,
-    problem: cluster ? `The cluster ${cluster.node.path} has no kubectl handler, which applies manifests.` : 'The prop "cluster" is missing.',
+    problem: cluster
+      ? `The cluster ${cluster.node.path} has no kubectl handler, which applies manifests.`
+      : 'The prop "cluster" is missing.',
     fix: 'Create the cluster with kubectlLayer or kubectlProviderOptions, or import it with kubectlProvider.',
   });
 }

@@ -42,14 +42,23 @@ export class LoadBalancedService extends Construct {
   private readonly manifest: eks.KubernetesManifest;
   private address?: eks.KubernetesObjectValue;
 
-  constructor(scope: Construct, id: string, private readonly props: LoadBalancedServiceProps) {
+  constructor(
+    scope: Construct,
+    id: string,
+    private readonly props: LoadBalancedServiceProps,
+  ) {
     super(scope, id);
     const { cluster, accessLogs, namespace = 'default' } = props;
     const controller = useController(this, cluster, props.controller);
     this.controller = controller.id as ServiceController;
 
     const vpc = unlessMissing((): ec2.IVpc => cluster.vpc);
-    const { object, access, draft } = renderService(this.node.path, controller.id, { ...this.suitedToFamily(props), namespace }, vpc);
+    const { object, access, draft } = renderService(
+      this.node.path,
+      controller.id,
+      { ...this.suitedToFamily(props), namespace },
+      vpc,
+    );
     if (controller.version) requireRelease(draft, controller.version);
     for (const { port, tls } of props.ports) {
       if (tls) listenerPolicyName(this, { ...tls, kind: 'tls', port }, draft.isClassic ? 'classic' : 'network');
@@ -68,7 +77,13 @@ export class LoadBalancedService extends Construct {
     if (!this.address) {
       const { cluster, name: objectName, namespace: objectNamespace } = this.props;
       const jsonPath = '.status.loadBalancer.ingress[0].hostname';
-      this.address = new eks.KubernetesObjectValue(this, 'DnsName', { cluster, objectType: 'service', objectName, objectNamespace, jsonPath });
+      this.address = new eks.KubernetesObjectValue(this, 'DnsName', {
+        cluster,
+        objectType: 'service',
+        objectName,
+        objectNamespace,
+        jsonPath,
+      });
       this.address.node.addDependency(this.manifest);
     }
     return this.address.value;
@@ -88,7 +103,9 @@ export class LoadBalancedService extends Construct {
 
   private suitedToFamily(props: LoadBalancedServiceProps): ServiceOptions {
     if (props.cluster.ipFamily !== eks.IpFamily.IP_V6) return props;
-    if (props.dualStack && props.targetType !== ServiceTargetType.INSTANCE) return { ...props, targetType: props.targetType ?? ServiceTargetType.IP };
+    if (props.dualStack && props.targetType !== ServiceTargetType.INSTANCE) {
+      return { ...props, targetType: props.targetType ?? ServiceTargetType.IP };
+    }
     throw new PerimeterError('service-option-ignored', {
       where: this.node.path,
       problem: 'The pods of an IPv6 cluster can be reached only as IP targets of a dual-stack load balancer.',
@@ -101,7 +118,11 @@ function requireRelease(draft: Draft, version: string): void {
   for (const [name, option] of draft.options) {
     const since = readingOf(draft.id, name)?.since;
     if (since && version.localeCompare(since, 'en', { numeric: true }) < 0) {
-      draft.refuse('service-option-ignored', `${option} is ignored by ${version} of ${draft.controller.title}.`, `Install ${since} or later.`);
+      draft.refuse(
+        'service-option-ignored',
+        `${option} is ignored by ${version} of ${draft.controller.title}.`,
+        `Install ${since} or later.`,
+      );
     }
   }
 }

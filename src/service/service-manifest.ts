@@ -34,7 +34,8 @@ export class ServiceManifest {
   }
 
   /** A copy of the Service, which may hold tokens. */
-  public toJson(): { [key: string]: any } { // eslint-disable-line @typescript-eslint/no-explicit-any
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any
+  public toJson(): { [key: string]: any } {
     return JSON.parse(JSON.stringify(this.object));
   }
 

@@ -75,42 +75,71 @@ export class ServiceTarget extends Construct implements elbv2.INetworkLoadBalanc
 
   private readonly controller: ControllerId;
 
-  constructor(scope: Construct, id: string, private readonly props: ServiceTargetProps) {
+  constructor(
+    scope: Construct,
+    id: string,
+    private readonly props: ServiceTargetProps,
+  ) {
     super(scope, id);
     const where = this.node.path;
-    const knownPort = (prop: string, value: number) => requireWithin(where, prop, requireKnown(where, prop, value), PORTS);
+    const knownPort = (prop: string, value: number) =>
+      requireWithin(where, prop, requireKnown(where, prop, value), PORTS);
     requireName(where, 'name', props.name, 'service');
     requireName(where, 'namespace', props.namespace ?? 'default', 'label');
     knownPort('port', props.port);
     const { TCP, TLS } = ServiceBackendProtocol;
     const { backendProtocol = TCP } = props;
     if (backendProtocol !== TCP && backendProtocol !== TLS) {
-      this.refuse(`backendProtocol is ${quote(backendProtocol)}, which a Network Load Balancer does not speak.`, 'Use ServiceBackendProtocol.TCP or ServiceBackendProtocol.TLS.');
+      this.refuse(
+        `backendProtocol is ${quote(backendProtocol)}, which a Network Load Balancer does not speak.`,
+        'Use ServiceBackendProtocol.TCP or ServiceBackendProtocol.TLS.',
+      );
     }
     this._backend = { port: knownPort('targetPort', props.targetPort ?? props.port), tls: backendProtocol === TLS };
 
     this.controller = useController(this, props.cluster, props.controller).id;
     if (isCloudProvider(this.controller)) {
-      this.refuse('The cloud provider cannot bind a Service to a target group.', 'Turn Auto Mode on or set albController; if Helm installs the Load Balancer Controller, name it in "controller".');
+      this.refuse(
+        'The cloud provider cannot bind a Service to a target group.',
+        'Turn Auto Mode on or set albController; if Helm installs the Load Balancer Controller, name it in "controller".',
+      );
     }
 
     const securityGroups = props.podSecurityGroups ?? unlessMissing(() => [props.cluster.clusterSecurityGroup]) ?? [];
-    if (securityGroups.length === 0) this.refuse('The security groups of the pods are not known.', 'Give podSecurityGroups, or import the cluster with clusterSecurityGroupId.');
+    if (securityGroups.length === 0) {
+      this.refuse(
+        'The security groups of the pods are not known.',
+        'Give podSecurityGroups, or import the cluster with clusterSecurityGroupId.',
+      );
+    }
     this.connections = new ec2.Connections({ securityGroups, defaultPort: ec2.Port.tcp(this._backend.port) });
     selfCheck(this);
     atSynthesis(this, () => {
-      if (this.node.children.length === 0) warn(this, { code: 'service-target-unused', message: 'No load balancer has it as a target, so it does nothing. Name it in "targets".' });
+      if (this.node.children.length === 0) {
+        warn(this, {
+          code: 'service-target-unused',
+          message: 'No load balancer has it as a target, so it does nothing. Name it in "targets".',
+        });
+      }
     });
   }
 
   /** Binds the target group to the Service. The target group calls this. */
   public attachToNetworkTargetGroup(targetGroup: elbv2.INetworkTargetGroup): elbv2.LoadBalancerTargetProps {
     const rival = rivalFor(targetGroup, 'binding', this);
-    if (rival) this.refuse(`${targetGroup.node.path} is bound to ${rival.node.path}, and takes one Service.`, 'Give each ServiceTarget a target group or load balancer of its own.');
+    if (rival) {
+      this.refuse(
+        `${targetGroup.node.path} is bound to ${rival.node.path}, and takes one Service.`,
+        'Give each ServiceTarget a target group or load balancer of its own.',
+      );
+    }
     // A new port replaces the target group, and the old binding must go with it.
     const id = `Binding-${targetGroup.node.addr.slice(-8)}-${this._backend.port}`;
     if (!this.node.tryFindChild(id)) {
-      const binding = new eks.KubernetesManifest(this, id, { cluster: this.props.cluster, manifest: [this.bindingTo(targetGroup)] });
+      const binding = new eks.KubernetesManifest(this, id, {
+        cluster: this.props.cluster,
+        manifest: [this.bindingTo(targetGroup)],
+      });
       if (this.controller === 'auto-mode') this.tag(targetGroup);
       const visit = (node: Construct) => node === binding && this.connect(targetGroup, binding);
       Aspects.of(binding).add({ visit }, { priority: AspectPriority.MUTATING });
@@ -147,7 +176,10 @@ export class ServiceTarget extends Construct implements elbv2.INetworkLoadBalanc
     const resource = resourceOf(targetGroup);
     if (resource && (resource.ipAddressType === 'ipv6') !== this.isIpv6) {
       const family = this.isIpv6 ? 'IPv6' : 'IPv4';
-      this.refuse(`The pods have ${family} addresses, which ${targetGroup.node.path} does not take.`, `Use an ${family} target group.`);
+      this.refuse(
+        `The pods have ${family} addresses, which ${targetGroup.node.path} does not take.`,
+        `Use an ${family} target group.`,
+      );
     }
     const probePort = Number(Stack.of(targetGroup).resolve(resource?.healthCheckPort));
     const ports = new Set([this._backend.port, probePort || this._backend.port]);
@@ -162,7 +194,9 @@ export class ServiceTarget extends Construct implements elbv2.INetworkLoadBalanc
     for (const listener of listeners) {
       this.admit(listener.loadBalancer, ports);
       // Auto Mode deletes the target group with the binding, which it cannot do while a listener uses the group.
-      if (this.controller === 'auto-mode' && Stack.of(listener) === Stack.of(this)) listener.node.defaultChild!.node.addDependency(binding);
+      if (this.controller === 'auto-mode' && Stack.of(listener) === Stack.of(this)) {
+        listener.node.defaultChild!.node.addDependency(binding);
+      }
     }
   }
 
@@ -171,8 +205,15 @@ export class ServiceTarget extends Construct implements elbv2.INetworkLoadBalanc
     if (group) return admitLoadBalancer(group, this.connections.securityGroups, ports, this);
 
     const range = this.isIpv6 ? undefined : unlessMissing(() => loadBalancer.vpc?.vpcCidrBlock);
-    if (!range) this.refuse(`${loadBalancer.node.path} has no security group and no known range to let in.`, 'Give it a security group.');
-    for (const port of ports) this.connections.allowFrom(ec2.Peer.ipv4(range), ec2.Port.tcp(port), 'Load balancer to target');
+    if (!range) {
+      this.refuse(
+        `${loadBalancer.node.path} has no security group and no known range to let in.`,
+        'Give it a security group.',
+      );
+    }
+    for (const port of ports) {
+      this.connections.allowFrom(ec2.Peer.ipv4(range), ec2.Port.tcp(port), 'Load balancer to target');
+    }
     warn(this, {
       code: 'service-target-unguarded',
       message: `${loadBalancer.node.path} has no security group, so it admits everyone who can route to it, and the pods admit the whole VPC. Give it one.`,

@@ -19,7 +19,10 @@ export class AssemblyCheck {
   private readonly results = new Map<string, CheckResult>();
   private readonly reported = new Set<string>();
 
-  private constructor(private readonly app: Stage, private readonly writtenAt: bigint) {}
+  private constructor(
+    private readonly app: Stage,
+    private readonly writtenAt: bigint,
+  ) {}
 
   result(parameters: Parameters = {}): CheckResult {
     const key = JSON.stringify(parameters);

@@ -51,19 +51,26 @@ const OUTCOMES: Record<Verdict, string> = {
   unknown: 'not known to be either reachable or blocked',
 };
 
-export function assertVerdict(model: Model, construct: IConstruct, options: PerimeterAssertionOptions, expected: 'reachable' | 'blocked'): void {
+export function assertVerdict(
+  model: Model,
+  construct: IConstruct,
+  options: PerimeterAssertionOptions,
+  expected: 'reachable' | 'blocked',
+): void {
   const where = construct.node.path;
   const source = sourceOf(model, options, where);
   for (const endpoint of endpointsOf(model, construct, options.port)) {
     const { verdict, steps } = tracePath(model.aws, endpoint, source, options);
     if (verdict === expected) continue;
-    const howToSettle = tracePath(model.aws, endpoint, source, { assumeOpenSubnets: true }).verdict === expected
-      ? 'Only subnets from outside the app are in doubt. If their routes and network ACLs let it pass, set assumeOpenSubnets.'
-      : 'Give the missing values as parameters, or define them in the app.';
+    const howToSettle =
+      tracePath(model.aws, endpoint, source, { assumeOpenSubnets: true }).verdict === expected
+        ? 'Only subnets from outside the app are in doubt. If their routes and network ACLs let it pass, set assumeOpenSubnets.'
+        : 'Give the missing values as parameters, or define them in the app.';
     throw new PerimeterError('assertion-failed', {
       where: endpoint.subject.id,
-      problem: `Port ${endpoint.port ?? '(unknown)'} should be ${expected} from ${options.source ?? options.securityGroup?.node.path}, `
-        + `but is ${OUTCOMES[verdict]}: ${steps.join('; ')}.`,
+      problem:
+        `Port ${endpoint.port ?? '(unknown)'} should be ${expected} from ${options.source ?? options.securityGroup?.node.path}, ` +
+        `but is ${OUTCOMES[verdict]}: ${steps.join('; ')}.`,
       fix: verdict === 'unknown' ? howToSettle : 'Change its access, or the assertion.',
     });
   }
@@ -73,19 +80,28 @@ function endpointsOf({ endpoints }: Model, construct: IConstruct, port: number |
   const paths = new Set<string | undefined>(resourcesOf(construct).map(({ node }) => node.path));
   const isWithin = (subject: Subject) => paths.has(resourceOf(subject)?.path);
   const isListener = (subject: Subject) => resourceOf(subject)?.type.endsWith('::Listener');
-  const own = endpoints.filter(({ subject, related = [] }) => isWithin(subject) || related.filter(isListener).some(isWithin));
+  const own = endpoints.filter(
+    ({ subject, related = [] }) => isWithin(subject) || related.filter(isListener).some(isWithin),
+  );
   // An unknown port may be the one asked for.
   const asked = own.filter((endpoint) => port === undefined || (endpoint.port ?? port) === port);
   if (asked.length > 0) return asked;
 
   const where = construct.node.path;
-  throw new PerimeterError('endpoint-not-found', own.length > 0
-    ? { where, problem: `It does not listen on port ${port}.`, fix: `Use one of its ports: ${listSome(own.map((each) => String(each.port)))}.` }
-    : {
-      where,
-      problem: 'It holds no cluster, no load balancer with a listener and no Service that makes one.',
-      fix: `Name one of the app's endpoints: ${listSome([...new Set(endpoints.map(({ subject }) => subject.id))]) || 'it has none'}.`,
-    });
+  throw new PerimeterError(
+    'endpoint-not-found',
+    own.length > 0
+      ? {
+          where,
+          problem: `It does not listen on port ${port}.`,
+          fix: `Use one of its ports: ${listSome(own.map((each) => String(each.port)))}.`,
+        }
+      : {
+          where,
+          problem: 'It holds no cluster, no load balancer with a listener and no Service that makes one.',
+          fix: `Name one of the app's endpoints: ${listSome([...new Set(endpoints.map(({ subject }) => subject.id))]) || 'it has none'}.`,
+        },
+  );
 }
 
 function sourceOf(model: Model, { source, securityGroup }: PerimeterAssertionOptions, where: string): PathSource {

@@ -25,10 +25,15 @@ export function isDeclared(resource: CfnResource): boolean {
 
 /** An app's declarations as its templates would spell them, by construct path. Call this after synthesis. */
 export function declarationsOf(app: IConstruct): Map<string, Unresolved> {
-  return new Map([...byApp.get(app) ?? []].map(([resource, declaration]) => {
-    const resolved: Declaration<object[]> = resource.stack.resolve(declaration);
-    return [resource.node.path, { ...resolved, rules: 'rules' in declaration ? (resolved.rules ?? []).map(capitalizeKeys) : undefined }];
-  }));
+  return new Map(
+    [...(byApp.get(app) ?? [])].map(([resource, declaration]) => {
+      const resolved: Declaration<object[]> = resource.stack.resolve(declaration);
+      return [
+        resource.node.path,
+        { ...resolved, rules: 'rules' in declaration ? (resolved.rules ?? []).map(capitalizeKeys) : undefined },
+      ];
+    }),
+  );
 }
 
 function currentOf(resource: CfnResource): Unresolved | undefined {
@@ -36,10 +41,12 @@ function currentOf(resource: CfnResource): Unresolved | undefined {
     case TYPE.securityGroup:
       return { rules: (resource as ec2.CfnSecurityGroup).securityGroupIngress };
     case TYPE.ingressRule: {
-      const { ipProtocol, fromPort, toPort, cidrIp, cidrIpv6, sourcePrefixListId, sourceSecurityGroupId } = resource as ec2.CfnSecurityGroupIngress;
+      const { ipProtocol, fromPort, toPort, cidrIp, cidrIpv6, sourcePrefixListId, sourceSecurityGroupId } =
+        resource as ec2.CfnSecurityGroupIngress;
       return { rules: [{ ipProtocol, fromPort, toPort, cidrIp, cidrIpv6, sourcePrefixListId, sourceSecurityGroupId }] };
     }
-    case TYPE.loadBalancer: case TYPE.classicLoadBalancer:
+    case TYPE.loadBalancer:
+    case TYPE.classicLoadBalancer:
       return { groups: (resource as CfnLoadBalancer).securityGroups };
     case TYPE.cluster: {
       const network = (resource as CfnCluster).resourcesVpcConfig as CfnCluster.ResourcesVpcConfigProperty;

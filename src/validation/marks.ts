@@ -24,8 +24,12 @@ export function mark(resource: CfnResource, key: string, value: string): void {
 
 /** Writes an acknowledgement on those of a construct's resources that a finding can be about. */
 export function markAcknowledged(resources: readonly CfnResource[], rule: string, reason: string): void {
-  const relevant = resources.filter((resource) => isEndpoint(resource) || /^AWS::(EC2|EKS|ElasticLoadBalancing)/.test(resource.cfnResourceType));
-  for (const resource of relevant.length > 0 ? relevant : resources) mark(resource, `${ACKNOWLEDGED_METADATA_KEY}.${rule}`, reason);
+  const relevant = resources.filter(
+    (resource) => isEndpoint(resource) || /^AWS::(EC2|EKS|ElasticLoadBalancing)/.test(resource.cfnResourceType),
+  );
+  for (const resource of relevant.length > 0 ? relevant : resources) {
+    mark(resource, `${ACKNOWLEDGED_METADATA_KEY}.${rule}`, reason);
+  }
 }
 
 /**

@@ -29,6 +29,10 @@ export class PerimeterCheck implements IPolicyValidationPlugin {
 
   /** CDK calls this once the templates are written. */
   public validate(context: IPolicyValidationContext): PolicyValidationPluginReport {
-    return pluginReport(context, { parameters: this.options.parameters, finding: ({ severity }) => severity !== 'note', problem: () => true });
+    return pluginReport(context, {
+      parameters: this.options.parameters,
+      finding: ({ severity }) => severity !== 'note',
+      problem: () => true,
+    });
   }
 }

@@ -32,7 +32,11 @@ export class Perimeter {
     const where = construct.node.path || 'the app';
     const { rule } = acknowledgement;
     if (!ruleIds().includes(rule)) {
-      throw new PerimeterError('rule-unknown', { where, problem: `There is no rule ${quote(rule)}.`, fix: `Did you mean "${nearest(String(rule), ruleIds())}"?` });
+      throw new PerimeterError('rule-unknown', {
+        where,
+        problem: `There is no rule ${quote(rule)}.`,
+        fix: `Did you mean "${nearest(String(rule), ruleIds())}"?`,
+      });
     }
     const reason = requireReason(where, acknowledgement.reason);
     if (Stack.isStack(construct) || Stage.isStage(construct)) {
@@ -45,11 +49,16 @@ export class Perimeter {
 
     nowAndAtSynthesis(construct, () => markAcknowledged(resourcesOf(construct), rule, reason));
     construct.node.addValidation({
-      validate: () => resourcesOf(construct).length > 0 ? [] : [new PerimeterError('acknowledgement-unused', {
-        where,
-        problem: `It holds no resource on which ${quote(rule)} could be acknowledged.`,
-        fix: 'Acknowledge it on the construct that the finding names.',
-      }).message],
+      validate: () =>
+        resourcesOf(construct).length > 0
+          ? []
+          : [
+              new PerimeterError('acknowledgement-unused', {
+                where,
+                problem: `It holds no resource on which ${quote(rule)} could be acknowledged.`,
+                fix: 'Acknowledge it on the construct that the finding names.',
+              }).message,
+            ],
     });
   }
 
@@ -60,7 +69,11 @@ export class Perimeter {
     const { model } = AssemblyCheck.of(app).result(options.parameters);
     const [problem] = model.inputs.problems;
     if (!problem) return new Perimeter(model);
-    throw new PerimeterError('assembly-unreadable', { where: locationText(problem.location), problem: problem.cause, fix: problem.fix });
+    throw new PerimeterError('assembly-unreadable', {
+      where: locationText(problem.location),
+      problem: problem.cause,
+      fix: problem.fix,
+    });
   }
 
   private constructor(private readonly model: Model) {}

@@ -1,4 +1,10 @@
-import { IPolicyValidationContext, PolicyValidationPluginReport, PolicyViolatingResource, PolicyViolation, Stage } from 'aws-cdk-lib';
+import {
+  IPolicyValidationContext,
+  PolicyValidationPluginReport,
+  PolicyViolatingResource,
+  PolicyViolation,
+  Stage,
+} from 'aws-cdk-lib';
 import { AssemblyCheck, Parameters } from './assembly-check';
 import { Finding } from '../check/findings';
 import { InputProblem, Manifest, Resource, Subject } from '../check/read/inputs';
@@ -15,7 +21,7 @@ export interface Coverage {
 
 /** The resource that a subject is, or that applies it. */
 export function resourceOf(subject: Subject): Resource | undefined {
-  return 'logicalId' in subject ? subject as Resource : (subject as Manifest).appliedBy;
+  return 'logicalId' in subject ? (subject as Resource) : (subject as Manifest).appliedBy;
 }
 
 /** What to hand CDK. Errors are `fatal`, because CDK's own acknowledgement of an `error` on one construct silences the whole app. */
@@ -25,27 +31,40 @@ export function pluginReport(context: IPolicyValidationContext, coverage: Covera
     violations = violationsIn(context, coverage);
   } catch (error) {
     // The CDK CLI passes a synthesis whose plugin threw.
-    violations = [unreadable(`The check failed: ${(error as Error).stack}`, `Report this to the maintainers of ${NAMESPACE}.`)];
+    violations = [
+      unreadable(`The check failed: ${(error as Error).stack}`, `Report this to the maintainers of ${NAMESPACE}.`),
+    ];
   }
   const fatal = violations.filter(({ severity }) => severity === 'fatal');
   if (fatal.length > 0 && isNobodyReporting(context)) {
-    for (const { ruleName, description, fix } of fatal) process.stderr.write(`[${NAMESPACE}:${ruleName}] ${description} ${fix}\n`);
+    for (const { ruleName, description, fix } of fatal) {
+      process.stderr.write(`[${NAMESPACE}:${ruleName}] ${description} ${fix}\n`);
+    }
     process.exitCode = 1;
   }
   return { success: fatal.length === 0, violations };
 }
 
-function violationsIn({ appConstruct, stackTemplates }: IPolicyValidationContext, coverage: Coverage): PolicyViolation[] {
+function violationsIn(
+  { appConstruct, stackTemplates }: IPolicyValidationContext,
+  coverage: Coverage,
+): PolicyViolation[] {
   const assembly = AssemblyCheck.of(appConstruct as Stage);
   const { findings, model } = assembly.result(coverage.parameters);
   const stacks = new Set(stackTemplates.map(({ stackConstructPath }) => stackConstructPath));
-  const isInStacks = (path?: string) => path === undefined || ancestorsOf(path).some((ancestor) => stacks.has(ancestor));
+  const isInStacks = (path?: string) =>
+    path === undefined || ancestorsOf(path).some((ancestor) => stacks.has(ancestor));
   return [
     ...model.inputs.problems
       .filter((problem) => coverage.problem(problem) && assembly.claim(problemText(problem)))
       .map((problem) => unreadable(problemText(problem))),
     ...findings
-      .filter((finding) => finding.acknowledged === undefined && isInStacks(resourceOf(finding.subject)?.path) && coverage.finding(finding))
+      .filter(
+        (finding) =>
+          finding.acknowledged === undefined &&
+          isInStacks(resourceOf(finding.subject)?.path) &&
+          coverage.finding(finding),
+      )
       .filter(({ rule, subject, message }) => assembly.claim(rule, subject.id, message))
       .map(violationOf),
   ];
@@ -73,10 +92,19 @@ function violationOf({ rule, severity, subject, related, message, fix }: Finding
 }
 
 function unreadable(description: string, fix = 'Nothing in that file was checked.'): PolicyViolation {
-  return { ruleName: 'assembly-unreadable', severity: 'fatal', description, fix, violatingResources: [{ locations: [] }] };
+  return {
+    ruleName: 'assembly-unreadable',
+    severity: 'fatal',
+    description,
+    fix,
+    violatingResources: [{ locations: [] }],
+  };
 }
 
 /** The CDK CLI sets this flag in order to report by itself. Set by anyone else, it leaves a failure unseen. */
 function isNobodyReporting({ appConstruct }: IPolicyValidationContext): boolean {
-  return String(appConstruct.node.tryGetContext('@aws-cdk/core:failSynthOnValidationErrors')) === 'false' && !process.env.CDK_CLI_VERSION;
+  return (
+    String(appConstruct.node.tryGetContext('@aws-cdk/core:failSynthOnValidationErrors')) === 'false' &&
+    !process.env.CDK_CLI_VERSION
+  );
 }

@@ -1,4 +1,10 @@
-import { IPolicyValidationContext, IPolicyValidationPlugin, PolicyValidationPluginReport, Stage, Validations } from 'aws-cdk-lib';
+import {
+  IPolicyValidationContext,
+  IPolicyValidationPlugin,
+  PolicyValidationPluginReport,
+  Stage,
+  Validations,
+} from 'aws-cdk-lib';
 import { IConstruct } from 'constructs';
 import { declare, isDeclared } from './declarations';
 import { isEndpoint, mark, markAcknowledged, nowAndAtSynthesis, resourcesOf } from './marks';
@@ -34,14 +40,18 @@ export function selfCheck(construct: IConstruct, { access, acknowledge = {} }: S
     for (const [rule, reason] of reasons) markAcknowledged(resources, rule, reason);
     if (!access) return;
     // A construct within this one has spoken for its own endpoints by now.
-    const endpoints = resources.filter((resource) => isEndpoint(resource) && (declarers.get(resource) ?? construct) === construct);
+    const endpoints = resources.filter(
+      (resource) => isEndpoint(resource) && (declarers.get(resource) ?? construct) === construct,
+    );
     for (const endpoint of endpoints) {
       declarers.set(endpoint, construct);
       mark(endpoint, DECLARED_METADATA_KEY, exposureOf(access));
       if (endpoint.cfnResourceType !== MANIFEST_TYPE || access.wholeInternet) continue;
       declare(endpoint, { sources: access.ranges?.map(({ text }) => text) ?? [] });
     }
-    if (access.reason) markAcknowledged(endpoints, access.wholeInternet ? 'open-to-internet' : 'wide-allowlist', access.reason);
+    if (access.reason) {
+      markAcknowledged(endpoints, access.wholeInternet ? 'open-to-internet' : 'wide-allowlist', access.reason);
+    }
   });
 }
 
@@ -57,7 +67,7 @@ class SelfCheck implements IPolicyValidationPlugin {
   static of(root: IConstruct): SelfCheck {
     let plugin = SelfCheck.byRoot.get(root);
     if (!plugin) {
-      SelfCheck.byRoot.set(root, plugin = new SelfCheck());
+      SelfCheck.byRoot.set(root, (plugin = new SelfCheck()));
       if (Stage.isStage(root)) Validations.of(root).addPlugins(plugin);
     }
     return plugin;
@@ -70,7 +80,7 @@ class SelfCheck implements IPolicyValidationPlugin {
 
   validate(context: IPolicyValidationContext): PolicyValidationPluginReport {
     let own: Set<string | undefined> | undefined;
-    const ownPaths = () => own ??= new Set([...this.constructs].flatMap(resourcesOf).map(({ node }) => node.path));
+    const ownPaths = () => (own ??= new Set([...this.constructs].flatMap(resourcesOf).map(({ node }) => node.path)));
     return pluginReport(context, {
       finding: ({ severity, subject }) => severity === 'error' && ownPaths().has(resourceOf(subject)?.path),
       // A problem with a line is about one resource, and ours are well formed.

@@ -10,19 +10,26 @@ import { AddressSet, Cidr } from '../../src/core/addresses';
 import { expectRefusal } from '../support/refusal';
 import { newStack, stackWithVpc } from '../support/stacks';
 
-const resolve = (access: Access, vpc?: ec2.IVpc, ipv6 = true) => resolveAccess(access, { where: 'Stack/Api', vpc, ipv6 });
+const resolve = (access: Access, vpc?: ec2.IVpc, ipv6 = true) =>
+  resolveAccess(access, { where: 'Stack/Api', vpc, ipv6 });
 const texts = (access: Access, vpc?: ec2.IVpc) => resolve(access, vpc).ranges.map(({ text }) => text);
 const internet = (...ranges: string[]) => Access.internetFrom(Allowlist.of(...ranges));
 const quota = (limit: number) => ({ where: 'Stack/Api', limit, holder: 'a test', fix: 'Shorten it.' });
 
 test('covered entries are dropped, and neighbours stay apart', () => {
-  expect(texts(internet('2600:1f18::1', '44.1.3.0/24', '44.1.2.9', ' 44.1.2.0/24 ', '44.1.2.0/24')))
-    .toEqual(['44.1.2.0/24', '44.1.3.0/24', '2600:1f18::1/128']);
+  expect(texts(internet('2600:1f18::1', '44.1.3.0/24', '44.1.2.9', ' 44.1.2.0/24 ', '44.1.2.0/24'))).toEqual([
+    '44.1.2.0/24',
+    '44.1.3.0/24',
+    '2600:1f18::1/128',
+  ]);
 });
 
 test('the whole internet has the families of its endpoint', () => {
   expect(texts(Access.wholeInternet('web site'))).toEqual(['0.0.0.0/0', '::/0']);
-  expect(resolve(Access.wholeInternet('web site'), undefined, false)).toMatchObject({ ranges: [{ text: '0.0.0.0/0' }], reason: 'web site' });
+  expect(resolve(Access.wholeInternet('web site'), undefined, false)).toMatchObject({
+    ranges: [{ text: '0.0.0.0/0' }],
+    reason: 'web site',
+  });
 });
 
 test('a reason lifts the limit on width for its own list only', () => {
@@ -32,7 +39,13 @@ test('a reason lifts the limit on width for its own list only', () => {
 });
 
 test('private access takes all private space, and public space that a company uses inside', () => {
-  expect(texts(Access.privateFromRanges(Allowlist.of('10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16', '44.0.0.0/16', 'fd00::/8')))).toHaveLength(5);
+  expect(
+    texts(
+      Access.privateFromRanges(
+        Allowlist.of('10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16', '44.0.0.0/16', 'fd00::/8'),
+      ),
+    ),
+  ).toHaveLength(5);
 });
 
 test.each<[string, () => unknown, string]>([
@@ -56,12 +69,20 @@ test.each<[string, () => unknown, string]>([
   ['not-a-public-address', () => internet('100.64.0.1'), '100.64.0.1/32'],
   ['not-a-public-address', () => internet('fd00::/64'), 'fd00::/64'],
   ['not-a-public-address', () => internet('172.0.0.0/8'), 'encloses'],
-  ['not-a-private-source', () => Access.privateFromRanges(Allowlist.natGatewaysOf(stackWithVpc().vpc)), 'natGatewaysOf'],
+  [
+    'not-a-private-source',
+    () => Access.privateFromRanges(Allowlist.natGatewaysOf(stackWithVpc().vpc)),
+    'natGatewaysOf',
+  ],
   ['allowlist-too-wide', () => internet('44.0.0.0/8', '45.0.0.1'), '16777217'],
   ['allowlist-too-wide', () => internet('2600::/23'), '/24'],
   ['allowlist-too-wide', () => Access.privateFrom(ec2.Peer.ipv4('0.0.0.0/1')), '0.0.0.0/1'],
   ['allowlist-is-whole-internet', () => internet('0.0.0.0/0'), 'wholeInternet'],
-  ['allowlist-is-whole-internet', () => Access.internetFrom(Allowlist.of('0.0.0.0/1'), Allowlist.of('128.0.0.0/1')), '128.0.0.0/1'],
+  [
+    'allowlist-is-whole-internet',
+    () => Access.internetFrom(Allowlist.of('0.0.0.0/1'), Allowlist.of('128.0.0.0/1')),
+    '128.0.0.0/1',
+  ],
   ['allowlist-is-whole-internet', () => Access.internetFrom(Allowlist.of('::/0').allowWide('why not')), '::/0'],
   ['allowlist-is-whole-internet', () => internet(`${new CfnParameter(newStack(), 'Ip').valueAsString}/0`), '/0'],
   ['allowlist-is-whole-internet', () => Access.privateFrom(ec2.Peer.anyIpv4()), '0.0.0.0/0'],
@@ -72,33 +93,65 @@ test.each<[string, () => unknown, string]>([
   ['invalid-prefix-list', () => Allowlist.prefixList('corp', { maxEntries: 5 }), 'corp'],
   ['out-of-range', () => Allowlist.prefixList('pl-12345678', { maxEntries: 0 }), 'maxEntries'],
   ['out-of-range', () => Allowlist.prefixList('pl-12345678', { maxEntries: 1001 }), '1000'],
-  ['token-not-allowed', () => Allowlist.of(...new CfnParameter(newStack(), 'All', { type: 'CommaDelimitedList' }).valueAsList), 'Fn.select'],
+  [
+    'token-not-allowed',
+    () => Allowlist.of(...new CfnParameter(newStack(), 'All', { type: 'CommaDelimitedList' }).valueAsList),
+    'Fn.select',
+  ],
   ['deployer-not-set', () => Allowlist.deployer(newStack()), '--context cdk-kube-perimeter:deployer='],
-  ['host-bits-set', () => Allowlist.deployer(newStack({ 'cdk-kube-perimeter:deployer': '44.1.2.3/8' })), 'context cdk-kube-perimeter:deployer'],
+  [
+    'host-bits-set',
+    () => Allowlist.deployer(newStack({ 'cdk-kube-perimeter:deployer': '44.1.2.3/8' })),
+    'context cdk-kube-perimeter:deployer',
+  ],
   ['vpc-range-unknown', () => resolve(Access.vpcOnly()), 'vpcCidrs'],
-  ['vpc-range-unknown', () => resolve(Access.vpcOnly(), ec2.Vpc.fromVpcAttributes(newStack(), 'Vpc', { vpcId: 'vpc-1', availabilityZones: ['a'] })), 'vpcCidrBlock'],
+  [
+    'vpc-range-unknown',
+    () =>
+      resolve(
+        Access.vpcOnly(),
+        ec2.Vpc.fromVpcAttributes(newStack(), 'Vpc', { vpcId: 'vpc-1', availabilityZones: ['a'] }),
+      ),
+    'vpcCidrBlock',
+  ],
 ])('refuses with %s (%#)', (code, action, fragment) => {
   expectRefusal(action, code, fragment);
 });
 
-test.each(['44.1.2.3, 2600::1', ['44.1.2.3', '2600::1']].map((value) => [value]))('the deployer comes from context %j', (value) => {
-  expect(texts(Access.internetFrom(Allowlist.deployer(newStack({ 'cdk-kube-perimeter:deployer': value }))))).toEqual(['44.1.2.3/32', '2600::1/128']);
-});
+test.each(['44.1.2.3, 2600::1', ['44.1.2.3', '2600::1']].map((value) => [value]))(
+  'the deployer comes from context %j',
+  (value) => {
+    expect(texts(Access.internetFrom(Allowlist.deployer(newStack({ 'cdk-kube-perimeter:deployer': value }))))).toEqual([
+      '44.1.2.3/32',
+      '2600::1/128',
+    ]);
+  },
+);
 
 describe('NAT gateways', () => {
   test('give their Elastic IPs, with no warning', () => {
     const { stack, vpc } = stackWithVpc();
     const { ranges, warnings } = resolve(Access.internetFrom(Allowlist.natGatewaysOf(vpc)));
-    expect(stack.resolve(ranges.map(({ text }) => text)))
-      .toEqual([1, 2].map((zone) => ({ 'Fn::Join': ['', [{ Ref: expect.stringContaining(`Subnet${zone}EIP`) }, '/32']] })));
+    expect(stack.resolve(ranges.map(({ text }) => text))).toEqual(
+      [1, 2].map((zone) => ({ 'Fn::Join': ['', [{ Ref: expect.stringContaining(`Subnet${zone}EIP`) }, '/32']] })),
+    );
     expect(warnings).toEqual([]);
   });
 
   test.each<[string, () => ec2.IVpc]>([
     ['a looked-up VPC', () => ec2.Vpc.fromLookup(newStack(), 'Vpc', { vpcName: 'main' })],
     ['no gateway', () => stackWithVpc({ natGateways: 0 }).vpc],
-    ['NAT instances', () => stackWithVpc({ natGatewayProvider: ec2.NatProvider.instanceV2({ instanceType: new ec2.InstanceType('t4g.nano') }) }).vpc],
-    ['eipAllocationIds', () => stackWithVpc({ natGatewayProvider: ec2.NatProvider.gateway({ eipAllocationIds: ['a', 'b'] }) }).vpc],
+    [
+      'NAT instances',
+      () =>
+        stackWithVpc({
+          natGatewayProvider: ec2.NatProvider.instanceV2({ instanceType: new ec2.InstanceType('t4g.nano') }),
+        }).vpc,
+    ],
+    [
+      'eipAllocationIds',
+      () => stackWithVpc({ natGatewayProvider: ec2.NatProvider.gateway({ eipAllocationIds: ['a', 'b'] }) }).vpc,
+    ],
   ])('are refused for %s', (_, vpc) => {
     expectRefusal(() => Allowlist.natGatewaysOf(vpc()), 'nat-addresses-unknown', 'Stack/Vpc');
   });
@@ -106,14 +159,21 @@ describe('NAT gateways', () => {
 
 test('the first pass of a lookup is unknown wherever it is used', () => {
   const vpc = ec2.Vpc.fromLookup(newStack(), 'Vpc', { vpcName: 'main' });
-  for (const access of [Access.vpcOnly(), Access.privateFrom(ec2.Peer.ipv4(vpc.vpcCidrBlock)), internet('dummy-value-for-/office')]) {
+  for (const access of [
+    Access.vpcOnly(),
+    Access.privateFrom(ec2.Peer.ipv4(vpc.vpcCidrBlock)),
+    internet('dummy-value-for-/office'),
+  ]) {
     expect(resolve(access, vpc).ranges).toEqual([expect.not.objectContaining({ cidr: expect.anything() })]);
   }
 });
 
 test('a token takes its family from its prefix length, and is reported', () => {
   const token = new CfnParameter(newStack(), 'Ip').valueAsString;
-  expect(resolve(internet(token, `${token}/64`))).toMatchObject({ ranges: [{ family: 4 }, { family: 6 }], warnings: Array(2).fill({ code: 'range-unknown' }) });
+  expect(resolve(internet(token, `${token}/64`))).toMatchObject({
+    ranges: [{ family: 4 }, { family: 6 }],
+    warnings: Array(2).fill({ code: 'range-unknown' }),
+  });
 });
 
 describe('quotas', () => {
@@ -127,17 +187,34 @@ describe('quotas', () => {
   });
 
   test('the ranges admit exactly the input, merged no more than needed, and are refused only if nothing fits', () => {
-    const block = fc.tuple(fc.boolean(), fc.bigInt(0n, 63n), fc.integer({ min: 0, max: 2 }))
-      .map(([isV4, offset, hostBits]) => isV4 ? new Cidr(4, (44n << 24n) + offset, 32 - hostBits)
-        : new Cidr(6, (0x2600n << 112n) + offset, 128 - hostBits));
-    fc.assert(fc.property(fc.array(block, { minLength: 1, maxLength: 80, size: 'max' }), fc.integer({ min: 1, max: 40 }), (blocks, limit) => {
-      const input = AddressSet.of(blocks);
-      const { ranges } = resolve(internet(...blocks.map(String)));
-      if (input.toCidrs().length > limit) return expectRefusal(() => fitListQuota(ranges, quota(limit)), 'allowlist-over-quota', `${input.toCidrs().length} ranges`);
-      const fitted = fitListQuota(ranges, quota(limit));
-      expect(AddressSet.parse(...fitted.map(({ text }) => text)).toStrings()).toEqual(input.toStrings());
-      expect(fitted).toHaveLength(Math.min(limit, ranges.length));
-    }), { numRuns: 200 });
+    const block = fc
+      .tuple(fc.boolean(), fc.bigInt(0n, 63n), fc.integer({ min: 0, max: 2 }))
+      .map(([isV4, offset, hostBits]) =>
+        isV4
+          ? new Cidr(4, (44n << 24n) + offset, 32 - hostBits)
+          : new Cidr(6, (0x2600n << 112n) + offset, 128 - hostBits),
+      );
+    fc.assert(
+      fc.property(
+        fc.array(block, { minLength: 1, maxLength: 80, size: 'max' }),
+        fc.integer({ min: 1, max: 40 }),
+        (blocks, limit) => {
+          const input = AddressSet.of(blocks);
+          const { ranges } = resolve(internet(...blocks.map(String)));
+          if (input.toCidrs().length > limit) {
+            return expectRefusal(
+              () => fitListQuota(ranges, quota(limit)),
+              'allowlist-over-quota',
+              `${input.toCidrs().length} ranges`,
+            );
+          }
+          const fitted = fitListQuota(ranges, quota(limit));
+          expect(AddressSet.parse(...fitted.map(({ text }) => text)).toStrings()).toEqual(input.toStrings());
+          expect(fitted).toHaveLength(Math.min(limit, ranges.length));
+        },
+      ),
+      { numRuns: 200 },
+    );
   });
 });
 
@@ -151,8 +228,10 @@ describe('rule descriptions', () => {
   });
 
   test('are always what EC2 takes', () => {
-    fc.assert(fc.property(fc.string({ unit: 'binary', maxLength: 600, size: 'max' }), (label) => {
-      expect(ruleDescription(`a${label}`)).toMatch(/^[a-zA-Z0-9 ._\-:/()#,@[\]+=;!$*]{1,255}$/);
-    }));
+    fc.assert(
+      fc.property(fc.string({ unit: 'binary', maxLength: 600, size: 'max' }), (label) => {
+        expect(ruleDescription(`a${label}`)).toMatch(/^[a-zA-Z0-9 ._\-:/()#,@[\]+=;!$*]{1,255}$/);
+      }),
+    );
   });
 });

@@ -5,21 +5,29 @@ import { expectRefusal } from '../support/refusal';
 import { scratchFile, scratchFolder } from '../support/scratch';
 
 const read = (name: string, content: string | Buffer, filter = {}) =>
-  readAllowlistFile(scratchFile(name, content), filter).map(({ cidr, label }) => [cidr, label].filter(Boolean).join(' '));
+  readAllowlistFile(scratchFile(name, content), filter).map(({ cidr, label }) =>
+    [cidr, label].filter(Boolean).join(' '),
+  );
 
 const BOTH = ['44.1.2.0/24 Berlin', '2600:1f18::/48 Zürich'];
 const TEXT = '# Offices\n44.1.2.0/24 Berlin\n\n2600:1f18::/48 # Zürich\n';
 
-const AWS = JSON.stringify({
-  syncToken: '1',
-  createDate: '2026-11-19-23-29-02',
-  prefixes: [
-    { ip_prefix: '44.1.0.0/16', region: 'eu-west-1', service: 'AMAZON', network_border_group: 'eu-west-1' },
-    { ip_prefix: '44.1.2.0/29', region: 'eu-west-1', service: 'CODEBUILD', network_border_group: 'eu-west-1' },
-    { ip_prefix: '44.2.2.0/29', region: 'us-east-1', service: 'CODEBUILD', network_border_group: 'us-east-1' },
-  ],
-  ipv6_prefixes: [{ ipv6_prefix: '2600:1f18::/48', region: 'eu-west-1', service: 'CODEBUILD', network_border_group: 'eu-west-1' }],
-}, null, 2);
+const AWS = JSON.stringify(
+  {
+    syncToken: '1',
+    createDate: '2026-11-19-23-29-02',
+    prefixes: [
+      { ip_prefix: '44.1.0.0/16', region: 'eu-west-1', service: 'AMAZON', network_border_group: 'eu-west-1' },
+      { ip_prefix: '44.1.2.0/29', region: 'eu-west-1', service: 'CODEBUILD', network_border_group: 'eu-west-1' },
+      { ip_prefix: '44.2.2.0/29', region: 'us-east-1', service: 'CODEBUILD', network_border_group: 'us-east-1' },
+    ],
+    ipv6_prefixes: [
+      { ipv6_prefix: '2600:1f18::/48', region: 'eu-west-1', service: 'CODEBUILD', network_border_group: 'eu-west-1' },
+    ],
+  },
+  null,
+  2,
+);
 
 const GITHUB = JSON.stringify({
   verifiable_password_authentication: false,
@@ -45,13 +53,19 @@ test.each<[string, string | Buffer]>([
 });
 
 test.each([
-  ['list.txt', 'Office networks\nUpdated 25.12.2026 10:30:00\n======\n[Europe]\nBerlin: 44.1.2.0/24\nZürich = 2600:1f18::/48'],
+  [
+    'list.txt',
+    'Office networks\nUpdated 25.12.2026 10:30:00\n======\n[Europe]\nBerlin: 44.1.2.0/24\nZürich = 2600:1f18::/48',
+  ],
   ['list.txt', '; old style\n- 44.1.2.0/24 - Berlin\n* "2600:1f18::/48", // Zürich\n# 44.9.9.9 gone'],
   ['list.txt', 'Name\tIP range\nBerlin\t44.1.2.0/24\nZürich\t2600:1f18::/48'],
   ['list.csv', 'CIDR,Name\n44.1.2.0/24,Berlin\n2600:1f18::/48,Zürich\n'],
   ['list.csv', '44.1.2.0/24,Berlin\n2600:1f18::/48,Zürich'],
-  ['list.csv', 'Allowlist 2026;;\n;;\nName;CIDR;\nBerlin; 44.1.2.0/24 ;\n;;\nSwitzerland;;\nName;CIDR;\n"Zürich";"2600:1f18::/48";\n'],
-  ['list.csv', 'sep=|\nName|CIDR\nBerlin|\'44.1.2.0/24\n# Paris|44.9.9.9\nZürich|2600:1f18::/48'],
+  [
+    'list.csv',
+    'Allowlist 2026;;\n;;\nName;CIDR;\nBerlin; 44.1.2.0/24 ;\n;;\nSwitzerland;;\nName;CIDR;\n"Zürich";"2600:1f18::/48";\n',
+  ],
+  ['list.csv', "sep=|\nName|CIDR\nBerlin|'44.1.2.0/24\n# Paris|44.9.9.9\nZürich|2600:1f18::/48"],
   ['list.csv', 'Name,IPv4,IPv6\nBerlin,44.1.2.0/24,\nZürich,,2600:1f18::/48'],
   ['list.json', '[{"name": "Berlin", "cidr": "44.1.2.0/24"}, /* new */ {"cidr": "2600:1f18::/48", "name": "Zürich"},]'],
   ['list', '{"version": 1, "offices": {"Berlin": "44.1.2.0/24", "Zürich": ["2600:1f18::/48"]}}'],
@@ -60,12 +74,27 @@ test.each([
 });
 
 test.each<[string, string, object, string[]]>([
-  ['list.txt', '44.1.2.3, 44.1.2.4;44.1.2.5 VPN v1.2.3', {}, ['44.1.2.3/32 VPN v1.2.3', '44.1.2.4/32 VPN v1.2.3', '44.1.2.5/32 VPN v1.2.3']],
-  ['list.csv', 'Name,CIDR\n"Berlin, Mitte","44.1.2.3\n44.1.2.4"', {}, ['44.1.2.3/32 Berlin, Mitte', '44.1.2.4/32 Berlin, Mitte']],
+  [
+    'list.txt',
+    '44.1.2.3, 44.1.2.4;44.1.2.5 VPN v1.2.3',
+    {},
+    ['44.1.2.3/32 VPN v1.2.3', '44.1.2.4/32 VPN v1.2.3', '44.1.2.5/32 VPN v1.2.3'],
+  ],
+  [
+    'list.csv',
+    'Name,CIDR\n"Berlin, Mitte","44.1.2.3\n44.1.2.4"',
+    {},
+    ['44.1.2.3/32 Berlin, Mitte', '44.1.2.4/32 Berlin, Mitte'],
+  ],
   ['list.csv', 'Name,Public,LAN\nBerlin,44.1.2.3,10.1.0.0/16', { key: 'public' }, ['44.1.2.3/32 Berlin']],
   ['list.json', '["44.1.2.3"]', {}, ['44.1.2.3/32']],
   ['meta', GITHUB, { key: 'hooks' }, ['44.1.2.0/24 hooks', '2600:1f18::/48 hooks']],
-  ['ip-ranges.json', AWS, { service: 'codebuild', region: 'eu-west-1' }, ['44.1.2.0/29 CODEBUILD eu-west-1', '2600:1f18::/48 CODEBUILD eu-west-1']],
+  [
+    'ip-ranges.json',
+    AWS,
+    { service: 'codebuild', region: 'eu-west-1' },
+    ['44.1.2.0/29 CODEBUILD eu-west-1', '2600:1f18::/48 CODEBUILD eu-west-1'],
+  ],
   ['ip-ranges.json', AWS, { service: 'AMAZON' }, ['44.1.0.0/16 AMAZON eu-west-1']],
   ['list.txt', '# nothing yet\n', {}, []],
 ])('%s gives its ranges (%#)', (name, content, filter, expected) => {
@@ -73,9 +102,30 @@ test.each<[string, string, object, string[]]>([
 });
 
 describe.each([
-  '44.1.2', '44.1.2.300', '44.1.2.3.4', '44.1.2.x', '44.1.2.*', '44..1.2', '044.1.2.3', '44.1.2.O/24', 'l44.1.2.3', '44.1.2.3/33', '44.1.2.3/24',
-  '44.1.2.0//24', '44.1.2.0\\24', '44.1.2.3-44.1.2.9', '44.1.2.3:443', '!44.1.2.3', '2600:1f18:::1', '2600:1g18::/48', '2600:1f18:1:2', '44.1/16',
-  '４４.１.２.３', '441234', 'vpn.example.com', 'pl-12345678',
+  '44.1.2',
+  '44.1.2.300',
+  '44.1.2.3.4',
+  '44.1.2.x',
+  '44.1.2.*',
+  '44..1.2',
+  '044.1.2.3',
+  '44.1.2.O/24',
+  'l44.1.2.3',
+  '44.1.2.3/33',
+  '44.1.2.3/24',
+  '44.1.2.0//24',
+  '44.1.2.0\\24',
+  '44.1.2.3-44.1.2.9',
+  '44.1.2.3:443',
+  '!44.1.2.3',
+  '2600:1f18:::1',
+  '2600:1g18::/48',
+  '2600:1f18:1:2',
+  '44.1/16',
+  '４４.１.２.３',
+  '441234',
+  'vpn.example.com',
+  'pl-12345678',
 ])('the mistyped address %s', (typo) => {
   test.each([
     ['list.txt', `44.9.9.9\n${typo}\n`, 2],
@@ -132,17 +182,30 @@ test('refuses a missing file, a folder and a file past the limit', () => {
 });
 
 test('one slip of the keyboard in an address never makes its line vanish', () => {
-  const slip = fc.tuple(fc.constantFrom('44.10.20.0/24', '44.10.20.7', '2600:1f18:aa::/48'), fc.nat(16), fc.nat(1), fc.constantFrom('', ...'0.,:/ lO-x'))
+  const slip = fc
+    .tuple(
+      fc.constantFrom('44.10.20.0/24', '44.10.20.7', '2600:1f18:aa::/48'),
+      fc.nat(16),
+      fc.nat(1),
+      fc.constantFrom('', ...'0.,:/ lO-x'),
+    )
     .map(([address, at, removed, typed]) => address.slice(0, at) + typed + address.slice(at + removed));
-  const layouts = [['a.txt', '44.9.9.9\n@'], ['a.txt', '44.9.9.9\nBerlin @'], ['a.csv', 'Name;CIDR\nBerlin;@\nParis;44.9.9.9']];
-  fc.assert(fc.property(slip, fc.constantFrom(...layouts), (typo, [name, layout]) => {
-    let count: number;
-    try {
-      count = read(name, layout.replace('@', typo)).length;
-    } catch (error: any) {
-      expect(error.message).toContain(`${name}:2: `);
-      return;
-    }
-    expect(count).toBeGreaterThanOrEqual(2);
-  }), { numRuns: 600 });
+  const layouts = [
+    ['a.txt', '44.9.9.9\n@'],
+    ['a.txt', '44.9.9.9\nBerlin @'],
+    ['a.csv', 'Name;CIDR\nBerlin;@\nParis;44.9.9.9'],
+  ];
+  fc.assert(
+    fc.property(slip, fc.constantFrom(...layouts), (typo, [name, layout]) => {
+      let count: number;
+      try {
+        count = read(name, layout.replace('@', typo)).length;
+      } catch (error: any) {
+        expect(error.message).toContain(`${name}:2: `);
+        return;
+      }
+      expect(count).toBeGreaterThanOrEqual(2);
+    }),
+    { numRuns: 600 },
+  );
 });

@@ -8,25 +8,42 @@ import { scratchFile, scratchFolder } from '../support/scratch';
 
 async function command(args: string[], color = false) {
   const result = { status: 0, out: '', err: '' };
-  await run(args, { color, out: (text) => result.out += text, err: (text) => result.err += text, exit: (status) => result.status = status });
+  await run(args, {
+    color,
+    out: (text) => (result.out += text),
+    err: (text) => (result.err += text),
+    exit: (status) => (result.status = status),
+  });
   return result;
 }
 
 function clusterFile(cidrs: unknown, Metadata = {}, name = 'Cluster') {
-  const Properties = { ResourcesVpcConfig: { SubnetIds: ['subnet-1', 'subnet-2'], EndpointPrivateAccess: true, PublicAccessCidrs: cidrs } };
-  const template = { Parameters: { Office: { Type: 'String' } }, Resources: { [name]: { Type: 'AWS::EKS::Cluster', Metadata, Properties } } };
+  const Properties = {
+    ResourcesVpcConfig: { SubnetIds: ['subnet-1', 'subnet-2'], EndpointPrivateAccess: true, PublicAccessCidrs: cidrs },
+  };
+  const template = {
+    Parameters: { Office: { Type: 'String' } },
+    Resources: { [name]: { Type: 'AWS::EKS::Cluster', Metadata, Properties } },
+  };
   return scratchFile('stack.json', JSON.stringify(template, undefined, 1));
 }
 
 describe('check', () => {
-  const [narrow, open, unsettled] = [['44.10.20.0/24'], ['0.0.0.0/0'], [{ Ref: 'Office' }]].map((cidrs) => clusterFile(cidrs));
+  const [narrow, open, unsettled] = [['44.10.20.0/24'], ['0.0.0.0/0'], [{ Ref: 'Office' }]].map((cidrs) =>
+    clusterFile(cidrs),
+  );
   const bucket = scratchFile('bucket.yaml', 'Resources: { B: { Type: "AWS::S3::Bucket" } }');
   const broken = scratchFile('broken.json', '{\n"Resources": ]');
 
   test.each<[string, string[], number, string]>([
     ['an allowlist', [narrow], 0, '1 endpoint: 0 errors'],
     ['an open endpoint', [open], 1, `error [open-to-internet] Cluster (${open}:8)`],
-    ['an acknowledged one', [clusterFile([], { 'cdk-kube-perimeter:acknowledged': { 'open-to-internet': 'a lab' } })], 0, 'Reason: a lab'],
+    [
+      'an acknowledged one',
+      [clusterFile([], { 'cdk-kube-perimeter:acknowledged': { 'open-to-internet': 'a lab' } })],
+      0,
+      'Reason: a lab',
+    ],
     ['an unknown one', [unsettled], 0, '1 of unknown exposure'],
     ['an unknown one, strictly', [unsettled, '--fail-on', 'note'], 1, 'unknown-exposure'],
     ['a parameter', [unsettled, '-p', 'Office=0.0.0.0/0'], 1, 'anyone'],
@@ -38,7 +55,12 @@ describe('check', () => {
     ['an empty folder', [scratchFolder()], 2, 'Nothing was checked'],
     ['no endpoint, expected', [bucket, '--allow-empty'], 0, 'Nothing was checked'],
     ['a broken file, however empty', [broken, '--allow-empty'], 2, 'not valid JSON'],
-    ['a kubeadm file', [scratchFile('k.yaml', 'apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration')], 0, '0 endpoints: 0 errors'],
+    [
+      'a kubeadm file',
+      [scratchFile('k.yaml', 'apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration')],
+      0,
+      '0 endpoints: 0 errors',
+    ],
     ['an unknown format', [narrow, '--format', 'xml'], 2, 'Allowed choices'],
   ])('%s', async (_, args, status, text) => {
     const result = await command(['check', ...args]);
@@ -47,8 +69,13 @@ describe('check', () => {
   });
 
   test('the table', async () => {
-    const { out } = await command(['check', clusterFile(Array.from({ length: 20 }, (_, index) => `44.10.${index * 2}.0/24`))]);
-    expect(out).toMatch(/^ENDPOINT +KIND +PORT +EXPOSURE +WHO CAN REACH IT +TLS\nCluster +eks +443 +allowlist +44\.10\.0\.0\/24 +-\n +44\.10\.2\.0\/24\n/);
+    const { out } = await command([
+      'check',
+      clusterFile(Array.from({ length: 20 }, (_, index) => `44.10.${index * 2}.0/24`)),
+    ]);
+    expect(out).toMatch(
+      /^ENDPOINT +KIND +PORT +EXPOSURE +WHO CAN REACH IT +TLS\nCluster +eks +443 +allowlist +44\.10\.0\.0\/24 +-\n +44\.10\.2\.0\/24\n/,
+    );
     expect(out).toMatch(/ and \d+ more \(--format json lists all\)\n/);
   });
 
@@ -60,7 +87,13 @@ describe('check', () => {
       problems: [{ file: broken, line: 2, message: expect.stringContaining('JSON'), fix: expect.any(String) }],
     });
     expect(JSON.parse((await command(['check', '-f', 'json', open])).out).findings).toContainEqual({
-      rule: 'open-to-internet', severity: 'error', resource: 'Cluster', message: expect.any(String), fix: expect.any(String), file: open, line: 8,
+      rule: 'open-to-internet',
+      severity: 'error',
+      resource: 'Cluster',
+      message: expect.any(String),
+      fix: expect.any(String),
+      file: open,
+      line: 8,
     });
   });
 
@@ -87,7 +120,8 @@ test.each<[string[], number, string]>([
 });
 
 describe('policies', () => {
-  const names = async (...args: string[]) => JSON.parse((await command(['policies', '-f', 'json', ...args])).out).policies.map(({ name }: any) => name);
+  const names = async (...args: string[]) =>
+    JSON.parse((await command(['policies', '-f', 'json', ...args])).out).policies.map(({ name }: any) => name);
 
   test.each<[string[], object]>([
     [['--fips'], { fips: true }],
@@ -125,20 +159,39 @@ describe('deployer-ip', () => {
   async function store(files: Record<string, string>, route: string, ...args: string[]) {
     const folder = scratchFolder(files);
     const file = join(folder, 'cdk.context.json');
-    const result = await command(['deployer-ip', '--url', `http://127.0.0.1:${(server.address() as AddressInfo).port}${route}`, '--file', file, ...args]);
-    return { ...result, files: Object.fromEntries(readdirSync(folder).map((name) => [name, readFileSync(join(folder, name), 'utf8')])) };
+    const result = await command([
+      'deployer-ip',
+      '--url',
+      `http://127.0.0.1:${(server.address() as AddressInfo).port}${route}`,
+      '--file',
+      file,
+      ...args,
+    ]);
+    return {
+      ...result,
+      files: Object.fromEntries(readdirSync(folder).map((name) => [name, readFileSync(join(folder, name), 'utf8')])),
+    };
   }
 
   test('stores what the service says, and keeps other keys', async () => {
-    const { status, out, files } = await store({ 'cdk.context.json': `\ufeff${JSON.stringify({ other: [1], [KEY]: '44.0.0.1/32' })}` }, '/good');
-    expect([status, out]).toEqual([0, expect.stringMatching(/^Stored 44.10.30.7\/32 in .*, in place of 44.0.0.1\/32\.\n$/)]);
+    const { status, out, files } = await store(
+      { 'cdk.context.json': `\ufeff${JSON.stringify({ other: [1], [KEY]: '44.0.0.1/32' })}` },
+      '/good',
+    );
+    expect([status, out]).toEqual([
+      0,
+      expect.stringMatching(/^Stored 44.10.30.7\/32 in .*, in place of 44.0.0.1\/32\.\n$/),
+    ]);
     expect(JSON.parse(files['cdk.context.json'])).toEqual({ other: [1], [KEY]: ['44.10.30.7/32'] });
   });
 
   test('stores given addresses without asking', async () => {
     asked.length = 0;
     const { files } = await store({}, '/good', '44.10.30.8', '2600:1f18::1');
-    expect([JSON.parse(files['cdk.context.json']), asked]).toEqual([{ [KEY]: ['44.10.30.8/32', '2600:1f18::1/128'] }, []]);
+    expect([JSON.parse(files['cdk.context.json']), asked]).toEqual([
+      { [KEY]: ['44.10.30.8/32', '2600:1f18::1/128'] },
+      [],
+    ]);
   });
 
   test.each<[string, Record<string, string>, string, string[]]>([
@@ -153,6 +206,11 @@ describe('deployer-ip', () => {
     ['context-file-unusable', { 'cdk.context.json': '[]' }, '/good', []],
     ['context-file-unusable', { 'cdk.json': JSON.stringify({ context: { [KEY]: '44.0.0.1' } }) }, '/good', []],
   ])('refuses with %s and changes nothing: %j %s %j', async (code, files, route, args) => {
-    expect(await store(files, route, ...args)).toEqual({ status: 2, out: '', err: expect.stringContaining(`:${code}]`), files });
+    expect(await store(files, route, ...args)).toEqual({
+      status: 2,
+      out: '',
+      err: expect.stringContaining(`:${code}]`),
+      files,
+    });
   });
 });

@@ -1,4 +1,14 @@
-import { acceptsValue, annotationNameOf, ownerOf, readersOf, readingOf, schemeOf, sourcesOf, splitAttributes, UNSETTLED } from '../../src/core/controllers';
+import {
+  acceptsValue,
+  annotationNameOf,
+  ownerOf,
+  readersOf,
+  readingOf,
+  schemeOf,
+  sourcesOf,
+  splitAttributes,
+  UNSETTLED,
+} from '../../src/core/controllers';
 import { AWS, aws, OWNERSHIP_ROWS, SCHEME_ROWS } from '../service/controller-rows';
 
 const LBC = 'load-balancer-controller';
@@ -17,20 +27,26 @@ describe('ownerOf', () => {
   test('an unsettled value that matters gives an unknown owner', () => {
     expect(ownerOf({ type: UNSETTLED, annotations: {} })).toBe('unknown');
     expect(ownerOf({ type: 'LoadBalancer', annotations: { [`${AWS}type`]: UNSETTLED } })).toBe('unknown');
-    expect(ownerOf({ type: 'LoadBalancer', annotations: { [`${AWS}nlb-target-type`]: UNSETTLED } })).toBe('cloud-provider-classic');
+    expect(ownerOf({ type: 'LoadBalancer', annotations: { [`${AWS}nlb-target-type`]: UNSETTLED } })).toBe(
+      'cloud-provider-classic',
+    );
   });
 });
 
 describe('schemeOf', () => {
   test.each(SCHEME_ROWS)('%j', (annotations, cloudProvider, lbc, autoMode) => {
-    const schemes = (['cloud-provider-classic', 'cloud-provider-nlb', LBC, 'auto-mode'] as const)
-      .map((controller) => schemeOf(controller, { annotations: aws(annotations) }).scheme);
+    const schemes = (['cloud-provider-classic', 'cloud-provider-nlb', LBC, 'auto-mode'] as const).map(
+      (controller) => schemeOf(controller, { annotations: aws(annotations) }).scheme,
+    );
     expect(schemes).toEqual([cloudProvider, cloudProvider, lbc, autoMode]);
   });
 
   test('says when a default decides', () => {
     expect(schemeOf('auto-mode', { annotations: aws({ internal: 'true' }) })).toEqual({ scheme: 'internal' });
-    expect(schemeOf(LBC, { annotations: { [`${AWS}scheme`]: UNSETTLED } })).toEqual({ scheme: 'unknown', decidedBy: 'scheme' });
+    expect(schemeOf(LBC, { annotations: { [`${AWS}scheme`]: UNSETTLED } })).toEqual({
+      scheme: 'unknown',
+      decidedBy: 'scheme',
+    });
   });
 });
 
@@ -38,16 +54,41 @@ describe('sourcesOf', () => {
   const spec = ['10.0.0.0/8'];
   test.each<[any, any, any, object]>([
     [LBC, spec, { [RANGES]: '44.0.0.0/8' }, { decidedBy: 'spec', ranges: spec, exact: true }],
-    [LBC, [], { [RANGES]: '44.0.0.0/8, 45.0.0.0/8' }, { decidedBy: 'annotation', ranges: ['44.0.0.0/8', '45.0.0.0/8'], exact: true }],
+    [
+      LBC,
+      [],
+      { [RANGES]: '44.0.0.0/8, 45.0.0.0/8' },
+      { decidedBy: 'annotation', ranges: ['44.0.0.0/8', '45.0.0.0/8'], exact: true },
+    ],
     ['auto-mode', [], { [RANGES]: '44.0.0.0/8' }, { decidedBy: 'annotation', exact: false }],
     [LBC, [], { [RANGES]: '' }, { decidedBy: 'default', ranges: ['0.0.0.0/0'] }],
     [LBC, undefined, aws({ 'ip-address-type': 'dualstack' }), { ranges: ['0.0.0.0/0', '::/0'] }],
     ['cloud-provider-nlb', undefined, aws({ 'ip-address-type': 'dualstack' }), { ranges: ['0.0.0.0/0'] }],
     [LBC, undefined, aws({ 'security-group-prefix-lists': 'pl-1' }), { ranges: [], prefixLists: ['pl-1'] }],
-    ['cloud-provider-classic', undefined, aws({ 'security-group-prefix-lists': 'pl-1' }), { ranges: ['0.0.0.0/0'], prefixLists: [] }],
-    [LBC, spec, aws({ 'security-groups': 'sg-1' }), { decidedBy: 'security-groups', ranges: [], securityGroups: ['sg-1'] }],
-    ['cloud-provider-nlb', spec, aws({ 'security-groups': 'sg-1' }), { ranges: spec, securityGroups: [], exact: false }],
-    ['cloud-provider-classic', spec, aws({ 'extra-security-groups': 'sg-2' }), { ranges: spec, securityGroups: ['sg-2'] }],
+    [
+      'cloud-provider-classic',
+      undefined,
+      aws({ 'security-group-prefix-lists': 'pl-1' }),
+      { ranges: ['0.0.0.0/0'], prefixLists: [] },
+    ],
+    [
+      LBC,
+      spec,
+      aws({ 'security-groups': 'sg-1' }),
+      { decidedBy: 'security-groups', ranges: [], securityGroups: ['sg-1'] },
+    ],
+    [
+      'cloud-provider-nlb',
+      spec,
+      aws({ 'security-groups': 'sg-1' }),
+      { ranges: spec, securityGroups: [], exact: false },
+    ],
+    [
+      'cloud-provider-classic',
+      spec,
+      aws({ 'extra-security-groups': 'sg-2' }),
+      { ranges: spec, securityGroups: ['sg-2'] },
+    ],
     [LBC, [...spec, UNSETTLED], {}, { ranges: spec, exact: false }],
     [LBC, UNSETTLED, {}, { ranges: [], exact: false }],
   ])('%s with %j and %j', (controller, loadBalancerSourceRanges, annotations, expected) => {
@@ -57,8 +98,12 @@ describe('sourcesOf', () => {
 
 describe('the annotation table', () => {
   test.each([
-    ['scheme', 'scheme'], ['listener-attributes.TCP-443', 'listener-attributes'], ['listener-attributes', undefined],
-    ['listener-attributes.tcp-443', undefined], ['sheme', undefined], ['constructor', undefined],
+    ['scheme', 'scheme'],
+    ['listener-attributes.TCP-443', 'listener-attributes'],
+    ['listener-attributes', undefined],
+    ['listener-attributes.tcp-443', undefined],
+    ['sheme', undefined],
+    ['constructor', undefined],
   ])('names %s', (suffix, name) => {
     expect(annotationNameOf(AWS + suffix)).toBe(name);
   });
@@ -66,10 +111,21 @@ describe('the annotation table', () => {
   test('only Classic reads the idle timeout annotation, from 1 to 4000', () => {
     expect(readersOf('connection-idle-timeout')).toEqual(['cloud-provider-classic']);
     const reading = readingOf('cloud-provider-classic', 'connection-idle-timeout')!;
-    expect(['0', '1', '4000', '4001', '60s', ''].map((value) => acceptsValue(reading, value))).toEqual([false, true, true, false, false, false]);
+    expect(['0', '1', '4000', '4001', '60s', ''].map((value) => acceptsValue(reading, value))).toEqual([
+      false,
+      true,
+      true,
+      false,
+      false,
+      false,
+    ]);
   });
 
   test('splits attribute lists at the first equals sign', () => {
-    expect(splitAttributes('a=1, b=x=y,c,')).toEqual([['a', '1'], ['b', 'x=y'], ['c', undefined]]);
+    expect(splitAttributes('a=1, b=x=y,c,')).toEqual([
+      ['a', '1'],
+      ['b', 'x=y'],
+      ['c', undefined],
+    ]);
   });
 });

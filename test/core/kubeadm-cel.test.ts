@@ -7,7 +7,7 @@ const FAILS = 'request.resourceAttributes.verb == "get"';
 const UNREAD = 'request.user.matches("^a")';
 
 test.each<[string, boolean | string]>([
-  ['request.user == \'system:anonymous\'', true],
+  ["request.user == 'system:anonymous'", true],
   ['request.user != "system:anonymous"', false],
   ['!request.user.startsWith("system:")', false],
   ['!!request.user.endsWith("mous") && request.user.contains(":")', true],
@@ -18,7 +18,7 @@ test.each<[string, boolean | string]>([
   ['has(request.resourceAttributes) // only resources', false],
   ['has(request.nonResourceAttributes) ? request.nonResourceAttributes.path != "/livez" : true', false],
   ['false && true || true', true],
-  ['"it\'s" == \'it\\\'s\'', true],
+  ["\"it's\" == 'it\\'s'", true],
   [FAILS, 'error'],
   [`true && ${FAILS}`, 'error'],
   [`${FAILS} && false`, false],
@@ -49,8 +49,33 @@ test.each([
 });
 
 test('no text crashes it', () => {
-  const piece = fc.constantFrom('request', '.', 'user', 'groups', 'has', 'all', '(', ')', '[', ']', ',', '!', '&&', '==', ' in ', '?', ':', '"a"', '\'', 'true', '//');
-  fc.assert(fc.property(fc.array(piece, { maxLength: 14 }), (pieces) => {
-    expect([true, false, 'error', 'unknown']).toContain(evaluateCondition(pieces.join(''), request));
-  }), { numRuns: 2000 });
+  const piece = fc.constantFrom(
+    'request',
+    '.',
+    'user',
+    'groups',
+    'has',
+    'all',
+    '(',
+    ')',
+    '[',
+    ']',
+    ',',
+    '!',
+    '&&',
+    '==',
+    ' in ',
+    '?',
+    ':',
+    '"a"',
+    "'",
+    'true',
+    '//',
+  );
+  fc.assert(
+    fc.property(fc.array(piece, { maxLength: 14 }), (pieces) => {
+      expect([true, false, 'error', 'unknown']).toContain(evaluateCondition(pieces.join(''), request));
+    }),
+    { numRuns: 2000 },
+  );
 });

@@ -2,8 +2,20 @@ import { createHash } from 'node:crypto';
 import * as fc from 'fast-check';
 import { logPrefixProblem, nameProblem } from '../../src/core/load-balancing';
 import {
-  AWS_DEFAULT_POLICY, cipherWeaknesses, compareForSelection, findPolicy, matchingPolicies, nearestPolicyName, policiesFor, policyWeaknesses,
-  requirePolicy, selectPolicy, tlsPolicies, TLS_VERSIONS, TlsVersion, weakCiphers,
+  AWS_DEFAULT_POLICY,
+  cipherWeaknesses,
+  compareForSelection,
+  findPolicy,
+  matchingPolicies,
+  nearestPolicyName,
+  policiesFor,
+  policyWeaknesses,
+  requirePolicy,
+  selectPolicy,
+  tlsPolicies,
+  TLS_VERSIONS,
+  TlsVersion,
+  weakCiphers,
 } from '../../src/core/tls';
 import { expectRefusal } from '../support/refusal';
 
@@ -15,7 +27,9 @@ const short = (policy) => policy?.name.replace('ELBSecurityPolicy-', '');
 
 describe('the table', () => {
   test('has the rows of the first release unchanged', () => {
-    const rows = FIRST_EDITION.map((p) => JSON.stringify([p.name, p.types, p.protocols, [...p.ciphers].sort(), p.fips, p.postQuantum]));
+    const rows = FIRST_EDITION.map((p) =>
+      JSON.stringify([p.name, p.types, p.protocols, [...p.ciphers].sort(), p.fips, p.postQuantum]),
+    );
     expect(rows).toHaveLength(52);
     expect(digest(rows.sort())).toBe('7c9e087f4093d3af28eb0b6a58fbe35d3bc6df57df05e9cd1dadd58de7d7c431');
   });
@@ -41,7 +55,9 @@ describe('the table', () => {
     ['ELBSecurityPolicy-FS-1-2-Res-2019-08', ['4 weak ciphers (CBC)']],
     ['ELBSecurityPolicy-TLS13-1-2-Ext0-RFC9151-FIPS-2023-07', ['1 weak cipher (no forward secrecy)']],
     ['ELBSecurityPolicy-TLS13-1-2-Res-2021-06', []],
-  ])('says what is weak about %s', (name, weaknesses) => expect(policyWeaknesses(findPolicy(name)!)).toEqual(weaknesses));
+  ])('says what is weak about %s', (name, weaknesses) =>
+    expect(policyWeaknesses(findPolicy(name)!)).toEqual(weaknesses),
+  );
 
   test.each([
     ['ELBSecurityPolicy-TLS13-1-2-2021-6', 'TLS13-1-2-2021-06'],
@@ -78,14 +94,24 @@ describe('selection', () => {
     ['network', { requiredCiphers: ['AES256-GCM-SHA384'], fips: true }, 'TLS13-1-2-Ext1-FIPS-PQ-2025-09'],
     ['classic', { minimumVersion: TLS_1_1 }, 'TLS-1-1-2017-01'],
     ['classic', { minimumVersion: TLS_1_0 }, '2016-08'],
-  ] as [any, any, string][])('%s with %j is %s', (type, requirements, name) => expect(short(selectPolicy('here', requirements, type))).toBe(name));
+  ] as [any, any, string][])('%s with %j is %s', (type, requirements, name) =>
+    expect(short(selectPolicy('here', requirements, type))).toBe(name),
+  );
 
   // Ciphers that always occur together ask the same question, so one of each kind, in every combination, asks them all.
-  const holders = (cipher) => FIRST_EDITION.filter((p) => !p.byNameOnly).map((p) => p.ciphers.includes(cipher)).join();
+  const holders = (cipher) =>
+    FIRST_EDITION.filter((p) => !p.byNameOnly)
+      .map((p) => p.ciphers.includes(cipher))
+      .join();
   const kinds = [...new Map(CIPHERS.map((cipher) => [holders(cipher), cipher])).values()];
   const subsets = kinds.reduce((all, cipher) => all.flatMap((set) => [set, [...set, cipher]]), [[]] as string[][]);
-  const questions = TLS_VERSIONS.flatMap((minimumVersion) => [false, true].flatMap((fips) => [undefined, false, true]
-    .flatMap((postQuantum) => subsets.map((requiredCiphers) => ({ minimumVersion, fips, postQuantum, requiredCiphers })))));
+  const questions = TLS_VERSIONS.flatMap((minimumVersion) =>
+    [false, true].flatMap((fips) =>
+      [undefined, false, true].flatMap((postQuantum) =>
+        subsets.map((requiredCiphers) => ({ minimumVersion, fips, postQuantum, requiredCiphers })),
+      ),
+    ),
+  );
 
   test.each([
     ['network', '7c394018b463b5d8930b6b858ad54616e1e19a318a119baf3b30032e19f679ab'],
@@ -94,33 +120,60 @@ describe('selection', () => {
     const candidates = policiesFor(type);
     const matches = questions.map((question) => matchingPolicies(question, candidates));
     expect(matches.filter(([best, next]) => next && compareForSelection(best, next) === 0)).toEqual([]);
-    expect(digest(matches.map(([best]) => best?.edition === 1 ? best.name : 'none'))).toBe(pinned);
+    expect(digest(matches.map(([best]) => (best?.edition === 1 ? best.name : 'none')))).toBe(pinned);
   });
 
   test('a better row of a later edition answers only what had no answer', () => {
-    const later = { ...findPolicy('ELBSecurityPolicy-TLS13-1-2-Res-PQ-2025-09')!, name: 'Later', protocols: TLS_VERSIONS.slice(1), edition: 2 };
+    const later = {
+      ...findPolicy('ELBSecurityPolicy-TLS13-1-2-Res-PQ-2025-09')!,
+      name: 'Later',
+      protocols: TLS_VERSIONS.slice(1),
+      edition: 2,
+    };
     const table = [later, ...policiesFor('network')];
     expect(short(matchingPolicies({ minimumVersion: TLS_1_1 }, table)[0])).toBe('FS-1-1-2019-08');
     expect(short(matchingPolicies({ minimumVersion: TLS_1_1, postQuantum: true }, table)[0])).toBe('Later');
   });
 
   test('what a policy offers, asked for, gives a policy that offers it with no more weak ciphers', () => {
-    const asked = fc.constantFrom(...FIRST_EDITION.filter((policy) => !policy.byNameOnly))
-      .chain((policy) => fc.tuple(fc.constant(policy), fc.constantFrom(...policy.types), fc.subarray([...policy.ciphers])));
-    fc.assert(fc.property(asked, ([{ protocols, fips, postQuantum, ciphers }, type, requiredCiphers]) => {
-      const chosen = selectPolicy('here', { minimumVersion: protocols[0], fips, postQuantum, requiredCiphers }, type);
-      expect(chosen).toMatchObject({ fips, postQuantum, types: expect.arrayContaining([type]), ciphers: expect.arrayContaining(requiredCiphers) });
-      expect(chosen.protocols[0]).toBe(protocols[0]);
-      expect(weakCiphers(chosen.ciphers).length).toBeLessThanOrEqual(weakCiphers(ciphers).length);
-    }));
+    const asked = fc
+      .constantFrom(...FIRST_EDITION.filter((policy) => !policy.byNameOnly))
+      .chain((policy) =>
+        fc.tuple(fc.constant(policy), fc.constantFrom(...policy.types), fc.subarray([...policy.ciphers])),
+      );
+    fc.assert(
+      fc.property(asked, ([{ protocols, fips, postQuantum, ciphers }, type, requiredCiphers]) => {
+        const chosen = selectPolicy('here', { minimumVersion: protocols[0], fips, postQuantum, requiredCiphers }, type);
+        expect(chosen).toMatchObject({
+          fips,
+          postQuantum,
+          types: expect.arrayContaining([type]),
+          ciphers: expect.arrayContaining(requiredCiphers),
+        });
+        expect(chosen.protocols[0]).toBe(protocols[0]);
+        expect(weakCiphers(chosen.ciphers).length).toBeLessThanOrEqual(weakCiphers(ciphers).length);
+      }),
+    );
   });
 
   test.each([
     ['classic', { minimumVersion: TLS_1_3 }, 'has minimumVersion TLS 1.3. '],
     ['classic', { fips: true, requiredCiphers: ['AES128-SHA256'] }, 'has fips: true. '],
-    ['network', { minimumVersion: TLS_1_1, postQuantum: true }, 'has minimumVersion TLS 1.1 together with postQuantum: true. '],
-    ['network', { fips: true, requiredCiphers: ['TLS_CHACHA20_POLY1305_SHA256'] }, 'has fips: true together with the cipher TLS_CHACHA20'],
-    ['network', { minimumVersion: TLS_1_2, requiredCiphers: ['DHE-RSA-AES128-SHA'] }, 'has the cipher DHE-RSA-AES128-SHA. '],
+    [
+      'network',
+      { minimumVersion: TLS_1_1, postQuantum: true },
+      'has minimumVersion TLS 1.1 together with postQuantum: true. ',
+    ],
+    [
+      'network',
+      { fips: true, requiredCiphers: ['TLS_CHACHA20_POLY1305_SHA256'] },
+      'has fips: true together with the cipher TLS_CHACHA20',
+    ],
+    [
+      'network',
+      { minimumVersion: TLS_1_2, requiredCiphers: ['DHE-RSA-AES128-SHA'] },
+      'has the cipher DHE-RSA-AES128-SHA. ',
+    ],
   ] as [any, any, string][])('%s with %j names what is in the way', (type, requirements, fragment) => {
     expectRefusal(() => selectPolicy('here', requirements, type), 'tls-policy-no-match', fragment);
   });
@@ -145,6 +198,12 @@ test.each([
   ['internal-a', 'classic', true],
 ] as const)('the name "%s" for %s', (name, of, valid) => expect(nameProblem(name, of) === undefined).toBe(valid));
 
-test.each([['', true], ['a/b', true], ['/a', false], ['a/', false], ['a/AWSLogs', false]])('the log prefix "%s"', (prefix, valid) => {
+test.each([
+  ['', true],
+  ['a/b', true],
+  ['/a', false],
+  ['a/', false],
+  ['a/AWSLogs', false],
+])('the log prefix "%s"', (prefix, valid) => {
   expect(logPrefixProblem(prefix) === undefined).toBe(valid);
 });

@@ -12,7 +12,10 @@ describe('the bytecode cache', () => {
     cpSync(join(ROOT, 'lib', 'cli'), join(folder, 'lib', 'cli'), { recursive: true });
     const cache = join(folder, 'node_modules', '.cache', 'kube-perimeter', 'check');
     const run = (...args: string[]) => {
-      const { status, stdout, stderr } = spawnSync(process.execPath, [join(folder, 'lib', 'cli', 'main.js'), ...args], { encoding: 'utf8', input: OPEN_CLUSTER });
+      const { status, stdout, stderr } = spawnSync(process.execPath, [join(folder, 'lib', 'cli', 'main.js'), ...args], {
+        encoding: 'utf8',
+        input: OPEN_CLUSTER,
+      });
       return { status, stdout, stderr };
     };
     return { run, cache, file: join(cache, 'start.part.js.bytecode') };
@@ -41,7 +44,10 @@ describe('the bytecode cache', () => {
     ['empty', () => Buffer.alloc(0)],
     ['cut short', (content) => content.subarray(0, 5000)],
     ['without its start', (content) => content.subarray(5000)],
-    ['of another build', (content) => Buffer.from(content.toString('latin1').replace(/"build":"\w/, '"build":"x'), 'latin1')],
+    [
+      'of another build',
+      (content) => Buffer.from(content.toString('latin1').replace(/"build":"\w/, '"build":"x'), 'latin1'),
+    ],
     ['that V8 rejects', (content) => Buffer.from(content).fill(0, 0, 16)],
   ])('one %s is replaced', (_, damage) => {
     const { run, file } = installation();
@@ -58,14 +64,23 @@ describe('the bytecode cache', () => {
 });
 
 describe('the compiled library', () => {
-  const evaluate = (code: string, ...flags: string[]) => JSON.parse(spawnSync(process.execPath, [...flags, '-e', code], { cwd: ROOT, encoding: 'utf8' }).stdout);
-  const types = Object.values<{ kind: string; name: string }>(JSON.parse(readFileSync(join(ROOT, '.jsii'), 'utf8')).types);
-  const names = types.filter(({ kind }) => kind !== 'interface').map(({ name }) => name).sort();
-  const printDefined = (library: string) => `console.log(JSON.stringify(Object.entries(${library}).filter(([, value]) => value).map(([name]) => name).sort()))`;
+  const evaluate = (code: string, ...flags: string[]) =>
+    JSON.parse(spawnSync(process.execPath, [...flags, '-e', code], { cwd: ROOT, encoding: 'utf8' }).stdout);
+  const types = Object.values<{ kind: string; name: string }>(
+    JSON.parse(readFileSync(join(ROOT, '.jsii'), 'utf8')).types,
+  );
+  const names = types
+    .filter(({ kind }) => kind !== 'interface')
+    .map(({ name }) => name)
+    .sort();
+  const printDefined = (library: string) =>
+    `console.log(JSON.stringify(Object.entries(${library}).filter(([, value]) => value).map(([name]) => name).sort()))`;
 
   test('every class and enum can be required, and imported by name', () => {
     expect(evaluate(printDefined('require("cdk-kube-perimeter")'))).toEqual(names);
-    expect(evaluate(printDefined('await import("cdk-kube-perimeter")'), '--input-type=module')).toEqual(expect.arrayContaining(names));
+    expect(evaluate(printDefined('await import("cdk-kube-perimeter")'), '--input-type=module')).toEqual(
+      expect.arrayContaining(names),
+    );
   });
 
   test('an app without Services or kubeadm loads none of their code', () => {
@@ -75,6 +90,8 @@ describe('the compiled library', () => {
       require('./bench/app');
       process.on('exit', () => console.log(JSON.stringify(Object.keys(require.cache))));
     `);
-    expect(loaded.filter((file: string) => file.startsWith(join(ROOT, 'lib')))).toEqual(['index.js', 'base.bundle.js'].map((file) => join(ROOT, 'lib', file)));
+    expect(loaded.filter((file: string) => file.startsWith(join(ROOT, 'lib')))).toEqual(
+      ['index.js', 'base.bundle.js'].map((file) => join(ROOT, 'lib', file)),
+    );
   });
 });

@@ -12,10 +12,17 @@ test('the boot scripts and the lab pass ShellCheck', () => {
   const lab = join(__dirname, 'lab');
   // The other files of lib/ are checked through main.sh, which sources them.
   const files = [
-    join(SCRIPTS, 'user-data.sh'), join(SCRIPTS, 'lib', 'main.sh'), ...within(join(SCRIPTS, 'bin')),
-    ...within(lab).filter((path) => path.endsWith('.sh')), ...within(join(lab, 'stand-ins')),
+    join(SCRIPTS, 'user-data.sh'),
+    join(SCRIPTS, 'lib', 'main.sh'),
+    ...within(join(SCRIPTS, 'bin')),
+    ...within(lab).filter((path) => path.endsWith('.sh')),
+    ...within(join(lab, 'stand-ins')),
   ];
-  const { status, stdout } = spawnSync(tool('linters', 'shellcheck'), ['--external-sources', '--check-sourced', '--source-path=SCRIPTDIR', ...files], { encoding: 'utf8' });
+  const { status, stdout } = spawnSync(
+    tool('linters', 'shellcheck'),
+    ['--external-sources', '--check-sourced', '--source-path=SCRIPTDIR', ...files],
+    { encoding: 'utf8' },
+  );
   expect({ status, stdout }).toEqual({ status: 0, stdout: '' });
 });
 
@@ -36,21 +43,44 @@ describe('kube-perimeter-cloud, with the real AWS CLI against mocks on loopback'
   let cloudFormation: { output: string };
   let environment: string[];
 
-  const aws = (...args: string[]) => network.must([...environment, 'aws', '--region', 'eu-west-1', '--output', 'text', ...args]).trim();
-  const launch = () => aws('ec2', 'run-instances', '--image-id', 'ami-12c6146b', '--placement', 'AvailabilityZone=eu-west-1a', '--query', 'Instances[0].InstanceId');
+  const aws = (...args: string[]) =>
+    network.must([...environment, 'aws', '--region', 'eu-west-1', '--output', 'text', ...args]).trim();
+  const launch = () =>
+    aws(
+      'ec2',
+      'run-instances',
+      '--image-id',
+      'ami-12c6146b',
+      '--placement',
+      'AvailabilityZone=eu-west-1a',
+      '--query',
+      'Instances[0].InstanceId',
+    );
 
   function cloud(settings: Record<string, string>, ...args: string[]) {
     const home = scratchFolder({
       'settings.json': JSON.stringify({ region: 'eu-west-1', name: 'control-plane-0', bucket: 'state', ...settings }),
       'instance-id': `${settings.instance ?? 'i-0123'}\n`,
     });
-    return network.run([...environment, `KUBE_PERIMETER_HOME=${home}`, 'bash', join(SCRIPTS, 'bin', 'kube-perimeter-cloud'), ...args]);
+    return network.run([
+      ...environment,
+      `KUBE_PERIMETER_HOME=${home}`,
+      'bash',
+      join(SCRIPTS, 'bin', 'kube-perimeter-cloud'),
+      ...args,
+    ]);
   }
 
   beforeAll(async () => {
     environment = [
-      'env', `PATH=${dirname(tool('aws-mock', 'aws'))}:${process.env.PATH}`, 'AWS_ACCESS_KEY_ID=mock', 'AWS_SECRET_ACCESS_KEY=mock', 'AWS_EC2_METADATA_DISABLED=true',
-      'AWS_ENDPOINT_URL=http://127.0.0.1:5000', 'AWS_ENDPOINT_URL_CLOUDFORMATION=http://127.0.0.1:5001', 'AWS_MAX_ATTEMPTS=1',
+      'env',
+      `PATH=${dirname(tool('aws-mock', 'aws'))}:${process.env.PATH}`,
+      'AWS_ACCESS_KEY_ID=mock',
+      'AWS_SECRET_ACCESS_KEY=mock',
+      'AWS_EC2_METADATA_DISABLED=true',
+      'AWS_ENDPOINT_URL=http://127.0.0.1:5000',
+      'AWS_ENDPOINT_URL_CLOUDFORMATION=http://127.0.0.1:5001',
+      'AWS_MAX_ATTEMPTS=1',
     ];
     network = await NetworkNamespace.create();
     network.start([tool('aws-mock', 'moto_server'), '--host', '127.0.0.1', '--port', '5000']);
@@ -62,7 +92,10 @@ describe('kube-perimeter-cloud, with the real AWS CLI against mocks on loopback'
   test('tells an absent object from a failure, and creates an object only once', () => {
     const file = scratchFile('object', 'first');
     expect(cloud({}, 'get', 'a/record', file).status).toBe(3);
-    expect(cloud({ bucket: 'missing' }, 'get', 'a/record', file)).toMatchObject({ status: 1, stderr: expect.stringContaining('NoSuchBucket') });
+    expect(cloud({ bucket: 'missing' }, 'get', 'a/record', file)).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('NoSuchBucket'),
+    });
 
     expect(cloud({}, 'create', 'a/record', file)).toEqual({ status: 0, stdout: '', stderr: '' });
     writeFileSync(file, 'second');
@@ -73,7 +106,9 @@ describe('kube-perimeter-cloud, with the real AWS CLI against mocks on loopback'
     expect(readFileSync(copy, 'utf8')).toBe('first');
 
     expect(cloud({}, 'put', 'a/record', file).status).toBe(0);
-    expect(cloud({ bucket: 'missing', bundleBucket: 'state', bundleKey: 'a/record' }, 'download-bundle', copy).status).toBe(0);
+    expect(
+      cloud({ bucket: 'missing', bundleBucket: 'state', bundleKey: 'a/record' }, 'download-bundle', copy).status,
+    ).toBe(0);
     expect(readFileSync(copy, 'utf8')).toBe('second');
   }, 300_000);
 
@@ -88,28 +123,70 @@ describe('kube-perimeter-cloud, with the real AWS CLI against mocks on loopback'
 
   test('attaches a volume once, never takes it from another machine, and tells which machines are gone', () => {
     const [first, second] = [launch(), launch()];
-    const volume = aws('ec2', 'create-volume', '--size', '8', '--availability-zone', 'eu-west-1a', '--query', 'VolumeId');
+    const volume = aws(
+      'ec2',
+      'create-volume',
+      '--size',
+      '8',
+      '--availability-zone',
+      'eu-west-1a',
+      '--query',
+      'VolumeId',
+    );
     expect([first, first].map((instance) => cloud({ volume, instance }, 'attach-volume').status)).toEqual([0, 0]);
-    expect(cloud({ volume, instance: second }, 'attach-volume')).toMatchObject({ status: 1, stderr: expect.stringContaining(`is still attached to ${first}`) });
-    expect(aws('ec2', 'describe-volumes', '--volume-ids', volume, '--query', 'Volumes[0].Attachments[].[InstanceId, Device]')).toBe(`${first}\t/dev/sdf`);
+    expect(cloud({ volume, instance: second }, 'attach-volume')).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining(`is still attached to ${first}`),
+    });
+    expect(
+      aws(
+        'ec2',
+        'describe-volumes',
+        '--volume-ids',
+        volume,
+        '--query',
+        'Volumes[0].Attachments[].[InstanceId, Device]',
+      ),
+    ).toBe(`${first}\t/dev/sdf`);
 
     aws('ec2', 'terminate-instances', '--instance-ids', second);
-    expect([first, second, 'i-00000000000000000'].map((id) => cloud({}, 'instance-exists', id).status)).toEqual([0, 3, 3]);
+    expect([first, second, 'i-00000000000000000'].map((id) => cloud({}, 'instance-exists', id).status)).toEqual([
+      0, 3, 3,
+    ]);
   }, 300_000);
 
-  test('appends reports to the machine\'s own log stream', () => {
+  test("appends reports to the machine's own log stream", () => {
     aws('logs', 'create-log-group', '--log-group-name', 'boot');
     const reports = ['FAILED: "one"\n', 'two\n'];
     for (const text of reports) expect(cloud({ logGroup: 'boot' }, 'report', scratchFile('log', text)).status).toBe(0);
-    const events = aws('logs', 'get-log-events', '--log-group-name', 'boot', '--log-stream-name', 'control-plane-0/i-0123', '--query', 'events[].message', '--output', 'json');
+    const events = aws(
+      'logs',
+      'get-log-events',
+      '--log-group-name',
+      'boot',
+      '--log-stream-name',
+      'control-plane-0/i-0123',
+      '--query',
+      'events[].message',
+      '--output',
+      'json',
+    );
     expect(JSON.parse(events)).toEqual(reports);
   }, 300_000);
 
   test('signals a deployment, and takes it calmly if there is none', async () => {
     expect(cloud({ stack: 'UPDATE_IN_PROGRESS' }, 'stack-status').stdout).toBe('UPDATE_IN_PROGRESS\n');
-    const statuses = ['UPDATE_IN_PROGRESS', 'UPDATE_COMPLETE', 'FORBIDDEN'].map((stack) => cloud({ stack, resource: 'Group' }, 'signal', 'FAILURE').status);
+    const statuses = ['UPDATE_IN_PROGRESS', 'UPDATE_COMPLETE', 'FORBIDDEN'].map(
+      (stack) => cloud({ stack, resource: 'Group' }, 'signal', 'FAILURE').status,
+    );
     expect(statuses).toEqual([0, 0, 1]);
-    await eventually(() => expect(JSON.parse(cloudFormation.output.split('\n')[1]))
-      .toMatchObject({ Action: 'SignalResource', LogicalResourceId: 'Group', UniqueId: 'i-0123', Status: 'FAILURE' }));
+    await eventually(() =>
+      expect(JSON.parse(cloudFormation.output.split('\n')[1])).toMatchObject({
+        Action: 'SignalResource',
+        LogicalResourceId: 'Group',
+        UniqueId: 'i-0123',
+        Status: 'FAILURE',
+      }),
+    );
   }, 300_000);
 });

@@ -35,7 +35,17 @@ beforeEach(async () => {
 afterEach(() => Promise.all([node, a, b].map((network) => network?.stop())));
 
 function curl(from: NetworkNamespace, url: string) {
-  return from.run(['curl', '--silent', '--show-error', '--fail', '--max-time', '20', '--cacert', join(pki, 'tls.crt'), url]);
+  return from.run([
+    'curl',
+    '--silent',
+    '--show-error',
+    '--fail',
+    '--max-time',
+    '20',
+    '--cacert',
+    join(pki, 'tls.crt'),
+    url,
+  ]);
 }
 
 /** Who answered some requests through the proxy. A failure shows as curl's message. */
@@ -50,18 +60,33 @@ async function startProxy(props: NodeLocalApiProxyProps) {
   const isNginx = props.engine === ProxyEngine.NGINX;
   const proxy = new NodeLocalApiProxy({
     ...props,
-    ...isNginx && (isPod ? { nginxStreamModule: STREAM_MODULE } : { executable: '/mnt/sbin/nginx' }),
+    ...(isNginx && (isPod ? { nginxStreamModule: STREAM_MODULE } : { executable: '/mnt/sbin/nginx' })),
   });
   const launcher = Object.values(proxy.files)[1];
-  const command = isPod ? parse(launcher).spec.containers[0].command : /^ExecStart=(.*)$/m.exec(launcher)![1].split(' ');
-  const etc = join(scratchFolder({
-    ...proxy.files,
-    '/etc/resolv.conf': 'nameserver 10.0.1.10\n',
-    '/etc/nginx/modules-enabled/50-stream.conf': `load_module ${STREAM_MODULE};\n`,
-  }), 'etc');
-  const script = 'mount --bind -o ro "$0" /etc && mount --bind -o ro "$1" /mnt && mount -t tmpfs tmpfs /tmp && shift && cd / && PATH=/mnt/sbin:/usr/sbin:/usr/bin '
-    + 'exec setpriv --reuid 65534 --regid 65534 --clear-groups --pdeathsig KILL "$@"';
-  const daemon = node.start(['unshare', '--mount', 'sh', '-c', script, etc, dirname(dirname(tool('nginx'))), ...command]);
+  const command = isPod
+    ? parse(launcher).spec.containers[0].command
+    : /^ExecStart=(.*)$/m.exec(launcher)![1].split(' ');
+  const etc = join(
+    scratchFolder({
+      ...proxy.files,
+      '/etc/resolv.conf': 'nameserver 10.0.1.10\n',
+      '/etc/nginx/modules-enabled/50-stream.conf': `load_module ${STREAM_MODULE};\n`,
+    }),
+    'etc',
+  );
+  const script =
+    'mount --bind -o ro "$0" /etc && mount --bind -o ro "$1" /mnt && mount -t tmpfs tmpfs /tmp && shift && cd / && PATH=/mnt/sbin:/usr/sbin:/usr/bin ' +
+    'exec setpriv --reuid 65534 --regid 65534 --clear-groups --pdeathsig KILL "$@"';
+  const daemon = node.start([
+    'unshare',
+    '--mount',
+    'sh',
+    '-c',
+    script,
+    etc,
+    dirname(dirname(tool('nginx'))),
+    ...command,
+  ]);
   await eventually(() => expect(daemon.isRunning && curl(node, proxy.healthUrl).status !== 0).toBe(false));
   if (!daemon.isRunning) throw new Error(`The proxy exited:\n${daemon.output}`);
 }
@@ -69,21 +94,36 @@ async function startProxy(props: NodeLocalApiProxyProps) {
 describe.each([ProxyEngine.HAPROXY, ProxyEngine.NGINX])('%s', (engine) => {
   const upstreams = ['10.0.1.10', 'fd00:2::10'];
 
-  test.each([ProxyRunMode.HOST_SERVICE, ProxyRunMode.STATIC_POD])('as a %s, both ports answer on loopback and refuse a neighbour', async (runMode) => {
-    await startProxy({ engine, runMode, upstreams, ipv6: true });
-    const statuses = (from: NetworkNamespace, hosts: string[]) =>
-      hosts.flatMap((host) => [`https://${host}:6443/`, `http://${host}:8081/healthz`]).map((url) => curl(from, url).status);
+  test.each([ProxyRunMode.HOST_SERVICE, ProxyRunMode.STATIC_POD])(
+    'as a %s, both ports answer on loopback and refuse a neighbour',
+    async (runMode) => {
+      await startProxy({ engine, runMode, upstreams, ipv6: true });
+      const statuses = (from: NetworkNamespace, hosts: string[]) =>
+        hosts
+          .flatMap((host) => [`https://${host}:6443/`, `http://${host}:8081/healthz`])
+          .map((url) => curl(from, url).status);
 
-    await eventually(() => expect(statuses(node, ['127.0.0.1', '[::1]'])).toEqual([0, 0, 0, 0]));
-    expect(statuses(a, ['10.0.1.1', '[fd00:1::1]'])).toEqual(Array(4).fill(CURL_COULD_NOT_CONNECT));
-    const sockets = node.must(['ss', '--no-header', '--listening', '--tcp', '--numeric']).trim().split('\n').map((line) => line.split(/\s+/)[3]);
-    expect(sockets.sort()).toEqual(['127.0.0.1:6443', '127.0.0.1:8081', '[::1]:6443', '[::1]:8081']);
+      await eventually(() => expect(statuses(node, ['127.0.0.1', '[::1]'])).toEqual([0, 0, 0, 0]));
+      expect(statuses(a, ['10.0.1.1', '[fd00:1::1]'])).toEqual(Array(4).fill(CURL_COULD_NOT_CONNECT));
+      const sockets = node
+        .must(['ss', '--no-header', '--listening', '--tcp', '--numeric'])
+        .trim()
+        .split('\n')
+        .map((line) => line.split(/\s+/)[3]);
+      expect(sockets.sort()).toEqual(['127.0.0.1:6443', '127.0.0.1:8081', '[::1]:6443', '[::1]:8081']);
 
-    // The refusals came from the node, not from a broken cable.
-    const open = node.start([process.execPath, '-e', 'require("http").createServer((_, response) => response.end()).listen(80, "::")']);
-    await eventually(() => expect(['10.0.1.1', '[fd00:1::1]'].map((host) => curl(a, `http://${host}/`).status)).toEqual([0, 0]));
-    await open.stop();
-  });
+      // The refusals came from the node, not from a broken cable.
+      const open = node.start([
+        process.execPath,
+        '-e',
+        'require("http").createServer((_, response) => response.end()).listen(80, "::")',
+      ]);
+      await eventually(() =>
+        expect(['10.0.1.1', '[fd00:1::1]'].map((host) => curl(a, `http://${host}/`).status)).toEqual([0, 0]),
+      );
+      await open.stop();
+    },
+  );
 
   test('no request fails when an upstream dies', async () => {
     await startProxy({ engine, upstreams });
@@ -97,14 +137,28 @@ describe.each([ProxyEngine.HAPROXY, ProxyEngine.NGINX])('%s', (engine) => {
     await eventually(() => expect(answers()).toEqual(['a', 'b']));
     a.must(['ip', 'route', 'add', 'blackhole', '10.0.1.1/32']);
     // When HAProxy gives up on a server it closes all its connections, and one may be in the making.
-    const answered = Array.from({ length: 8 }, () => curl(node, 'https://127.0.0.1:6443/').stdout).filter((name) => name === 'b');
+    const answered = Array.from({ length: 8 }, () => curl(node, 'https://127.0.0.1:6443/').stdout).filter(
+      (name) => name === 'b',
+    );
     expect(answered.length).toBeGreaterThanOrEqual(engine === ProxyEngine.HAPROXY ? 7 : 8);
   });
 
   test('it starts before a name can be resolved, and follows it when it changes', async () => {
     const hosts = scratchFile('hosts', '10.0.1.10 api.example.test\n');
-    await startProxy({ engine, upstreams: ['api.example.test'], resolvers: engine === ProxyEngine.NGINX ? ['10.0.1.10'] : undefined });
-    const dns = a.start(['/usr/sbin/dnsmasq', '--no-daemon', '--conf-file=/dev/null', '--no-resolv', '--no-hosts', '--local=/test/', `--addn-hosts=${hosts}`]);
+    await startProxy({
+      engine,
+      upstreams: ['api.example.test'],
+      resolvers: engine === ProxyEngine.NGINX ? ['10.0.1.10'] : undefined,
+    });
+    const dns = a.start([
+      '/usr/sbin/dnsmasq',
+      '--no-daemon',
+      '--conf-file=/dev/null',
+      '--no-resolv',
+      '--no-hosts',
+      '--local=/test/',
+      `--addn-hosts=${hosts}`,
+    ]);
     await eventually(() => expect(answers()).toEqual(['a']));
 
     writeFileSync(hosts, '10.0.2.10 api.example.test\n');
@@ -115,11 +169,15 @@ describe.each([ProxyEngine.HAPROXY, ProxyEngine.NGINX])('%s', (engine) => {
 
 test('HAProxy leaves an upstream that takes connections but never answers, ends its watches, and returns to it', async () => {
   await startProxy({ upstreams: ['10.0.1.10', '10.0.2.10'] });
-  const watches = [1, 2].map(() => node.start(['curl', '--silent', '--no-buffer', '--cacert', join(pki, 'tls.crt'), 'https://127.0.0.1:6443/watch']));
+  const watches = [1, 2].map(() =>
+    node.start(['curl', '--silent', '--no-buffer', '--cacert', join(pki, 'tls.crt'), 'https://127.0.0.1:6443/watch']),
+  );
   await eventually(() => expect(watches.map(({ output }) => output).sort()).toEqual(['a', 'b']));
 
   servers.a.signal('SIGSTOP');
-  await eventually(() => expect(watches.filter(({ isRunning }) => isRunning).map(({ output }) => output)).toEqual(['b']));
+  await eventually(() =>
+    expect(watches.filter(({ isRunning }) => isRunning).map(({ output }) => output)).toEqual(['b']),
+  );
   expect(answers()).toEqual(['b']);
 
   servers.a.signal('SIGCONT');

@@ -6,15 +6,23 @@ import { scratchFolder } from '../support/scratch';
 import { ROOT, tool } from '../support/tools';
 
 const read = (...path: string[]) => readFileSync(join(...path), 'utf8');
-const [workflow, hook] = [...read(ROOT, 'docs', 'reviewing-changes.md').matchAll(/^```yaml\n([^]*?)^```/gm)].map(([, text]) => text);
+const [workflow, hook] = [...read(ROOT, 'docs', 'reviewing-changes.md').matchAll(/^```yaml\n([^]*?)^```/gm)].map(
+  ([, text]) => text,
+);
 const [NARROW, WIDE] = ['old', 'new'].map((name) => read(ROOT, 'examples', 'review', `${name}.yaml`));
 
 /** Two checkouts that are synthesized already. In `new`, npx finds the built command, and a `cdk` that has nothing left to do. */
 function workspace(old: string, now: string) {
-  const folder = scratchFolder({ 'old/cdk.out/Stack.yaml': old, 'new/cdk.out/Stack.yaml': now, 'new/package.json': '{}' });
+  const folder = scratchFolder({
+    'old/cdk.out/Stack.yaml': old,
+    'new/cdk.out/Stack.yaml': now,
+    'new/package.json': '{}',
+  });
   const bin = join(folder, 'new', 'node_modules', '.bin');
   mkdirSync(bin, { recursive: true });
-  writeFileSync(join(bin, 'kube-perimeter'), `#!/bin/sh\nexec node '${join(ROOT, 'lib', 'cli', 'main.js')}' "$@"\n`, { mode: 0o755 });
+  writeFileSync(join(bin, 'kube-perimeter'), `#!/bin/sh\nexec node '${join(ROOT, 'lib', 'cli', 'main.js')}' "$@"\n`, {
+    mode: 0o755,
+  });
   writeFileSync(join(bin, 'cdk'), '#!/bin/sh\n', { mode: 0o755 });
   return folder;
 }
@@ -25,12 +33,19 @@ function shell(script: string, cwd: string) {
 }
 
 test('actionlint accepts the workflow, and refuses a broken copy', () => {
-  const lint = (input: string) => spawnSync(tool('linters', 'actionlint'), ['-shellcheck', tool('linters', 'shellcheck'), '-'], { input, encoding: 'utf8' });
+  const lint = (input: string) =>
+    spawnSync(tool('linters', 'actionlint'), ['-shellcheck', tool('linters', 'shellcheck'), '-'], {
+      input,
+      encoding: 'utf8',
+    });
   expect(lint(workflow)).toMatchObject({ status: 0, stdout: '' });
   expect(lint(workflow.replace('github.token', 'github.tokn')).status).toBe(1);
 });
 
-test.each([[NARROW, WIDE, 1, 'Review needed'], [WIDE, NARROW, 0, 'No review needed']])('the workflow\'s comparison, case %#', (old, now, status, verdict) => {
+test.each([
+  [NARROW, WIDE, 1, 'Review needed'],
+  [WIDE, NARROW, 0, 'No review needed'],
+])("the workflow's comparison, case %#", (old, now, status, verdict) => {
   const step = parse(workflow).jobs.diff.steps.find(({ name }: any) => name === 'Compare');
   const folder = workspace(old, now);
   const cwd = join(folder, step['working-directory']);
@@ -39,7 +54,10 @@ test.each([[NARROW, WIDE, 1, 'Review needed'], [WIDE, NARROW, 0, 'No review need
   expect(read(cwd, 'summary.md')).toBe(read(folder, 'report.md'));
 });
 
-test.each([[NARROW, 0], [NARROW.replace('44.10.20.0/24', '0.0.0.0/0'), 1]])('the hook, case %#', (template, status) => {
+test.each([
+  [NARROW, 0],
+  [NARROW.replace('44.10.20.0/24', '0.0.0.0/0'), 1],
+])('the hook, case %#', (template, status) => {
   const result = shell(parse(hook).repos[0].hooks[0].entry, join(workspace('', template), 'new'));
   expect(result).toMatchObject({ status, stdout: expect.stringContaining('1 endpoint') });
 });

@@ -10,10 +10,14 @@ import { stackWithVpc } from '../support/stacks';
 export const VERSION = eks.KubernetesVersion.V1_35;
 export const ISOLATED = { subnetConfiguration: [{ name: 'Isolated', subnetType: ec2.SubnetType.PRIVATE_ISOLATED }] };
 
-export const layer = (stack: Stack, id = 'Layer') => lambda.LayerVersion.fromLayerVersionArn(stack, id, `arn:aws:lambda:eu-west-1:123456789012:layer:${id}:1`);
+export const layer = (stack: Stack, id = 'Layer') =>
+  lambda.LayerVersion.fromLayerVersionArn(stack, id, `arn:aws:lambda:eu-west-1:123456789012:layer:${id}:1`);
 
 /** Imported layers, so that no test copies the AWS CLI. */
-export const handler = (stack: Stack) => ({ kubectlLayer: layer(stack, 'Kubectl'), awscliLayer: layer(stack, 'AwsCli') });
+export const handler = (stack: Stack) => ({
+  kubectlLayer: layer(stack, 'Kubectl'),
+  awscliLayer: layer(stack, 'AwsCli'),
+});
 
 type Props = Partial<RestrictedEksClusterProps>;
 
@@ -26,7 +30,7 @@ export function newCluster(
     version: VERSION,
     access: Access.vpcOnly(),
     administrators: [new iam.ArnPrincipal('arn:aws:iam::123456789012:role/Admin')],
-    ...typeof props === 'function' ? props(stack, vpc) : props,
+    ...(typeof props === 'function' ? props(stack, vpc) : props),
   });
   return { stack, vpc, cluster };
 }
@@ -36,9 +40,16 @@ export function resourcesOf(stack: Stack): Record<string, any> {
 }
 
 export function propertiesOf(resources: Record<string, any>, type: string): any[] {
-  return Object.values(resources).filter(({ Type }) => Type === type).map(({ Properties }) => Properties);
+  return Object.values(resources)
+    .filter(({ Type }) => Type === type)
+    .map(({ Properties }) => Properties);
 }
 
 export function warningsOf(stack: Stack) {
-  return stack.node.findAll().flatMap(({ node }) => node.metadata).filter(({ type }) => type === 'aws:cdk:warning').map(({ data }) => data).join('\n');
+  return stack.node
+    .findAll()
+    .flatMap(({ node }) => node.metadata)
+    .filter(({ type }) => type === 'aws:cdk:warning')
+    .map(({ data }) => data)
+    .join('\n');
 }

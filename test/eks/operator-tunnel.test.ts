@@ -10,9 +10,17 @@ import { ENV, featureFlags, stackWithVpc } from '../support/stacks';
 const DOCUMENT = { Ref: 'TunnelDocumentBC7C5421' };
 const API_HOST = { 'Fn::Select': [1, { 'Fn::Split': ['//', { 'Fn::GetAtt': ['ClusterEB0386A7', 'Endpoint'] }] }] };
 
-function newTunnel(props: (stack: Stack) => Partial<OperatorTunnelProps> = () => ({}), network = stackWithVpc(), clusterProps = {}) {
+function newTunnel(
+  props: (stack: Stack) => Partial<OperatorTunnelProps> = () => ({}),
+  network = stackWithVpc(),
+  clusterProps = {},
+) {
   const { stack, cluster } = newCluster(clusterProps, network);
-  new OperatorTunnel(stack, 'Tunnel', { cluster, operators: [iam.Role.fromRoleName(stack, 'Ops', 'Ops')], ...props(stack) });
+  new OperatorTunnel(stack, 'Tunnel', {
+    cluster,
+    operators: [iam.Role.fromRoleName(stack, 'Ops', 'Ops')],
+    ...props(stack),
+  });
   return stack;
 }
 
@@ -27,17 +35,24 @@ test.each([true, false])('the machine has no public address, inbound rule or key
     BlockDeviceMappings: [{ Ebs: { Encrypted: true } }],
   });
   expect(machine.KeyName).toBeUndefined();
-  expect(propertiesOf(resources, 'AWS::AutoScaling::AutoScalingGroup')).toMatchObject([{
-    MinSize: '1',
-    MaxSize: '1',
-    VPCZoneIdentifier: Array(2).fill({ Ref: expect.stringMatching(/^VpcPrivate/) }),
-    Tags: expect.arrayContaining([{ Key: 'cdk-kube-perimeter:tunnel', Value: DOCUMENT, PropagateAtLaunch: true }]),
-  }]);
+  expect(propertiesOf(resources, 'AWS::AutoScaling::AutoScalingGroup')).toMatchObject([
+    {
+      MinSize: '1',
+      MaxSize: '1',
+      VPCZoneIdentifier: Array(2).fill({ Ref: expect.stringMatching(/^VpcPrivate/) }),
+      Tags: expect.arrayContaining([{ Key: 'cdk-kube-perimeter:tunnel', Value: DOCUMENT, PropagateAtLaunch: true }]),
+    },
+  ]);
 
   const group = machine.NetworkInterfaces[0].Groups[0];
   expect(resources[group['Fn::GetAtt'][0]].Properties.SecurityGroupIngress).toBeUndefined();
   expect(propertiesOf(resources, 'AWS::EC2::SecurityGroupIngress')).toMatchObject([
-    { GroupId: { 'Fn::GetAtt': [expect.stringMatching(/^ClusterControlPlane/), 'GroupId'] }, SourceSecurityGroupId: group, FromPort: 443, ToPort: 443 },
+    {
+      GroupId: { 'Fn::GetAtt': [expect.stringMatching(/^ClusterControlPlane/), 'GroupId'] },
+      SourceSecurityGroupId: group,
+      FromPort: 443,
+      ToPort: 443,
+    },
   ]);
   expect(propertiesOf(resources, 'AWS::EC2::VPCEndpoint')).toEqual([]);
 });
@@ -46,12 +61,18 @@ test('an operator can choose the local port and nothing else', () => {
   const [{ Content }] = propertiesOf(resourcesOf(newTunnel()), 'AWS::SSM::Document');
   expect(Content.sessionType).toBe('Port');
   expect(Object.keys(Content.parameters)).toEqual(['localPortNumber']);
-  expect(Content.properties).toEqual({ type: 'LocalPortForwarding', host: API_HOST, portNumber: '443', localPortNumber: '{{ localPortNumber }}' });
+  expect(Content.properties).toEqual({
+    type: 'LocalPortForwarding',
+    host: API_HOST,
+    portNumber: '443',
+    localPortNumber: '{{ localPortNumber }}',
+  });
 });
 
 test('operators may start sessions only on this machine with this document', () => {
   const policy = propertiesOf(resourcesOf(newTunnel()), 'AWS::IAM::Policy').find(({ Roles }) => Roles[0] === 'Ops');
-  const statements = (action: string) => policy.PolicyDocument.Statement.filter(({ Action }: any) => [Action].flat().includes(action));
+  const statements = (action: string) =>
+    policy.PolicyDocument.Statement.filter(({ Action }: any) => [Action].flat().includes(action));
   const isTunnel = { StringEquals: { 'ssm:resourceTag/cdk-kube-perimeter:tunnel': DOCUMENT } };
   const [machine, document, ...others] = statements('ssm:StartSession');
   expect(machine.Condition).toEqual({ ...isTunnel, BoolIfExists: { 'ssm:SessionDocumentAccessCheck': 'true' } });
@@ -72,9 +93,16 @@ test('in isolated subnets it adds the endpoints that are missing, and its logica
   const stack = newTunnel(undefined, network, { addVpcEndpoints: true });
   network.vpc.addInterfaceEndpoint('Ssm', { service: ec2.InterfaceVpcEndpointAwsService.SSM });
   const resources = resourcesOf(stack);
-  expect(propertiesOf(resources, 'AWS::EC2::VPCEndpoint').map(({ ServiceName }) => ServiceName).filter((name) => /\.ssm/.test(name)))
-    .toEqual(['com.amazonaws.eu-west-1.ssm', 'com.amazonaws.eu-west-1.ssmmessages']);
-  expect(Object.keys(resources).filter((id) => id.startsWith('Tunnel')).sort()).toEqual([
+  expect(
+    propertiesOf(resources, 'AWS::EC2::VPCEndpoint')
+      .map(({ ServiceName }) => ServiceName)
+      .filter((name) => /\.ssm/.test(name)),
+  ).toEqual(['com.amazonaws.eu-west-1.ssm', 'com.amazonaws.eu-west-1.ssmmessages']);
+  expect(
+    Object.keys(resources)
+      .filter((id) => id.startsWith('Tunnel'))
+      .sort(),
+  ).toEqual([
     'TunnelApiIngress53394D9C',
     'TunnelDocumentBC7C5421',
     'TunnelLaunchTemplate0AE19812',

@@ -12,68 +12,131 @@ const { STATIC_POD } = ProxyRunMode;
 
 const stack = new Stack();
 const parameter = (type: string) => new CfnParameter(stack, `P${stack.node.children.length}`, { type });
-const proxyWith = (props: Partial<NodeLocalApiProxyProps> = {}) => new NodeLocalApiProxy({ upstreams: ['10.0.1.10'], ...props });
-const listening = ({ configText }: NodeLocalApiProxy) => [...configText.matchAll(/\b(?:bind|listen)\s+([^\s;]+)/g)].map(([, address]) => address).sort();
+const proxyWith = (props: Partial<NodeLocalApiProxyProps> = {}) =>
+  new NodeLocalApiProxy({ upstreams: ['10.0.1.10'], ...props });
+const listening = ({ configText }: NodeLocalApiProxy) =>
+  [...configText.matchAll(/\b(?:bind|listen)\s+([^\s;]+)/g)].map(([, address]) => address).sort();
 
 test('by default it is HAProxy as a host service', () => {
   const proxy = proxyWith();
   expect(Object.keys(proxy.files)).toEqual(['/etc/kube-api-proxy/haproxy.cfg', UNIT]);
   expect(proxy.files[UNIT]).toContain('ExecStart=/usr/sbin/haproxy -db -f /etc/kube-api-proxy/haproxy.cfg\n');
-  expect(proxy).toMatchObject({ endpoint: '127.0.0.1:6443', healthUrl: 'http://127.0.0.1:8081/healthz', serviceName: 'kube-api-proxy' });
+  expect(proxy).toMatchObject({
+    endpoint: '127.0.0.1:6443',
+    healthUrl: 'http://127.0.0.1:8081/healthz',
+    serviceName: 'kube-api-proxy',
+  });
 });
 
 describe.each([HAPROXY, NGINX])('%s', (engine) => {
   test('listens on ::1 only when asked', () => {
     expect(listening(proxyWith({ engine }))).toEqual(['127.0.0.1:6443', '127.0.0.1:8081']);
-    expect(listening(proxyWith({ engine, ipv6: true, port: 7443 }))).toEqual(['127.0.0.1:7443', '127.0.0.1:8081', '[::1]:7443', '[::1]:8081']);
+    expect(listening(proxyWith({ engine, ipv6: true, port: 7443 }))).toEqual([
+      '127.0.0.1:7443',
+      '127.0.0.1:8081',
+      '[::1]:7443',
+      '[::1]:8081',
+    ]);
   });
 
   test('no text in any prop adds a listener or a line', () => {
     const resolvers = ['10.0.0.2'];
     const lines = ({ files }: NodeLocalApiProxy) => Object.values(files).join('').split(/[\n;]/).length;
-    const piece = fc.constantFrom('api', '.', '/x', ':', '443', '\n', ' ', ';', '}', '#', 'bind *', 'listen 80', '[', '::2', ']', '$x', parameter('String').valueAsString);
-    const prop = fc.constantFrom('upstreams', 'resolvers', 'executable', 'nginxStreamModule', 'port', 'healthPort', 'upstreamPort');
+    const piece = fc.constantFrom(
+      'api',
+      '.',
+      '/x',
+      ':',
+      '443',
+      '\n',
+      ' ',
+      ';',
+      '}',
+      '#',
+      'bind *',
+      'listen 80',
+      '[',
+      '::2',
+      ']',
+      '$x',
+      parameter('String').valueAsString,
+    );
+    const prop = fc.constantFrom(
+      'upstreams',
+      'resolvers',
+      'executable',
+      'nginxStreamModule',
+      'port',
+      'healthPort',
+      'upstreamPort',
+    );
     const longest = lines(proxyWith({ engine, upstreams: ['api'], resolvers }));
-    fc.assert(fc.property(prop, fc.array(piece, { minLength: 1, maxLength: 4 }), (name, pieces) => {
-      const text = pieces.join('');
-      let proxy;
-      try {
-        proxy = proxyWith({ engine, upstreams: ['api'], resolvers, [name]: name.endsWith('s') ? [text] : text });
-      } catch (error: any) {
-        expect(error.name).toBe('PerimeterError');
-        return;
-      }
-      expect(listening(proxy)).toEqual(['127.0.0.1:6443', '127.0.0.1:8081']);
-      expect(lines(proxy)).toBeLessThanOrEqual(longest);
-    }), { numRuns: 400 });
+    fc.assert(
+      fc.property(prop, fc.array(piece, { minLength: 1, maxLength: 4 }), (name, pieces) => {
+        const text = pieces.join('');
+        let proxy;
+        try {
+          proxy = proxyWith({ engine, upstreams: ['api'], resolvers, [name]: name.endsWith('s') ? [text] : text });
+        } catch (error: any) {
+          expect(error.name).toBe('PerimeterError');
+          return;
+        }
+        expect(listening(proxy)).toEqual(['127.0.0.1:6443', '127.0.0.1:8081']);
+        expect(lines(proxy)).toBeLessThanOrEqual(longest);
+      }),
+      { numRuns: 400 },
+    );
   });
 
-  test('a pod probes loopback, uses the machine\'s DNS, and restarts when its configuration changes', () => {
-    const podOf = (upstreams: string[]) => parse(proxyWith({ engine, upstreams, runMode: STATIC_POD, healthPort: 9000 }).files[POD]);
+  test("a pod probes loopback, uses the machine's DNS, and restarts when its configuration changes", () => {
+    const podOf = (upstreams: string[]) =>
+      parse(proxyWith({ engine, upstreams, runMode: STATIC_POD, healthPort: 9000 }).files[POD]);
     const pod = podOf(['10.0.1.10']);
     const probe = { httpGet: { host: '127.0.0.1', port: 9000, path: '/healthz' } };
-    expect(pod.spec).toMatchObject({ hostNetwork: true, dnsPolicy: 'Default', containers: [{ livenessProbe: probe, readinessProbe: probe }] });
+    expect(pod.spec).toMatchObject({
+      hostNetwork: true,
+      dnsPolicy: 'Default',
+      containers: [{ livenessProbe: probe, readinessProbe: probe }],
+    });
     expect(podOf(['10.0.1.11']).metadata.annotations).not.toEqual(pod.metadata.annotations);
   });
 
   test('keeps a quiet connection for an hour, or as long as asked', () => {
     const timeouts = (idleTimeout?: Duration) =>
-      new Set(proxyWith({ engine, idleTimeout }).configText.match(/(?<=timeout client |timeout server |proxy_timeout )\w+/g));
+      new Set(
+        proxyWith({ engine, idleTimeout }).configText.match(/(?<=timeout client |timeout server |proxy_timeout )\w+/g),
+      );
     expect([timeouts(), timeouts(Duration.minutes(10))]).toEqual([new Set(['3600s']), new Set(['600s'])]);
   });
 
   test('takes upstreams in every spelling, once each', () => {
-    const upstreams = ['10.0.1.10', '10.0.1.10:443', '10.0.1.11:8443', 'fd00::10', '[fd00::11]:8443', 'API.example.com'];
+    const upstreams = [
+      '10.0.1.10',
+      '10.0.1.10:443',
+      '10.0.1.11:8443',
+      'fd00::10',
+      '[fd00::11]:8443',
+      'API.example.com',
+    ];
     const { configText } = proxyWith({ engine, upstreams, upstreamPort: 443, resolvers: ['10.0.0.2'] });
-    expect(configText.match(/^ *server(-template)? .*:\d+/gm)!.map((line) => line.split(' ').at(-1)))
-      .toEqual(['10.0.1.10:443', '10.0.1.11:8443', '[fd00::10]:443', '[fd00::11]:8443', 'api.example.com:443']);
+    expect(configText.match(/^ *server(-template)? .*:\d+/gm)!.map((line) => line.split(' ').at(-1))).toEqual([
+      '10.0.1.10:443',
+      '10.0.1.11:8443',
+      '[fd00::10]:443',
+      '[fd00::11]:8443',
+      'api.example.com:443',
+    ]);
   });
 });
 
-test('tokens reach the template, and do not make the pod\'s checksum differ between syntheses', () => {
+test("tokens reach the template, and do not make the pod's checksum differ between syntheses", () => {
   const make = () => {
     const [host, port] = [parameter('String'), parameter('Number')];
-    const proxy = proxyWith({ upstreams: [`${host.valueAsString}:8443`], healthPort: port.valueAsNumber, runMode: STATIC_POD });
+    const proxy = proxyWith({
+      upstreams: [`${host.valueAsString}:8443`],
+      healthPort: port.valueAsNumber,
+      runMode: STATIC_POD,
+    });
     const resolved = JSON.stringify(stack.resolve(proxy.files));
     expect(resolved).toContain(`{"Ref":"${host.node.id}"},":8443`);
     expect(resolved).toContain(`port: ",{"Ref":"${port.node.id}"}`);

@@ -17,7 +17,11 @@ const sizes = (api) => Object.values(synthesized(api).groups).map((rules) => rul
 const prefixList = (digit, maxEntries) => Allowlist.prefixList(`pl-0000000${digit}`, { maxEntries });
 
 describe('a long allowlist', () => {
-  test.each([[60, [60]], [61, [60, 1]], [300, [60, 60, 60, 60, 60]]])('of %i fills groups with %j', (count, expected) => {
+  test.each([
+    [60, [60]],
+    [61, [60, 1]],
+    [300, [60, 60, 60, 60, 60]],
+  ])('of %i fills groups with %j', (count, expected) => {
     expect(sizes(setting().nlb({ access: from(scattered(count)) }))).toEqual(expected);
   });
 
@@ -29,19 +33,31 @@ describe('a long allowlist', () => {
     ['classic', 61, () => ({}), 'needs 61 IPv4 rules even when merged exactly, and the limit is 60'],
   ])('is refused on the %s at %i', (kind, count, props, fragment) => {
     const given = setting();
-    expectRefusal(() => given[kind]({ access: from(scattered(count)), ...props(given) }), 'allowlist-over-quota', fragment);
+    expectRefusal(
+      () => given[kind]({ access: from(scattered(count)), ...props(given) }),
+      'allowlist-over-quota',
+      fragment,
+    );
   });
 
   test.each(['nlb', 'classic'])('uses a raised quota on the %s, and is merged before it is spread', (kind) => {
     expect(sizes(setting()[kind]({ access: from(scattered(100)), rulesPerSecurityGroup: 100 }))).toEqual([100]);
-    expect(sizes(setting()[kind]({ access: from(Array.from({ length: 100 }, (_, index) => `44.0.0.${index}`)) }))).toEqual([60]);
+    expect(
+      sizes(setting()[kind]({ access: from(Array.from({ length: 100 }, (_, index) => `44.0.0.${index}`)) })),
+    ).toEqual([60]);
   });
 
   test('counts each family apart, and a prefix list by its size', () => {
     const ipv6 = Array.from({ length: 60 }, (_, index) => `2600:1f18:${index * 2}::/48`);
     expect(sizes(setting().nlb({ access: from([...scattered(60), ...ipv6]), dualStack: true }))).toEqual([120]);
-    expect(sizes(setting().nlb({ access: from(scattered(20), prefixList(1, 10), prefixList(2, 45), prefixList(3, 50)) }))).toEqual([2, 16, 5]);
-    expectRefusal(() => setting().nlb({ access: Access.internetFrom(prefixList(1, 61)) }), 'allowlist-over-quota', 'A prefix list takes 61 rules');
+    expect(
+      sizes(setting().nlb({ access: from(scattered(20), prefixList(1, 10), prefixList(2, 45), prefixList(3, 50)) })),
+    ).toEqual([2, 16, 5]);
+    expectRefusal(
+      () => setting().nlb({ access: Access.internetFrom(prefixList(1, 61)) }),
+      'allowlist-over-quota',
+      'A prefix list takes 61 rules',
+    );
   });
 
   test('keeps its logical IDs as it grows, and `connections` adds one rule at either end', () => {
@@ -55,23 +71,39 @@ describe('a long allowlist', () => {
     };
     const [short, long] = [build(60), build(121)];
     expect(Object.keys(long.resources)).toEqual(expect.arrayContaining(Object.keys(short.resources)));
-    expect(Object.entries(long.groups).map(([id, rules]) => [id, long.resources[id].Properties.GroupDescription, rules.length])).toEqual([
+    expect(
+      Object.entries(long.groups).map(([id, rules]) => [
+        id,
+        long.resources[id].Properties.GroupDescription,
+        rules.length,
+      ]),
+    ).toEqual([
       ['ApiSecurityGroup2D7B9747', 'API load balancer', 60],
       ['ApiSecurityGroup262BFB55E', 'API load balancer, more of its allowlist', 60],
       ['ApiSecurityGroup3682EE9DE', 'API load balancer, more of its allowlist', 1],
       ['ApiConnections683A2EC0', 'API load balancer, sources beside its allowlist', 3],
     ]);
     expect(long.api.securityGroups).toHaveLength(4);
-    expect([long.all('AWS::EC2::SecurityGroupIngress').length, long.all('AWS::EC2::SecurityGroupEgress').length]).toEqual([3, 2]);
+    expect([
+      long.all('AWS::EC2::SecurityGroupIngress').length,
+      long.all('AWS::EC2::SecurityGroupEgress').length,
+    ]).toEqual([3, 2]);
   });
 
   test('leaves `connections` no room when it takes every group', () => {
     const { nlb, group } = setting();
     const api = nlb({ access: from(scattered(241)) });
-    expectRefusal(() => api.connections.allowDefaultPortFrom(group('Runner')), 'too-many-security-groups', 'all 5 are taken');
+    expectRefusal(
+      () => api.connections.allowDefaultPortFrom(group('Runner')),
+      'too-many-security-groups',
+      'all 5 are taken',
+    );
   });
 
-  test.each([['nlb', 61, 61], ['classic', 11, 61]])('on the %s, %i rules through `connections` pass the quota', (kind, added, count) => {
+  test.each([
+    ['nlb', 61, 61],
+    ['classic', 11, 61],
+  ])('on the %s, %i rules through `connections` pass the quota', (kind, added, count) => {
     const api = setting()[kind]({ access: Access.internetFrom(prefixList(1, 50)) });
     for (const range of scattered(added)) api.connections.allowDefaultPortFrom(ec2.Peer.ipv4(range));
     expectRefusal(() => synthesized(api), 'allowlist-over-quota', `has ${count} inbound rules`);
@@ -80,8 +112,9 @@ describe('a long allowlist', () => {
   const PORTS = fc.constantFrom([6443], [6443, 443], [443, 8443, 6443]);
   const spread = (ranges, ports) => {
     const access = resolveAccess(from(ranges), { where: 'here', vpc: undefined, ipv6: true });
-    return spreadRules(access, ports, { where: 'here', rulesPerGroup: 20, groups: 20 })
-      .map((rules) => rules.map(({ port, source }) => ({ port, ...source.ranges[0] })));
+    return spreadRules(access, ports, { where: 'here', rulesPerGroup: 20, groups: 20 }).map((rules) =>
+      rules.map(({ port, source }) => ({ port, ...source.ranges[0] })),
+    );
   };
 
   test('admits exactly its addresses on each port, within the quota', () => {
@@ -90,21 +123,40 @@ describe('a long allowlist', () => {
       fc.nat(63).map((block) => `44.0.0.${block * 4}/30`),
       fc.nat(99).map((block) => `2600:1f18:${block}::/48`),
     );
-    fc.assert(fc.property(fc.array(range, { minLength: 1, maxLength: 120, size: 'max' }), PORTS, (ranges, ports) => {
-      const groups = spread(ranges, ports);
-      const counts = groups.flatMap((rules) => [4, 6].map((each) => rules.filter(({ family }) => family === each).length));
-      expect(Math.max(...counts)).toBeLessThanOrEqual(20);
-      for (const each of ports) {
-        expect(AddressSet.parse(...groups.flat().filter(({ port }) => port === each).map(({ text }) => text))).toEqual(AddressSet.parse(...ranges));
-      }
-    }), { numRuns: 50 });
+    fc.assert(
+      fc.property(fc.array(range, { minLength: 1, maxLength: 120, size: 'max' }), PORTS, (ranges, ports) => {
+        const groups = spread(ranges, ports);
+        const counts = groups.flatMap((rules) =>
+          [4, 6].map((each) => rules.filter(({ family }) => family === each).length),
+        );
+        expect(Math.max(...counts)).toBeLessThanOrEqual(20);
+        for (const each of ports) {
+          expect(
+            AddressSet.parse(
+              ...groups
+                .flat()
+                .filter(({ port }) => port === each)
+                .map(({ text }) => text),
+            ),
+          ).toEqual(AddressSet.parse(...ranges));
+        }
+      }),
+      { numRuns: 50 },
+    );
   });
 
   test('moves at most one source out of each group when an address is added', () => {
-    fc.assert(fc.property(fc.shuffledSubarray(scattered(120), { minLength: 2 }), PORTS, ([added, ...ranges], ports) => {
-      const [before, after] = [ranges, [...ranges, added]].map((list) => spread(list, ports).map((rules) => rules.map(({ text, port }) => `${text} ${port}`)));
-      before.forEach((rules, index) => expect(rules.filter((rule) => !after[index].includes(rule)).length).toBeLessThanOrEqual(ports.length));
-    }), { numRuns: 50 });
+    fc.assert(
+      fc.property(fc.shuffledSubarray(scattered(120), { minLength: 2 }), PORTS, ([added, ...ranges], ports) => {
+        const [before, after] = [ranges, [...ranges, added]].map((list) =>
+          spread(list, ports).map((rules) => rules.map(({ text, port }) => `${text} ${port}`)),
+        );
+        before.forEach((rules, index) =>
+          expect(rules.filter((rule) => !after[index].includes(rule)).length).toBeLessThanOrEqual(ports.length),
+        );
+      }),
+      { numRuns: 50 },
+    );
   });
 });
 
@@ -112,8 +164,16 @@ describe.each(['nlb', 'classic'])('%s', (kind) => {
   test('no prop but access changes who can connect', () => {
     const ACCESSES = [
       { access: () => Access.vpcOnly(), source: '10.0.0.0/16', scheme: 'internal' },
-      { access: () => Access.privateFromRanges(Allowlist.of('172.20.0.0/16')), source: '172.20.0.0/16', scheme: 'internal' },
-      { access: () => Access.privateFrom(ec2.Peer.securityGroupId('sg-12345678')), source: 'sg-12345678', scheme: 'internal' },
+      {
+        access: () => Access.privateFromRanges(Allowlist.of('172.20.0.0/16')),
+        source: '172.20.0.0/16',
+        scheme: 'internal',
+      },
+      {
+        access: () => Access.privateFrom(ec2.Peer.securityGroupId('sg-12345678')),
+        source: 'sg-12345678',
+        scheme: 'internal',
+      },
       { access: () => OFFICE, source: '44.10.20.0/24', scheme: 'internet-facing' },
     ];
     const OPTIONS: ((given) => object)[] = [
@@ -125,14 +185,23 @@ describe.each(['nlb', 'classic'])('%s', (kind) => {
       () => ({ healthCheck: { port: 3990 } }),
       () => ({ crossZoneEnabled: false, deregistrationDelay: Duration.seconds(1), loadBalancerName: 'api' }),
       () => ({ rulesPerSecurityGroup: 200 }),
-      ({ group }) => kind === 'nlb' ? { dualStack: true, deletionProtection: true, targetSecurityGroups: [group('More')] } : { idleTimeout: Duration.hours(1) },
+      ({ group }) =>
+        kind === 'nlb'
+          ? { dualStack: true, deletionProtection: true, targetSecurityGroups: [group('More')] }
+          : { idleTimeout: Duration.hours(1) },
     ];
-    fc.assert(fc.property(fc.constantFrom(...ACCESSES), fc.subarray(OPTIONS), ({ access, source, scheme }, options) => {
-      const given = setting();
-      const props = Object.assign({}, ...options.map((option) => option(given)));
-      const { balancer, admitted } = synthesized(given[kind]({ ...props, access: access() }));
-      expect([balancer.Scheme, admitted]).toEqual([scheme, (props.listeners ? [443, 6443] : [6443]).map((port) => `${source} ${port}`)]);
-    }), { numRuns: 20 });
+    fc.assert(
+      fc.property(fc.constantFrom(...ACCESSES), fc.subarray(OPTIONS), ({ access, source, scheme }, options) => {
+        const given = setting();
+        const props = Object.assign({}, ...options.map((option) => option(given)));
+        const { balancer, admitted } = synthesized(given[kind]({ ...props, access: access() }));
+        expect([balancer.Scheme, admitted]).toEqual([
+          scheme,
+          (props.listeners ? [443, 6443] : [6443]).map((port) => `${source} ${port}`),
+        ]);
+      }),
+      { numRuns: 20 },
+    );
   });
 
   const corporate = Access.privateFromRanges(Allowlist.of('172.20.0.0/16'));
@@ -146,12 +215,15 @@ describe.each(['nlb', 'classic'])('%s', (kind) => {
     ['an office, in a VPC whose gateways are unknown', undefined, () => OFFICE, true],
     ['an office and the NAT gateways', {}, ({ vpc }) => from(['44.10.20.0/24'], Allowlist.natGatewaysOf(vpc)), false],
     ['everyone', undefined, () => Access.wholeInternet('a public demonstration'), false],
-  ] as [string, any, any, boolean][])('says whether an access for %s shuts the control plane out', (_, vpcProps, access, warned) => {
-    const given = setting(vpcProps && { maxAzs: 1 });
-    const target = autoScalingGroup(given.stack, given.vpc);
-    const { warnings } = synthesized(given[kind]({ targets: [target], access: access({ ...given, target }) }));
-    expect(warnings).toEqual(warned ? ['targets-not-admitted'] : []);
-  });
+  ] as [string, any, any, boolean][])(
+    'says whether an access for %s shuts the control plane out',
+    (_, vpcProps, access, warned) => {
+      const given = setting(vpcProps && { maxAzs: 1 });
+      const target = autoScalingGroup(given.stack, given.vpc);
+      const { warnings } = synthesized(given[kind]({ targets: [target], access: access({ ...given, target }) }));
+      expect(warnings).toEqual(warned ? ['targets-not-admitted'] : []);
+    },
+  );
 
   test('the fix that the warning names ends it, from another stack too', () => {
     const given = setting();
@@ -184,7 +256,11 @@ describe.each(['nlb', 'classic'])('%s', (kind) => {
 
   test.each([
     ['open-to-internet', OFFICE, (api) => api.connections.allowDefaultPortFromAnyIpv4()],
-    ['more-open-than-declared', Access.vpcOnly(), (api) => api.loadBalancer.node.defaultChild.addPropertyOverride('Scheme', 'internet-facing')],
+    [
+      'more-open-than-declared',
+      Access.vpcOnly(),
+      (api) => api.loadBalancer.node.defaultChild.addPropertyOverride('Scheme', 'internet-facing'),
+    ],
   ])('stops the synthesis with %s when it is opened later', (rule, access, open) => {
     const api = setting()[kind]({ access });
     open(api);
@@ -204,12 +280,18 @@ describe.each(['nlb', 'classic'])('%s', (kind) => {
 
   test('writes the reasons for everyone and for an unlisted policy into the template', () => {
     const given = setting();
-    const { resources, admitted } = synthesized(given[kind]({
-      access: Access.wholeInternet('a public demonstration'),
-      listeners: given.bothListeners({ policy: TlsPolicy.unlisted('ELBSecurityPolicy-2030-01', 'newer than the table') }),
-    }));
+    const { resources, admitted } = synthesized(
+      given[kind]({
+        access: Access.wholeInternet('a public demonstration'),
+        listeners: given.bothListeners({
+          policy: TlsPolicy.unlisted('ELBSecurityPolicy-2030-01', 'newer than the table'),
+        }),
+      }),
+    );
     expect(admitted).toEqual(['0.0.0.0/0 443', '0.0.0.0/0 6443']);
-    expect(resources.ApiLoadBalancer9F78B8A1.Metadata['cdk-kube-perimeter:acknowledged'])
-      .toEqual({ 'open-to-internet': 'a public demonstration', 'unknown-tls-policy': 'newer than the table' });
+    expect(resources.ApiLoadBalancer9F78B8A1.Metadata['cdk-kube-perimeter:acknowledged']).toEqual({
+      'open-to-internet': 'a public demonstration',
+      'unknown-tls-policy': 'newer than the table',
+    });
   });
 });

@@ -43,8 +43,10 @@ export function setting(vpcProps?: ec2.VpcProps, context = {}) {
     certificate,
     group: (id) => new ec2.SecurityGroup(stack, id, { vpc }),
     bothListeners: (options = {}) => [ApiListener.passthrough(), ApiListener.tls({ certificate, ...options })],
-    nlb: (props = {}, scope = stack) => new SecureApiLoadBalancer(scope, 'Api', { vpc, access: Access.vpcOnly(), ...props }),
-    classic: (props = {}, scope = stack) => new ClassicApiLoadBalancer(scope, 'Api', { vpc, access: Access.vpcOnly(), ...props }),
+    nlb: (props = {}, scope = stack) =>
+      new SecureApiLoadBalancer(scope, 'Api', { vpc, access: Access.vpcOnly(), ...props }),
+    classic: (props = {}, scope = stack) =>
+      new ClassicApiLoadBalancer(scope, 'Api', { vpc, access: Access.vpcOnly(), ...props }),
   };
 }
 
@@ -67,13 +69,22 @@ export function synthesized(construct) {
   const stack = Stack.of(construct);
   const { template, messages } = (stack.node.root as App).synth().getStackArtifact(stack.artifactId);
   const resources: Record<string, any> = template.Resources ?? {};
-  const all = (type) => Object.values(resources).filter(({ Type }) => Type === type).map(({ Properties }) => Properties);
+  const all = (type) =>
+    Object.values(resources)
+      .filter(({ Type }) => Type === type)
+      .map(({ Properties }) => Properties);
   const [balancer] = [...all(NLB), ...all(CLASSIC)];
-  const rulesOf = (id) => [
-    ...resources[id]?.Properties.SecurityGroupIngress ?? [],
-    ...all('AWS::EC2::SecurityGroupIngress').filter(({ GroupId }) => GroupId['Fn::GetAtt']?.[0] === id),
-  ].map((rule) => `${nameOf(rule.CidrIp ?? rule.CidrIpv6 ?? rule.SourcePrefixListId ?? rule.SourceSecurityGroupId)} ${rule.FromPort}`);
-  const groups: Record<string, string[]> = Object.fromEntries((balancer?.SecurityGroups ?? []).map(nameOf).map((id) => [id, rulesOf(id)]));
+  const rulesOf = (id) =>
+    [
+      ...(resources[id]?.Properties.SecurityGroupIngress ?? []),
+      ...all('AWS::EC2::SecurityGroupIngress').filter(({ GroupId }) => GroupId['Fn::GetAtt']?.[0] === id),
+    ].map(
+      (rule) =>
+        `${nameOf(rule.CidrIp ?? rule.CidrIpv6 ?? rule.SourcePrefixListId ?? rule.SourceSecurityGroupId)} ${rule.FromPort}`,
+    );
+  const groups: Record<string, string[]> = Object.fromEntries(
+    (balancer?.SecurityGroups ?? []).map(nameOf).map((id) => [id, rulesOf(id)]),
+  );
   return {
     resources,
     all,
@@ -87,7 +98,9 @@ export function synthesized(construct) {
 }
 
 function nameOf(value): string {
-  return typeof value === 'string' ? value : value.Ref ?? value['Fn::GetAtt']?.[0] ?? value['Fn::Join']?.[1].map(nameOf).join('') ?? JSON.stringify(value);
+  return typeof value === 'string'
+    ? value
+    : (value.Ref ?? value['Fn::GetAtt']?.[0] ?? value['Fn::Join']?.[1].map(nameOf).join('') ?? JSON.stringify(value));
 }
 
 export function attributes(list) {

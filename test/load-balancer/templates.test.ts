@@ -6,7 +6,16 @@ import * as elbv2 from 'aws-cdk-lib/aws-elasticloadbalancingv2';
 import { InstanceIdTarget, IpTarget } from 'aws-cdk-lib/aws-elasticloadbalancingv2-targets';
 import * as route53 from 'aws-cdk-lib/aws-route53';
 import * as s3 from 'aws-cdk-lib/aws-s3';
-import { attributes, autoScalingGroup, CERTIFICATE_ARN, LISTENER, OFFICE, setting, synthesized, TARGET_GROUP } from './fixture';
+import {
+  attributes,
+  autoScalingGroup,
+  CERTIFICATE_ARN,
+  LISTENER,
+  OFFICE,
+  setting,
+  synthesized,
+  TARGET_GROUP,
+} from './fixture';
 import { Access } from '../../src/access/access';
 import { Allowlist } from '../../src/access/allowlist';
 import { TlsVersion } from '../../src/core/tls';
@@ -18,7 +27,8 @@ import { expectRefusal } from '../support/refusal';
 import { ENV, featureFlags } from '../support/stacks';
 
 const KINDS = ['nlb', 'classic'] as const;
-const zoneIn = (stack) => route53.HostedZone.fromHostedZoneAttributes(stack, 'Zone', { hostedZoneId: 'Z1', zoneName: 'example.com' });
+const zoneIn = (stack) =>
+  route53.HostedZone.fromHostedZoneAttributes(stack, 'Zone', { hostedZoneId: 'Z1', zoneName: 'example.com' });
 
 describe('SecureApiLoadBalancer', () => {
   test('writes out every default, under logical IDs that never change', () => {
@@ -31,7 +41,11 @@ describe('SecureApiLoadBalancer', () => {
     });
     const { resources, all, balancer, admitted, rulesOf, warnings } = synthesized(api);
 
-    expect(Object.keys(resources).filter((id) => id.includes('Api')).sort()).toEqual([
+    expect(
+      Object.keys(resources)
+        .filter((id) => id.includes('Api'))
+        .sort(),
+    ).toEqual([
       'ApiAlias58B2F8C6',
       'ApiListener44384076854',
       'ApiListener443Certificate0a98b11914D35FEB5',
@@ -55,9 +69,15 @@ describe('SecureApiLoadBalancer', () => {
       Subnets: ['subnet-private-a', 'subnet-private-b'],
       SecurityGroups: [{ 'Fn::GetAtt': ['ApiSecurityGroup2D7B9747', 'GroupId'] }],
       EnforceSecurityGroupInboundRulesOnPrivateLinkTraffic: 'on',
-      LoadBalancerAttributes: { 'access_logs.s3.enabled': 'false', 'deletion_protection.enabled': 'false', 'load_balancing.cross_zone.enabled': 'true' },
+      LoadBalancerAttributes: {
+        'access_logs.s3.enabled': 'false',
+        'deletion_protection.enabled': 'false',
+        'load_balancing.cross_zone.enabled': 'true',
+      },
     });
-    expect(all(TARGET_GROUP).map((group) => ({ ...group, TargetGroupAttributes: attributes(group.TargetGroupAttributes) }))).toEqual(
+    expect(
+      all(TARGET_GROUP).map((group) => ({ ...group, TargetGroupAttributes: attributes(group.TargetGroupAttributes) })),
+    ).toEqual(
       ['TCP', 'TLS'].map((Protocol) => ({
         Protocol,
         Port: 6443,
@@ -79,9 +99,17 @@ describe('SecureApiLoadBalancer', () => {
         },
       })),
     );
-    const forward = (Ref) => ({ LoadBalancerArn: { Ref: 'ApiLoadBalancer9F78B8A1' }, DefaultActions: [{ Type: 'forward', TargetGroupArn: { Ref } }] });
+    const forward = (Ref) => ({
+      LoadBalancerArn: { Ref: 'ApiLoadBalancer9F78B8A1' },
+      DefaultActions: [{ Type: 'forward', TargetGroupArn: { Ref } }],
+    });
     expect(all(LISTENER)).toEqual([
-      { ...forward('ApiTcpTargets9B0DF477'), Port: 6443, Protocol: 'TCP', ListenerAttributes: [{ Key: 'tcp.idle_timeout.seconds', Value: '350' }] },
+      {
+        ...forward('ApiTcpTargets9B0DF477'),
+        Port: 6443,
+        Protocol: 'TCP',
+        ListenerAttributes: [{ Key: 'tcp.idle_timeout.seconds', Value: '350' }],
+      },
       {
         ...forward('ApiTlsTargets7F97E367'),
         Port: 443,
@@ -91,37 +119,55 @@ describe('SecureApiLoadBalancer', () => {
         Certificates: [{ CertificateArn: CERTIFICATE_ARN }],
       },
     ]);
-    expect(all('AWS::AutoScaling::AutoScalingGroup')[0].TargetGroupARNs).toEqual([{ Ref: 'ApiTcpTargets9B0DF477' }, { Ref: 'ApiTlsTargets7F97E367' }]);
+    expect(all('AWS::AutoScaling::AutoScalingGroup')[0].TargetGroupARNs).toEqual([
+      { Ref: 'ApiTcpTargets9B0DF477' },
+      { Ref: 'ApiTlsTargets7F97E367' },
+    ]);
     expect(admitted).toEqual(['10.0.0.0/16 443', '10.0.0.0/16 6443']);
-    expect(rulesOf(Object.keys(resources).find((id) => /^Nodes[\dA-F]{8}$/.test(id)))).toEqual(['ApiSecurityGroup2D7B9747 6443']);
-    expect([api.hostname, api.listeners.length, api.targetGroups.length, api.aliasRecords.length]).toEqual(['api.example.com', 2, 2, 1]);
+    expect(rulesOf(Object.keys(resources).find((id) => /^Nodes[\dA-F]{8}$/.test(id)))).toEqual([
+      'ApiSecurityGroup2D7B9747 6443',
+    ]);
+    expect([api.hostname, api.listeners.length, api.targetGroups.length, api.aliasRecords.length]).toEqual([
+      'api.example.com',
+      2,
+      2,
+      1,
+    ]);
     expect(warnings).toEqual([]);
   });
 
   test('takes every option', () => {
     const { stack, vpc, group, nlb, certificate } = setting();
     const policy = TlsPolicy.satisfying({ minimumVersion: TlsVersion.TLS_1_3 });
-    const { all, balancer, admitted, resources } = synthesized(nlb({
-      access: Access.internetFrom(Allowlist.of('44.10.20.0/24', '2600:1f18::/56')),
-      listeners: [
-        ApiListener.passthrough({ port: 8443, idleTimeout: Duration.hours(1) }),
-        ApiListener.tls({ certificate, policy, alpnPolicy: elbv2.AlpnPolicy.HTTP2_PREFERRED }),
-      ],
-      targets: [new IpTarget('2600:1f18:1::10')],
-      targetSecurityGroups: [group('Nodes')],
-      targetPort: 443,
-      targetIpAddressType: elbv2.TargetGroupIpAddressType.IPV6,
-      healthCheck: { protocol: HealthCheckProtocol.HTTP, port: 3990, path: '/livez', interval: Duration.seconds(5), unhealthyThresholdCount: 6 },
-      subnetMappings: [{ subnet: vpc.publicSubnets[0], allocationId: 'eipalloc-12345678' }],
-      additionalSecurityGroups: [group('Marker')],
-      aliasRecord: { zone: zoneIn(stack), recordName: 'api.example.com.' },
-      deregistrationDelay: Duration.seconds(30),
-      loadBalancerName: 'api',
-      dualStack: true,
-      crossZoneEnabled: false,
-      deletionProtection: true,
-      preserveClientIp: true,
-    }));
+    const { all, balancer, admitted, resources } = synthesized(
+      nlb({
+        access: Access.internetFrom(Allowlist.of('44.10.20.0/24', '2600:1f18::/56')),
+        listeners: [
+          ApiListener.passthrough({ port: 8443, idleTimeout: Duration.hours(1) }),
+          ApiListener.tls({ certificate, policy, alpnPolicy: elbv2.AlpnPolicy.HTTP2_PREFERRED }),
+        ],
+        targets: [new IpTarget('2600:1f18:1::10')],
+        targetSecurityGroups: [group('Nodes')],
+        targetPort: 443,
+        targetIpAddressType: elbv2.TargetGroupIpAddressType.IPV6,
+        healthCheck: {
+          protocol: HealthCheckProtocol.HTTP,
+          port: 3990,
+          path: '/livez',
+          interval: Duration.seconds(5),
+          unhealthyThresholdCount: 6,
+        },
+        subnetMappings: [{ subnet: vpc.publicSubnets[0], allocationId: 'eipalloc-12345678' }],
+        additionalSecurityGroups: [group('Marker')],
+        aliasRecord: { zone: zoneIn(stack), recordName: 'api.example.com.' },
+        deregistrationDelay: Duration.seconds(30),
+        loadBalancerName: 'api',
+        dualStack: true,
+        crossZoneEnabled: false,
+        deletionProtection: true,
+        preserveClientIp: true,
+      }),
+    );
 
     expect(balancer).toMatchObject({
       Name: 'api',
@@ -141,34 +187,57 @@ describe('SecureApiLoadBalancer', () => {
     ]);
     const [targets] = all(TARGET_GROUP);
     expect(targets).toMatchObject({
-      Port: 443, TargetType: 'ip', IpAddressType: 'ipv6', HealthCheckPort: '3990', HealthCheckPath: '/livez', UnhealthyThresholdCount: 6,
+      Port: 443,
+      TargetType: 'ip',
+      IpAddressType: 'ipv6',
+      HealthCheckPort: '3990',
+      HealthCheckPath: '/livez',
+      UnhealthyThresholdCount: 6,
     });
-    expect(attributes(targets.TargetGroupAttributes)).toMatchObject({ 'preserve_client_ip.enabled': 'true', 'deregistration_delay.timeout_seconds': '30' });
+    expect(attributes(targets.TargetGroupAttributes)).toMatchObject({
+      'preserve_client_ip.enabled': 'true',
+      'deregistration_delay.timeout_seconds': '30',
+    });
     expect(all('AWS::EC2::SecurityGroupIngress').map(({ FromPort }) => FromPort)).toEqual([443, 3990]);
     expect(all('AWS::EC2::SecurityGroupEgress').map(({ FromPort }) => FromPort)).toEqual([443, 3990]);
-    expect(all('AWS::Route53::RecordSet')).toMatchObject([{ Type: 'A', Name: 'api.example.com.' }, { Type: 'AAAA', Name: 'api.example.com.' }]);
+    expect(all('AWS::Route53::RecordSet')).toMatchObject([
+      { Type: 'A', Name: 'api.example.com.' },
+      { Type: 'AAAA', Name: 'api.example.com.' },
+    ]);
     expect(Object.keys(resources)).toContain('ApiAliasIpv6D3767E3F');
     expect(admitted).toEqual(['2600:1f18::/56 443', '2600:1f18::/56 8443', '44.10.20.0/24 443', '44.10.20.0/24 8443']);
   });
 
   test('a private dual-stack one is closed to the internet gateway, and may probe over TCP', () => {
-    const { balancer, all } = synthesized(setting({ ipProtocol: ec2.IpProtocol.DUAL_STACK })
-      .nlb({ dualStack: true, healthCheck: { protocol: HealthCheckProtocol.TCP } }));
+    const { balancer, all } = synthesized(
+      setting({ ipProtocol: ec2.IpProtocol.DUAL_STACK }).nlb({
+        dualStack: true,
+        healthCheck: { protocol: HealthCheckProtocol.TCP },
+      }),
+    );
     expect(attributes(balancer.LoadBalancerAttributes)['ipv6.deny_all_igw_traffic']).toBe('true');
-    expect(all(TARGET_GROUP).map((group) => [group.HealthCheckProtocol, group.HealthCheckPath, group.Matcher])).toEqual([['TCP', undefined, undefined]]);
+    expect(all(TARGET_GROUP).map((group) => [group.HealthCheckProtocol, group.HealthCheckPath, group.Matcher])).toEqual(
+      [['TCP', undefined, undefined]],
+    );
   });
 
   test('with Elastic IPs it waits for the route to the internet', () => {
     const { vpc, nlb } = setting({ natGateways: 0 });
-    const { resources } = synthesized(nlb({ access: OFFICE, subnetMappings: [{ subnet: vpc.publicSubnets[1], allocationId: 'eipalloc-12345678' }] }));
-    expect(resources.ApiLoadBalancer9F78B8A1.DependsOn).toContainEqual(expect.stringMatching(/^VpcPublicSubnet2DefaultRoute/));
+    const { resources } = synthesized(
+      nlb({ access: OFFICE, subnetMappings: [{ subnet: vpc.publicSubnets[1], allocationId: 'eipalloc-12345678' }] }),
+    );
+    expect(resources.ApiLoadBalancer9F78B8A1.DependsOn).toContainEqual(
+      expect.stringMatching(/^VpcPublicSubnet2DefaultRoute/),
+    );
   });
 
   test('removing a further certificate leaves the others as they are', () => {
     const attached = (...names) => {
       const { stack, nlb, bothListeners, certificate } = setting();
       const further = names.map((name) => new acm.Certificate(stack, name, { domainName: `${name}.example.com` }));
-      const { resources } = synthesized(nlb({ listeners: bothListeners({ additionalCertificates: [...further, certificate, ...further] }) }));
+      const { resources } = synthesized(
+        nlb({ listeners: bothListeners({ additionalCertificates: [...further, certificate, ...further] }) }),
+      );
       return Object.entries(resources).filter(([, { Type }]) => Type.endsWith('ListenerCertificate'));
     };
     expect(attached('a', 'b').slice(1)).toEqual(attached('b'));
@@ -186,14 +255,16 @@ describe('SecureApiLoadBalancer', () => {
     expect(all('AWS::EC2::SecurityGroupIngress').map(({ FromPort }) => FromPort)).toContain(7443);
   });
 
-  test('addTarget opens the groups that it is given, on that target\'s port', () => {
+  test("addTarget opens the groups that it is given, on that target's port", () => {
     const { nlb, group } = setting();
     const api = nlb();
     const [target, securityGroups] = [new InstanceIdTarget('i-12345678', 7443), [group('Nodes')]];
     api.addTarget(target, { securityGroups });
     expectRefusal(() => api.addTarget(target, { securityGroups }), 'invalid-targets', 'registered already');
     const { all, warnings } = synthesized(api);
-    expect(all('AWS::EC2::SecurityGroupIngress')).toMatchObject([{ FromPort: 7443, GroupId: { 'Fn::GetAtt': [expect.stringMatching(/^Nodes/), 'GroupId'] } }]);
+    expect(all('AWS::EC2::SecurityGroupIngress')).toMatchObject([
+      { FromPort: 7443, GroupId: { 'Fn::GetAtt': [expect.stringMatching(/^Nodes/), 'GroupId'] } },
+    ]);
     expect(warnings).not.toContain('target-security-group-unknown');
   });
 
@@ -204,14 +275,25 @@ describe('SecureApiLoadBalancer', () => {
     const given = setting();
     const { warnings, resources } = synthesized(given.nlb({ targets: [target(given)] }));
     expect(warnings).toEqual(['target-security-group-unknown']);
-    expect(resources.ApiSecurityGroup2D7B9747.Properties.SecurityGroupEgress).toMatchObject([{ CidrIp: '0.0.0.0/0', FromPort: 6443, ToPort: 6443 }]);
+    expect(resources.ApiSecurityGroup2D7B9747.Properties.SecurityGroupEgress).toMatchObject([
+      { CidrIp: '0.0.0.0/0', FromPort: 6443, ToPort: 6443 },
+    ]);
   });
 
-  test.each([[false, ['TCP']], [true, ['TCP', 'TLS']]])('a Service with tls: %s is probed over TCP on its own port', (tls, protocols) => {
+  test.each([
+    [false, ['TCP']],
+    [true, ['TCP', 'TLS']],
+  ])('a Service with tls: %s is probed over TCP on its own port', (tls, protocols) => {
     const { nlb, group, bothListeners } = setting();
-    const service = { _backend: { port: 8080, tls }, connections: group('Pods').connections, attachToNetworkTargetGroup: () => ({ targetType: 'ip' }) };
+    const service = {
+      _backend: { port: 8080, tls },
+      connections: group('Pods').connections,
+      attachToNetworkTargetGroup: () => ({ targetType: 'ip' }),
+    };
     const { all, warnings } = synthesized(nlb({ access: OFFICE, targets: [service], listeners: bothListeners() }));
-    expect(all(TARGET_GROUP)).toMatchObject(protocols.map((Protocol) => ({ Protocol, Port: 8080, TargetType: 'ip', HealthCheckProtocol: 'TCP' })));
+    expect(all(TARGET_GROUP)).toMatchObject(
+      protocols.map((Protocol) => ({ Protocol, Port: 8080, TargetType: 'ip', HealthCheckProtocol: 'TCP' })),
+    );
     expect(all('AWS::EC2::SecurityGroupIngress')).toMatchObject([{ FromPort: 8080 }]);
     expect(warnings).toEqual([]);
   });
@@ -219,16 +301,30 @@ describe('SecureApiLoadBalancer', () => {
   test('access logs work with no fixed Region and a key of your own, and say what they leave out', () => {
     const stack = new Stack(setting().stack.node.root as any, 'Anywhere');
     const bucket = new s3.Bucket(stack, 'Logs', { encryption: s3.BucketEncryption.KMS });
-    const { balancer, all, resources, warnings } = synthesized(new SecureApiLoadBalancer(stack, 'Api', {
-      vpc: new ec2.Vpc(stack, 'Vpc', { natGateways: 0 }),
-      access: Access.vpcOnly(),
-      listeners: [ApiListener.passthrough(), ApiListener.tls({ certificate: acm.Certificate.fromCertificateArn(stack, 'One', CERTIFICATE_ARN) })],
-      accessLogs: { bucket, prefix: 'api' },
-    }));
-    expect(attributes(balancer.LoadBalancerAttributes)).toMatchObject({ 'access_logs.s3.enabled': 'true', 'access_logs.s3.prefix': 'api' });
-    const delivery = { Principal: { Service: 'delivery.logs.amazonaws.com' }, Condition: { StringEquals: { 'aws:SourceAccount': { Ref: 'AWS::AccountId' } } } };
+    const { balancer, all, resources, warnings } = synthesized(
+      new SecureApiLoadBalancer(stack, 'Api', {
+        vpc: new ec2.Vpc(stack, 'Vpc', { natGateways: 0 }),
+        access: Access.vpcOnly(),
+        listeners: [
+          ApiListener.passthrough(),
+          ApiListener.tls({ certificate: acm.Certificate.fromCertificateArn(stack, 'One', CERTIFICATE_ARN) }),
+        ],
+        accessLogs: { bucket, prefix: 'api' },
+      }),
+    );
+    expect(attributes(balancer.LoadBalancerAttributes)).toMatchObject({
+      'access_logs.s3.enabled': 'true',
+      'access_logs.s3.prefix': 'api',
+    });
+    const delivery = {
+      Principal: { Service: 'delivery.logs.amazonaws.com' },
+      Condition: { StringEquals: { 'aws:SourceAccount': { Ref: 'AWS::AccountId' } } },
+    };
     const statements = all('AWS::S3::BucketPolicy')[0].PolicyDocument.Statement;
-    expect(statements).toMatchObject([{ ...delivery, Action: 's3:PutObject' }, { ...delivery, Action: 's3:GetBucketAcl' }]);
+    expect(statements).toMatchObject([
+      { ...delivery, Action: 's3:PutObject' },
+      { ...delivery, Action: 's3:GetBucketAcl' },
+    ]);
     expect(statements[0].Resource['Fn::Join'][1].slice(1)).toEqual(['/api/AWSLogs/', { Ref: 'AWS::AccountId' }, '/*']);
     expect(all('AWS::KMS::Key')[0].KeyPolicy.Statement).toContainEqual(expect.objectContaining(delivery));
     expect(resources.ApiLoadBalancer9F78B8A1.DependsOn).toEqual([expect.stringMatching(/^LogsPolicy/)]);
@@ -239,15 +335,27 @@ describe('SecureApiLoadBalancer', () => {
 describe('ClassicApiLoadBalancer', () => {
   test('attaches its own policy to every TLS listener, under logical IDs that never change', () => {
     const { stack, vpc, classic, bothListeners, certificate } = setting();
-    const { resources, balancer, admitted, all, warnings } = synthesized(classic({
-      targets: [autoScalingGroup(stack, vpc)],
-      listeners: [...bothListeners(), ApiListener.tls({ certificate, port: 8443 })],
-      aliasRecord: { zone: zoneIn(stack), recordName: 'api' },
-    }));
+    const { resources, balancer, admitted, all, warnings } = synthesized(
+      classic({
+        targets: [autoScalingGroup(stack, vpc)],
+        listeners: [...bothListeners(), ApiListener.tls({ certificate, port: 8443 })],
+        aliasRecord: { zone: zoneIn(stack), recordName: 'api' },
+      }),
+    );
     const PolicyName = 'Uses-ELBSecurityPolicy-TLS-1-2-2017-01';
-    const tls = { Protocol: 'ssl', InstanceProtocol: 'ssl', InstancePort: '6443', SSLCertificateId: CERTIFICATE_ARN, PolicyNames: [PolicyName] };
+    const tls = {
+      Protocol: 'ssl',
+      InstanceProtocol: 'ssl',
+      InstancePort: '6443',
+      SSLCertificateId: CERTIFICATE_ARN,
+      PolicyNames: [PolicyName],
+    };
 
-    expect(Object.keys(resources).filter((id) => id.includes('Api')).sort()).toEqual([
+    expect(
+      Object.keys(resources)
+        .filter((id) => id.includes('Api'))
+        .sort(),
+    ).toEqual([
       'ApiAlias58B2F8C6',
       'ApiLoadBalancer9F78B8A1',
       'ApiLoadBalancerSecurityGroup9025E6D0',
@@ -264,17 +372,21 @@ describe('ClassicApiLoadBalancer', () => {
         { LoadBalancerPort: '443', ...tls },
         { LoadBalancerPort: '8443', ...tls },
       ],
-      Policies: [{
-        PolicyName,
-        PolicyType: 'SSLNegotiationPolicyType',
-        Attributes: [{ Name: 'Reference-Security-Policy', Value: 'ELBSecurityPolicy-TLS-1-2-2017-01' }],
-      }],
+      Policies: [
+        {
+          PolicyName,
+          PolicyType: 'SSLNegotiationPolicyType',
+          Attributes: [{ Name: 'Reference-Security-Policy', Value: 'ELBSecurityPolicy-TLS-1-2-2017-01' }],
+        },
+      ],
       HealthCheck: { Target: 'TCP:6443', Interval: '10', Timeout: '4', HealthyThreshold: '2', UnhealthyThreshold: '2' },
       ConnectionSettings: { IdleTimeout: 600 },
       ConnectionDrainingPolicy: { Enabled: true, Timeout: 300 },
       CrossZone: true,
     });
-    expect(all('AWS::AutoScaling::AutoScalingGroup')[0].LoadBalancerNames).toEqual([{ Ref: 'ApiLoadBalancer9F78B8A1' }]);
+    expect(all('AWS::AutoScaling::AutoScalingGroup')[0].LoadBalancerNames).toEqual([
+      { Ref: 'ApiLoadBalancer9F78B8A1' },
+    ]);
     expect(admitted).toEqual(['10.0.0.0/16 443', '10.0.0.0/16 6443', '10.0.0.0/16 8443']);
     expect(warnings).toEqual([]);
   });
@@ -282,19 +394,25 @@ describe('ClassicApiLoadBalancer', () => {
   test('takes every option', () => {
     const { stack, vpc, classic, bothListeners } = setting();
     const machineImage = ec2.MachineImage.genericLinux({ 'eu-west-1': 'ami-12345678' });
-    const instance = new ec2.Instance(stack, 'Node', { vpc, machineImage, instanceType: new ec2.InstanceType('m7i.large') });
-    const { balancer, all } = synthesized(classic({
-      access: OFFICE,
-      targets: [new elb.InstanceTarget(instance)],
-      targetPort: 443,
-      listeners: bothListeners({ policy: TlsPolicy.unlisted('ELBSecurityPolicy-2030-01', 'new') }),
-      healthCheck: { port: 3990 },
-      idleTimeout: Duration.hours(1),
-      deregistrationDelay: Duration.seconds(0),
-      crossZoneEnabled: false,
-      loadBalancerName: 'internal-api',
-      accessLogs: { bucket: new s3.Bucket(stack, 'Logs'), interval: Duration.minutes(5) },
-    }));
+    const instance = new ec2.Instance(stack, 'Node', {
+      vpc,
+      machineImage,
+      instanceType: new ec2.InstanceType('m7i.large'),
+    });
+    const { balancer, all } = synthesized(
+      classic({
+        access: OFFICE,
+        targets: [new elb.InstanceTarget(instance)],
+        targetPort: 443,
+        listeners: bothListeners({ policy: TlsPolicy.unlisted('ELBSecurityPolicy-2030-01', 'new') }),
+        healthCheck: { port: 3990 },
+        idleTimeout: Duration.hours(1),
+        deregistrationDelay: Duration.seconds(0),
+        crossZoneEnabled: false,
+        loadBalancerName: 'internal-api',
+        accessLogs: { bucket: new s3.Bucket(stack, 'Logs'), interval: Duration.minutes(5) },
+      }),
+    );
     expect(balancer).toMatchObject({
       LoadBalancerName: 'internal-api',
       Scheme: 'internet-facing',
@@ -308,7 +426,9 @@ describe('ClassicApiLoadBalancer', () => {
       CrossZone: false,
     });
     expect(all('AWS::EC2::SecurityGroupIngress').map(({ FromPort }) => FromPort)).toEqual([443, 3990]);
-    expect(all('AWS::S3::BucketPolicy')[0].PolicyDocument.Statement).toMatchObject([{ Principal: { Service: 'logdelivery.elasticloadbalancing.amazonaws.com' } }]);
+    expect(all('AWS::S3::BucketPolicy')[0].PolicyDocument.Statement).toMatchObject([
+      { Principal: { Service: 'logdelivery.elasticloadbalancing.amazonaws.com' } },
+    ]);
   });
 });
 
@@ -321,22 +441,31 @@ describe.each(KINDS)('%s', (kind) => {
       return Object.entries(resources).filter(([id]) => id.includes('Api'));
     };
     const plain = own({});
-    expect(own({ ...featureFlags(true), '@aws-cdk/aws-elasticloadbalancingv2:usePostQuantumTlsPolicy': true })).toEqual(plain);
+    expect(own({ ...featureFlags(true), '@aws-cdk/aws-elasticloadbalancingv2:usePostQuantumTlsPolicy': true })).toEqual(
+      plain,
+    );
     expect(own(featureFlags(false))).toEqual(plain);
   });
 
   test('keeps its rules inline when the context asks otherwise', () => {
-    const { all } = synthesized(setting(undefined, { '@aws-cdk/aws-ec2.securityGroupDisableInlineRules': true })[kind]());
+    const { all } = synthesized(
+      setting(undefined, { '@aws-cdk/aws-ec2.securityGroupDisableInlineRules': true })[kind](),
+    );
     expect(all('AWS::EC2::SecurityGroupIngress')).toEqual([]);
   });
 
-  test.each([['private', Access.vpcOnly()], ['internet', OFFICE]])('survives the first pass of a lookup with %s access', (_, access) => {
+  test.each([
+    ['private', Access.vpcOnly()],
+    ['internet', OFFICE],
+  ])('survives the first pass of a lookup with %s access', (_, access) => {
     const given = setting();
     const vpc = ec2.Vpc.fromLookup(given.stack, 'Found', { vpcName: 'main' });
     expect(synthesized(given[kind]({ vpc, access })).balancer.Subnets).toHaveLength(2);
     const named = setting();
     const vpcSubnets = { subnetGroupName: 'edge' };
-    expect(() => named[kind]({ vpc: ec2.Vpc.fromLookup(named.stack, 'Found', { vpcName: 'main' }), access, vpcSubnets })).not.toThrow();
+    expect(() =>
+      named[kind]({ vpc: ec2.Vpc.fromLookup(named.stack, 'Found', { vpcName: 'main' }), access, vpcSubnets }),
+    ).not.toThrow();
   });
 
   test('takes one subnet in each zone, and subnets known by their ID alone', () => {
@@ -344,7 +473,10 @@ describe.each(KINDS)('%s', (kind) => {
     expect(synthesized(setting({ subnetConfiguration })[kind]()).balancer.Subnets).toHaveLength(2);
     const given = setting();
     const subnets = ['a', 'b'].map((id) => ec2.Subnet.fromSubnetId(given.stack, id, `subnet-${id}`));
-    expect(synthesized(given[kind]({ access: OFFICE, vpcSubnets: { subnets } })).balancer.Subnets).toEqual(['subnet-a', 'subnet-b']);
+    expect(synthesized(given[kind]({ access: OFFICE, vpcSubnets: { subnets } })).balancer.Subnets).toEqual([
+      'subnet-a',
+      'subnet-b',
+    ]);
   });
 
   test('passes tokens on', () => {
@@ -352,58 +484,75 @@ describe.each(KINDS)('%s', (kind) => {
     const text = (id) => new CfnParameter(given.stack, id).valueAsString;
     const number = (id) => new CfnParameter(given.stack, id, { type: 'Number' }).valueAsNumber;
     const idle = { idleTimeout: Duration.seconds(number('Idle')) };
-    const { resources, admitted, warnings } = synthesized(given[kind]({
-      access: Access.internetFrom(Allowlist.of(text('Range'))),
-      ...kind === 'classic' ? idle : {},
-      listeners: [
-        ApiListener.passthrough(kind === 'nlb' ? idle : {}),
-        ApiListener.tls({ certificate: acm.Certificate.fromCertificateArn(given.stack, 'Given', text('Arn')), policy: TlsPolicy.unlisted(text('Policy'), 'per stage') }),
-      ],
-      healthCheck: {
-        interval: Duration.seconds(number('Interval')),
-        timeout: Duration.seconds(number('Timeout')),
-        healthyThresholdCount: number('Up'),
-        unhealthyThresholdCount: number('Down'),
-      },
-      deregistrationDelay: Duration.seconds(number('Drain')),
-      loadBalancerName: text('Name'),
-      aliasRecord: { zone: zoneIn(given.stack), recordName: text('Record') },
-    }));
+    const { resources, admitted, warnings } = synthesized(
+      given[kind]({
+        access: Access.internetFrom(Allowlist.of(text('Range'))),
+        ...(kind === 'classic' ? idle : {}),
+        listeners: [
+          ApiListener.passthrough(kind === 'nlb' ? idle : {}),
+          ApiListener.tls({
+            certificate: acm.Certificate.fromCertificateArn(given.stack, 'Given', text('Arn')),
+            policy: TlsPolicy.unlisted(text('Policy'), 'per stage'),
+          }),
+        ],
+        healthCheck: {
+          interval: Duration.seconds(number('Interval')),
+          timeout: Duration.seconds(number('Timeout')),
+          healthyThresholdCount: number('Up'),
+          unhealthyThresholdCount: number('Down'),
+        },
+        deregistrationDelay: Duration.seconds(number('Drain')),
+        loadBalancerName: text('Name'),
+        aliasRecord: { zone: zoneIn(given.stack), recordName: text('Record') },
+      }),
+    );
     const written = JSON.stringify(resources);
-    for (const id of ['Idle', 'Arn', 'Policy', 'Interval', 'Timeout', 'Up', 'Down', 'Drain', 'Name', 'Record']) expect(written).toContain(`{"Ref":"${id}"}`);
+    for (const id of ['Idle', 'Arn', 'Policy', 'Interval', 'Timeout', 'Up', 'Down', 'Drain', 'Name', 'Record']) {
+      expect(written).toContain(`{"Ref":"${id}"}`);
+    }
     expect(written).not.toMatch(/Token|e\+289/);
     expect(admitted).toEqual(['Range 443', 'Range 6443']);
     expect(warnings).toContain('range-unknown');
   });
 
-  test.each(['its own stack', 'the network\'s stack'])('takes a target from another stack, with its group in %s', (place) => {
-    const { stack: network, vpc, group, ...given } = setting({ natGateways: 0 });
-    const [front, back] = ['Front', 'Back'].map((id) => new Stack(network.node.root as any, id, { env: ENV }));
-    const target = autoScalingGroup(back, vpc, place === 'its own stack' ? undefined : group('Nodes'));
-    const client = new ec2.SecurityGroup(network, 'Client', { vpc, allowAllOutbound: false });
-    const api = given[kind]({ targets: [target], access: Access.privateFrom(client) }, front);
-    const count = (type) => [network, front, back].map((stack) => synthesized(stack).all(`AWS::EC2::SecurityGroup${type}`).length);
-    expect(count('Ingress')).toEqual(place === 'its own stack' ? [0, 1, 1] : [0, 2, 0]);
-    expect(count('Egress')).toEqual(count('Ingress'));
-    expect(Stack.of(api).dependencies).toEqual([network]);
-  });
+  test.each(['its own stack', "the network's stack"])(
+    'takes a target from another stack, with its group in %s',
+    (place) => {
+      const { stack: network, vpc, group, ...given } = setting({ natGateways: 0 });
+      const [front, back] = ['Front', 'Back'].map((id) => new Stack(network.node.root as any, id, { env: ENV }));
+      const target = autoScalingGroup(back, vpc, place === 'its own stack' ? undefined : group('Nodes'));
+      const client = new ec2.SecurityGroup(network, 'Client', { vpc, allowAllOutbound: false });
+      const api = given[kind]({ targets: [target], access: Access.privateFrom(client) }, front);
+      const count = (type) =>
+        [network, front, back].map((stack) => synthesized(stack).all(`AWS::EC2::SecurityGroup${type}`).length);
+      expect(count('Ingress')).toEqual(place === 'its own stack' ? [0, 1, 1] : [0, 2, 0]);
+      expect(count('Egress')).toEqual(count('Ingress'));
+      expect(Stack.of(api).dependencies).toEqual([network]);
+    },
+  );
 
   test('warns of an imported bucket or group, which it cannot see into', () => {
     const given = setting();
-    const { warnings } = synthesized(given[kind]({
-      listeners: given.bothListeners(),
-      accessLogs: { bucket: s3.Bucket.fromBucketName(given.stack, 'Logs', 'logs') },
-      additionalSecurityGroups: [ec2.SecurityGroup.fromSecurityGroupId(given.stack, 'Theirs', 'sg-12345678')],
-    }));
+    const { warnings } = synthesized(
+      given[kind]({
+        listeners: given.bothListeners(),
+        accessLogs: { bucket: s3.Bucket.fromBucketName(given.stack, 'Logs', 'logs') },
+        additionalSecurityGroups: [ec2.SecurityGroup.fromSecurityGroupId(given.stack, 'Theirs', 'sg-12345678')],
+      }),
+    );
     expect(warnings).toEqual(expect.arrayContaining(['access-log-bucket-unknown', 'additional-group-unknown']));
   });
 });
 
-test('an instance in another stack is admitted from the load balancer\'s stack', () => {
+test("an instance in another stack is admitted from the load balancer's stack", () => {
   const { stack, vpc, nlb, group } = setting({ natGateways: 0 });
   const nodes = group('Nodes');
   const { subnetId } = vpc.isolatedSubnets[0];
-  const instance = new ec2.CfnInstance(stack, 'Node', { imageId: 'ami-12345678', subnetId, securityGroupIds: [nodes.securityGroupId] });
+  const instance = new ec2.CfnInstance(stack, 'Node', {
+    imageId: 'ami-12345678',
+    subnetId,
+    securityGroupIds: [nodes.securityGroupId],
+  });
   const front = new Stack(stack.node.root as any, 'Front', { env: ENV });
   nlb({ targets: [new InstanceIdTarget(instance.ref)], targetSecurityGroups: [nodes] }, front);
   expect(synthesized(front).all('AWS::EC2::SecurityGroupIngress')).toMatchObject([{ FromPort: 6443 }]);

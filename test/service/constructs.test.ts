@@ -4,38 +4,76 @@ import * as eks from 'aws-cdk-lib/aws-eks-v2';
 import * as elbv2 from 'aws-cdk-lib/aws-elasticloadbalancingv2';
 import * as s3 from 'aws-cdk-lib/aws-s3';
 import { AUTO, certificate, CLASSIC, LBC, NLB, office, OPTIONS, tls } from './fixture';
-import { Access, Allowlist, ApiListener, ExposurePolicy, LoadBalancedService, SecureApiLoadBalancer, ServiceBackendProtocol, ServiceTarget } from '../../src';
+import {
+  Access,
+  Allowlist,
+  ApiListener,
+  ExposurePolicy,
+  LoadBalancedService,
+  SecureApiLoadBalancer,
+  ServiceBackendProtocol,
+  ServiceTarget,
+} from '../../src';
 import { handler, newCluster, propertiesOf, resourcesOf, warningsOf } from '../eks/fixture';
 import { expectRefusal } from '../support/refusal';
 import { ENV } from '../support/stacks';
 
 const MANIFEST = 'Custom::AWSCDK-EKS-KubernetesResource';
 const NO_AUTO_MODE = { defaultCapacityType: eks.DefaultCapacityType.NODEGROUP };
-const albController = (version = eks.AlbControllerVersion.V3_2_2, more = {}) => ({ albController: { version, ...more } });
-const clusterWith = (props: object = {}) => newCluster((stack) => ({ kubectlProviderOptions: handler(stack), ...props }));
+const albController = (version = eks.AlbControllerVersion.V3_2_2, more = {}) => ({
+  albController: { version, ...more },
+});
+const clusterWith = (props: object = {}) =>
+  newCluster((stack) => ({ kubectlProviderOptions: handler(stack), ...props }));
 
 /** The resources whose manifests hold a kind, with each token shown as `<what it refers to>`. */
 function applied(resources: Record<string, any>, kind: string) {
-  const show = (part: any) => typeof part === 'string' ? part : `<${part.Ref ?? part['Fn::GetAtt']?.join('.') ?? Object.keys(part)}>`;
-  return Object.entries(resources).filter(([, { Type }]) => Type === MANIFEST).flatMap(([id, { Properties: { Manifest }, DependsOn }]) => {
-    const objects = JSON.parse(Manifest['Fn::Join']?.[1].map(show).join('') ?? Manifest);
-    return objects[0].kind === kind ? [{ id, object: objects[0], objects, dependsOn: DependsOn?.join(' ') }] : [];
-  });
+  const show = (part: any) =>
+    typeof part === 'string' ? part : `<${part.Ref ?? part['Fn::GetAtt']?.join('.') ?? Object.keys(part)}>`;
+  return Object.entries(resources)
+    .filter(([, { Type }]) => Type === MANIFEST)
+    .flatMap(
+      ([
+        id,
+        {
+          Properties: { Manifest },
+          DependsOn,
+        },
+      ]) => {
+        const objects = JSON.parse(Manifest['Fn::Join']?.[1].map(show).join('') ?? Manifest);
+        return objects[0].kind === kind ? [{ id, object: objects[0], objects, dependsOn: DependsOn?.join(' ') }] : [];
+      },
+    );
 }
 
 function imported(stack: Stack, attributes = {}) {
-  const kubectlProvider = eks.KubectlProvider.fromKubectlProviderAttributes(stack, 'Provider', { serviceToken: 'arn:aws:lambda:eu-west-1:123456789012:function:a' });
-  return eks.Cluster.fromClusterAttributes(stack, 'Imported', { clusterName: 'imported', kubectlProvider, ...attributes });
+  const kubectlProvider = eks.KubectlProvider.fromKubectlProviderAttributes(stack, 'Provider', {
+    serviceToken: 'arn:aws:lambda:eu-west-1:123456789012:function:a',
+  });
+  return eks.Cluster.fromClusterAttributes(stack, 'Imported', {
+    clusterName: 'imported',
+    kubectlProvider,
+    ...attributes,
+  });
 }
 
 describe('LoadBalancedService', () => {
-  test.each([[{}, AUTO], [albController(), LBC], [{ ...NO_AUTO_MODE, ...albController() }, LBC], [NO_AUTO_MODE, NLB]])('addService picks the controller %#', (props, controller) => {
+  test.each([
+    [{}, AUTO],
+    [albController(), LBC],
+    [{ ...NO_AUTO_MODE, ...albController() }, LBC],
+    [NO_AUTO_MODE, NLB],
+  ])('addService picks the controller %#', (props, controller) => {
     expect(clusterWith(props).cluster.addService('Proxy', OPTIONS).controller).toBe(controller);
   });
 
   test('keeps its logical ID, waits for the controller, and admits the range of the VPC', () => {
     const { stack, cluster } = clusterWith(albController());
-    const service = cluster.addService('Proxy', { ...OPTIONS, ports: [{ port: 443, tls }], accessLogs: { bucket: new s3.Bucket(stack, 'Logs') } });
+    const service = cluster.addService('Proxy', {
+      ...OPTIONS,
+      ports: [{ port: 443, tls }],
+      accessLogs: { bucket: new s3.Bucket(stack, 'Logs') },
+    });
     new CfnOutput(stack, 'Name', { value: service.dnsName });
     const resources = resourcesOf(stack);
     const [{ id, object, dependsOn }] = applied(resources, 'Service');
@@ -53,7 +91,12 @@ describe('LoadBalancedService', () => {
     const { cluster } = clusterWith(albController());
     expect(cluster.addService('Proxy', { ...OPTIONS, controller: AUTO }).controller).toBe(AUTO);
     cluster.addService('Elsewhere', { ...OPTIONS, namespace: 'shop' });
-    expectRefusal(() => cluster.addService('Copy', { ...OPTIONS, namespace: 'default' }), 'service-name-taken', 'service-Proxy', 'default/proxy');
+    expectRefusal(
+      () => cluster.addService('Copy', { ...OPTIONS, namespace: 'default' }),
+      'service-name-taken',
+      'service-Proxy',
+      'default/proxy',
+    );
   });
 
   test('finds a controller made with AlbController.create', () => {
@@ -66,22 +109,46 @@ describe('LoadBalancedService', () => {
   test.each<[object, object, string, string]>([
     [NO_AUTO_MODE, { controller: AUTO }, 'service-controller-mismatch', 'Auto Mode is off'],
     [{}, { controller: CLASSIC }, 'service-controller-mismatch', 'AUTO_MODE'],
-    [{ ...NO_AUTO_MODE, ...albController() }, { controller: NLB }, 'service-controller-mismatch', 'LOAD_BALANCER_CONTROLLER'],
-    [albController(eks.AlbControllerVersion.V2_8_2), { idleTimeout: Duration.hours(1) }, 'service-option-ignored', 'v2.9.0 or later'],
+    [
+      { ...NO_AUTO_MODE, ...albController() },
+      { controller: NLB },
+      'service-controller-mismatch',
+      'LOAD_BALANCER_CONTROLLER',
+    ],
+    [
+      albController(eks.AlbControllerVersion.V2_8_2),
+      { idleTimeout: Duration.hours(1) },
+      'service-option-ignored',
+      'v2.9.0 or later',
+    ],
     [{ kubectlProviderOptions: undefined }, {}, 'kubectl-handler-required', 'kubectlLayer'],
     [{}, { ports: [80] }, 'service-invalid-value', '{ port: 80 }'],
     [{}, { ports: [{ port: 80, targetPort: 'http' }] }, 'service-invalid-value', 'targetPortName'],
     [{ ipFamily: eks.IpFamily.IP_V6 }, {}, 'service-option-ignored', 'dualStack'],
-    [{}, { ports: [{ port: 443, tls: { certificate: certificate('arn:aws:acm:us-east-1:123456789012:certificate/a') } }] }, 'certificate-in-other-region', 'us-east-1'],
+    [
+      {},
+      { ports: [{ port: 443, tls: { certificate: certificate('arn:aws:acm:us-east-1:123456789012:certificate/a') } }] },
+      'certificate-in-other-region',
+      'us-east-1',
+    ],
   ])('refuses case %#', (clusterProps, props, code, fragment) => {
     const { stack, cluster } = clusterWith(clusterProps);
-    expectRefusal(() => new LoadBalancedService(stack, 'Proxy', { ...OPTIONS, cluster, ...props }), code, 'Stack/Proxy', fragment);
+    expectRefusal(
+      () => new LoadBalancedService(stack, 'Proxy', { ...OPTIONS, cluster, ...props }),
+      code,
+      'Stack/Proxy',
+      fragment,
+    );
   });
 
   test('takes the cloud provider where the webhook is off, and a timeout from v2.10', () => {
-    const off = albController(eks.AlbControllerVersion.V2_10_0, { additionalHelmChartValues: { enableServiceMutatorWebhook: false } });
+    const off = albController(eks.AlbControllerVersion.V2_10_0, {
+      additionalHelmChartValues: { enableServiceMutatorWebhook: false },
+    });
     const { stack, cluster } = clusterWith({ ...NO_AUTO_MODE, ...off });
-    expect(new LoadBalancedService(stack, 'Old', { ...OPTIONS, cluster, controller: CLASSIC }).controller).toBe(CLASSIC);
+    expect(new LoadBalancedService(stack, 'Old', { ...OPTIONS, cluster, controller: CLASSIC }).controller).toBe(
+      CLASSIC,
+    );
     expect(cluster.addService('New', { ...OPTIONS, name: 'new', idleTimeout: Duration.hours(1) }).controller).toBe(LBC);
   });
 
@@ -89,7 +156,10 @@ describe('LoadBalancedService', () => {
     const stack = new Stack();
     const props = { ...OPTIONS, cluster: imported(stack), access: office(), idleTimeout: Duration.hours(1) };
     expectRefusal(() => new LoadBalancedService(stack, 'A', props), 'service-controller-mismatch', '"controller"');
-    expectRefusal(() => new LoadBalancedService(stack, 'B', { ...props, controller: AUTO, access: Access.vpcOnly() }), 'vpc-range-unknown');
+    expectRefusal(
+      () => new LoadBalancedService(stack, 'B', { ...props, controller: AUTO, access: Access.vpcOnly() }),
+      'vpc-range-unknown',
+    );
     new LoadBalancedService(stack, 'C', { ...props, controller: AUTO });
     expect(warningsOf(stack)).toContain('service-option-unconfirmed');
   });
@@ -102,8 +172,11 @@ describe('ExposurePolicy', () => {
     cluster.addExposurePolicy(policy);
     const [{ id, objects }] = applied(resourcesOf(stack), 'ValidatingAdmissionPolicy');
     expect(id).toBe('ClusterExposurePolicykubeperimeterC1421BF0');
-    expect(objects.map(({ metadata }: any) => metadata.name))
-      .toEqual(['services', 'ingresses', 'ingress-class-params', 'gateway-configurations'].flatMap((suffix) => Array(2).fill(`kube-perimeter-${suffix}`)));
+    expect(objects.map(({ metadata }: any) => metadata.name)).toEqual(
+      ['services', 'ingresses', 'ingress-class-params', 'gateway-configurations'].flatMap((suffix) =>
+        Array(2).fill(`kube-perimeter-${suffix}`),
+      ),
+    );
     expect(objects[0].spec.variables[2].expression).toMatch(/^\["<Vpc\w+EIP\w+>\/32",/);
     expectRefusal(() => policy.toYaml(), 'token-not-allowed');
     expectRefusal(() => cluster.addExposurePolicy(new ExposurePolicy()), 'exposure-policy-conflict', 'already');
@@ -113,9 +186,15 @@ describe('ExposurePolicy', () => {
     const { stack, cluster } = clusterWith();
     cluster.addExposurePolicy(new ExposurePolicy());
     cluster.addExposurePolicy(new ExposurePolicy({ name: 'old' }), { overwrite: true });
-    expectRefusal(() => cluster.addExposurePolicy({ warnOnly: true } as any), 'service-invalid-value', 'new ExposurePolicy');
+    expectRefusal(
+      () => cluster.addExposurePolicy({ warnOnly: true } as any),
+      'service-invalid-value',
+      'new ExposurePolicy',
+    );
     const resources = resourcesOf(stack);
-    expect(applied(resources, 'ValidatingAdmissionPolicy').map(({ id }) => resources[id].Properties.Overwrite)).toEqual([undefined, true]);
+    expect(applied(resources, 'ValidatingAdmissionPolicy').map(({ id }) => resources[id].Properties.Overwrite)).toEqual(
+      [undefined, true],
+    );
     expectRefusal(() => newCluster().cluster.addExposurePolicy(new ExposurePolicy()), 'kubectl-handler-required');
   });
 
@@ -125,8 +204,17 @@ describe('ExposurePolicy', () => {
     cluster.addExposurePolicy(new ExposurePolicy({ name: 'a', exemptNamespaces: ['default', 'edge'] }));
     cluster.addExposurePolicy(new ExposurePolicy({ name: 'b', allowPublicFrom: [Allowlist.of('44.10.0.0/16')] }));
     cluster.addExposurePolicy(new ExposurePolicy({ name: 'c', warnOnly: true }));
-    expectRefusal(() => cluster.addService('Site', { ...OPTIONS, namespace: 'edge', access: Access.wholeInternet('site') }), 'exposure-policy-conflict', '"b"');
-    expectRefusal(() => cluster.addExposurePolicy(new ExposurePolicy({ name: 'd' })), 'exposure-policy-conflict', 'service-Public', '"d"');
+    expectRefusal(
+      () => cluster.addService('Site', { ...OPTIONS, namespace: 'edge', access: Access.wholeInternet('site') }),
+      'exposure-policy-conflict',
+      '"b"',
+    );
+    expectRefusal(
+      () => cluster.addExposurePolicy(new ExposurePolicy({ name: 'd' })),
+      'exposure-policy-conflict',
+      'service-Public',
+      '"d"',
+    );
   });
 
   test.each<[object, string]>([
@@ -137,7 +225,16 @@ describe('ExposurePolicy', () => {
     [{ allowPublicFrom: Allowlist.of('44.10.0.0/16') }, 'service-invalid-value'],
     [{ allowPublicFrom: [] }, 'empty-allowlist'],
     [{ allowPublicFrom: [Allowlist.prefixList('pl-12345678', { maxEntries: 5 })] }, 'unsupported-peer'],
-    [{ allowPublicFrom: [Allowlist.of(...Array.from({ length: 501 }, (_, index) => `44.${index % 250}.${Math.floor(index / 250) * 2}.0/24`))] }, 'allowlist-over-quota'],
+    [
+      {
+        allowPublicFrom: [
+          Allowlist.of(
+            ...Array.from({ length: 501 }, (_, index) => `44.${index % 250}.${Math.floor(index / 250) * 2}.0/24`),
+          ),
+        ],
+      },
+      'allowlist-over-quota',
+    ],
   ])('refuses case %#', (props, code) => {
     expectRefusal(() => new ExposurePolicy(props), code);
   });
@@ -145,13 +242,18 @@ describe('ExposurePolicy', () => {
 
 describe('ServiceTarget', () => {
   const WEB = { name: 'web', namespace: 'shop', port: 80, targetPort: 8080 };
-  const podRules = (resources: Record<string, any>) => propertiesOf(resources, 'AWS::EC2::SecurityGroupIngress')
-    .filter(({ GroupId }) => JSON.stringify(GroupId).includes('ClusterSecurityGroupId'))
-    .map(({ FromPort, CidrIp }) => `${FromPort} from ${CidrIp ? 'the VPC' : 'a group'}`);
+  const podRules = (resources: Record<string, any>) =>
+    propertiesOf(resources, 'AWS::EC2::SecurityGroupIngress')
+      .filter(({ GroupId }) => JSON.stringify(GroupId).includes('ClusterSecurityGroupId'))
+      .map(({ FromPort, CidrIp }) => `${FromPort} from ${CidrIp ? 'the VPC' : 'a group'}`);
 
   test('under Auto Mode, behind a SecureApiLoadBalancer', () => {
     const { stack, cluster, vpc } = clusterWith();
-    new SecureApiLoadBalancer(stack, 'Lb', { vpc, access: Access.vpcOnly(), targets: [new ServiceTarget(stack, 'Web', { cluster, ...WEB })] });
+    new SecureApiLoadBalancer(stack, 'Lb', {
+      vpc,
+      access: Access.vpcOnly(),
+      targets: [new ServiceTarget(stack, 'Web', { cluster, ...WEB })],
+    });
     const resources = resourcesOf(stack);
     const [{ id, object }] = applied(resources, 'TargetGroupBinding');
     const [group] = propertiesOf(resources, 'AWS::ElasticLoadBalancingV2::TargetGroup');
@@ -160,21 +262,35 @@ describe('ServiceTarget', () => {
     expect(object).toMatchObject({
       apiVersion: 'eks.amazonaws.com/v1',
       metadata: { name: 'web-8080-<Fn::Select>', namespace: 'shop' },
-      spec: { serviceRef: { name: 'web', port: 80 }, targetType: 'ip', targetGroupARN: expect.stringContaining('<LbTcpTargets') },
+      spec: {
+        serviceRef: { name: 'web', port: 80 },
+        targetType: 'ip',
+        targetGroupARN: expect.stringContaining('<LbTcpTargets'),
+      },
     });
-    expect(group).toMatchObject({ TargetType: 'ip', Port: 8080, HealthCheckProtocol: 'TCP', Tags: [{ Key: 'eks:eks-cluster-name', Value: { Ref: expect.any(String) } }] });
+    expect(group).toMatchObject({
+      TargetType: 'ip',
+      Port: 8080,
+      HealthCheckProtocol: 'TCP',
+      Tags: [{ Key: 'eks:eks-cluster-name', Value: { Ref: expect.any(String) } }],
+    });
     expect(group.HealthCheckPath).toBeUndefined();
     expect(podRules(resources)).toEqual(['8080 from a group']);
     expect(Object.values(resources).find(({ Type }) => Type.endsWith('::Listener')).DependsOn).toContain(id);
     expect(warningsOf(stack)).not.toContain('service-target');
   });
 
-  test('under the Load Balancer Controller, behind CDK\'s load balancer in another stack', () => {
+  test("under the Load Balancer Controller, behind CDK's load balancer in another stack", () => {
     const { stack, cluster, vpc } = clusterWith({ ...NO_AUTO_MODE, ...albController() });
     const front = new Stack(App.of(stack), 'Front', { env: ENV });
-    const balancer = new elbv2.NetworkLoadBalancer(front, 'Lb', { vpc, securityGroups: [new ec2.SecurityGroup(front, 'Group', { vpc })] });
+    const balancer = new elbv2.NetworkLoadBalancer(front, 'Lb', {
+      vpc,
+      securityGroups: [new ec2.SecurityGroup(front, 'Group', { vpc })],
+    });
     const targets = [new ServiceTarget(front, 'Web', { cluster, ...WEB })];
-    balancer.addListener('Http', { port: 80 }).addTargets('Pods', { port: 8080, targets, healthCheck: { port: '9090' } });
+    balancer
+      .addListener('Http', { port: 80 })
+      .addTargets('Pods', { port: 8080, targets, healthCheck: { port: '9090' } });
     const resources = resourcesOf(front);
 
     expect(applied(resources, 'TargetGroupBinding')[0].object.apiVersion).toBe('elbv2.k8s.aws/v1beta1');
@@ -185,26 +301,44 @@ describe('ServiceTarget', () => {
   test('says what it cannot do for a load balancer with no group, and for an imported target group', () => {
     const { stack, cluster, vpc } = clusterWith();
     const target = new ServiceTarget(stack, 'Web', { cluster, ...WEB });
-    new elbv2.NetworkLoadBalancer(stack, 'Lb', { vpc }).addListener('Http', { port: 80 }).addTargets('Pods', { port: 8080, targets: [target] });
+    new elbv2.NetworkLoadBalancer(stack, 'Lb', { vpc })
+      .addListener('Http', { port: 80 })
+      .addTargets('Pods', { port: 8080, targets: [target] });
     const targetGroupArn = 'arn:aws:elasticloadbalancing:eu-west-1:123456789012:targetgroup/a/0123456789abcdef';
     elbv2.NetworkTargetGroup.fromTargetGroupAttributes(stack, 'Old', { targetGroupArn }).addTarget(target);
     const resources = resourcesOf(stack);
 
     expect(podRules(resources)).toEqual(['8080 from the VPC']);
     expect(applied(resources, 'TargetGroupBinding')[1].object.metadata.name).toBe('web-8080-0123456789abcdef');
-    for (const code of ['unguarded', 'untagged', 'unreachable']) expect(warningsOf(stack)).toContain(`service-target-${code}`);
+    for (const code of ['unguarded', 'untagged', 'unreachable']) {
+      expect(warningsOf(stack)).toContain(`service-target-${code}`);
+    }
   });
 
   test('encrypts again only for pods that speak TLS, and shares no target group', () => {
     const { stack, cluster, vpc } = clusterWith();
-    const target = (id: string, backendProtocol?: ServiceBackendProtocol) => new ServiceTarget(stack, id, { cluster, ...WEB, backendProtocol });
+    const target = (id: string, backendProtocol?: ServiceBackendProtocol) =>
+      new ServiceTarget(stack, id, { cluster, ...WEB, backendProtocol });
     const balancer = (id: string, ...targets: ServiceTarget[]) =>
-      new SecureApiLoadBalancer(stack, id, { vpc, access: Access.vpcOnly(), targets, listeners: [ApiListener.tls(tls)] });
-    const protocolOf = ({ targetGroups }: SecureApiLoadBalancer) => (targetGroups[0].node.defaultChild as elbv2.CfnTargetGroup).protocol;
+      new SecureApiLoadBalancer(stack, id, {
+        vpc,
+        access: Access.vpcOnly(),
+        targets,
+        listeners: [ApiListener.tls(tls)],
+      });
+    const protocolOf = ({ targetGroups }: SecureApiLoadBalancer) =>
+      (targetGroups[0].node.defaultChild as elbv2.CfnTargetGroup).protocol;
 
-    expect([balancer('Plain', target('A')), balancer('Secure', target('B', ServiceBackendProtocol.TLS))].map(protocolOf)).toEqual(['TCP', 'TLS']);
+    expect(
+      [balancer('Plain', target('A')), balancer('Secure', target('B', ServiceBackendProtocol.TLS))].map(protocolOf),
+    ).toEqual(['TCP', 'TLS']);
     expectRefusal(() => target('C', ServiceBackendProtocol.HTTP), 'service-target-unusable', 'backendProtocol');
-    expectRefusal(() => balancer('Shared', target('D'), target('E')), 'service-target-unusable', 'Stack/E', 'bound to Stack/D');
+    expectRefusal(
+      () => balancer('Shared', target('D'), target('E')),
+      'service-target-unusable',
+      'Stack/E',
+      'bound to Stack/D',
+    );
   });
 
   test('warns when nothing uses it', () => {
@@ -216,10 +350,23 @@ describe('ServiceTarget', () => {
 
   test('refuses the cloud provider, unknown pods and the wrong address family', () => {
     const { stack, cluster, vpc } = clusterWith(NO_AUTO_MODE);
-    expectRefusal(() => new ServiceTarget(stack, 'A', { cluster, ...WEB }), 'service-target-unusable', 'cloud provider');
+    expectRefusal(
+      () => new ServiceTarget(stack, 'A', { cluster, ...WEB }),
+      'service-target-unusable',
+      'cloud provider',
+    );
     const other = imported(stack, { ipFamily: eks.IpFamily.IP_V6 });
-    expectRefusal(() => new ServiceTarget(stack, 'B', { cluster: other, controller: LBC, ...WEB }), 'service-target-unusable', 'podSecurityGroups');
-    const target = new ServiceTarget(stack, 'C', { cluster: other, controller: LBC, podSecurityGroups: [cluster.clusterSecurityGroup], ...WEB });
+    expectRefusal(
+      () => new ServiceTarget(stack, 'B', { cluster: other, controller: LBC, ...WEB }),
+      'service-target-unusable',
+      'podSecurityGroups',
+    );
+    const target = new ServiceTarget(stack, 'C', {
+      cluster: other,
+      controller: LBC,
+      podSecurityGroups: [cluster.clusterSecurityGroup],
+      ...WEB,
+    });
     new elbv2.NetworkTargetGroup(stack, 'Group', { vpc, port: 8080, targets: [target] });
     expectRefusal(() => resourcesOf(stack), 'service-target-unusable', 'IPv6');
   });

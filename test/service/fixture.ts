@@ -1,6 +1,11 @@
 import { Access, Allowlist, ServiceController, ServiceManifest, ServiceManifestProps } from '../../src';
 
-export const { AUTO_MODE: AUTO, LOAD_BALANCER_CONTROLLER: LBC, CLOUD_PROVIDER_NLB: NLB, CLOUD_PROVIDER_CLASSIC: CLASSIC } = ServiceController;
+export const {
+  AUTO_MODE: AUTO,
+  LOAD_BALANCER_CONTROLLER: LBC,
+  CLOUD_PROVIDER_NLB: NLB,
+  CLOUD_PROVIDER_CLASSIC: CLASSIC,
+} = ServiceController;
 export const CONTROLLERS = [AUTO, LBC, NLB, CLASSIC];
 
 export const CERTIFICATE = 'arn:aws:acm:eu-west-1:123456789012:certificate/a';

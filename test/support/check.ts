@@ -15,7 +15,10 @@ export function inputsOf(input: CheckInput, parameters: Record<string, string> =
   const options = { parameters: new Map(Object.entries(parameters)) };
   const inputs = isConstruct(input)
     ? readPaths([(input.node.root as Stage).synth().directory], options)
-    : readTexts(typeof input === 'string' ? { 'input.yaml': input } : { 'input.json': JSON.stringify(input, undefined, 1) }, options);
+    : readTexts(
+        typeof input === 'string' ? { 'input.yaml': input } : { 'input.json': JSON.stringify(input, undefined, 1) },
+        options,
+      );
   expect(inputs.problems).toEqual([]);
   return inputs;
 }
@@ -28,9 +31,15 @@ export function checked(input: CheckInput, parameters?: Record<string, string>) 
 
 /** The findings of one rule, or of all, as plain objects that name their subject by its ID. */
 export function findingsIn(input: CheckInput, onlyRule?: string) {
-  return checked(input).findings
-    .filter(({ rule }) => onlyRule === undefined || rule === onlyRule)
-    .map(({ rule, severity, subject, message, fix, location, acknowledged }) => (
-      { rule, severity, resource: subject.id, message, fix, line: location.line, acknowledged }
-    ));
+  return checked(input)
+    .findings.filter(({ rule }) => onlyRule === undefined || rule === onlyRule)
+    .map(({ rule, severity, subject, message, fix, location, acknowledged }) => ({
+      rule,
+      severity,
+      resource: subject.id,
+      message,
+      fix,
+      line: location.line,
+      acknowledged,
+    }));
 }

@@ -20,7 +20,7 @@ export function authorizationDocument(...authorizers: (string | object)[]) {
   return {
     apiVersion: 'apiserver.config.k8s.io/v1',
     kind: 'AuthorizationConfiguration',
-    authorizers: authorizers.map((type) => typeof type === 'string' ? { type, name: type.toLowerCase() } : type),
+    authorizers: authorizers.map((type) => (typeof type === 'string' ? { type, name: type.toLowerCase() } : type)),
   };
 }
 

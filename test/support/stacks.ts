@@ -17,5 +17,9 @@ export function stackWithVpc(props: ec2.VpcProps = {}, context: Record<string, u
 /** Context that turns every boolean CDK feature flag on, or off. */
 export function featureFlags(on: boolean) {
   const recommended = jest.requireActual('aws-cdk-lib/recommended-feature-flags.json');
-  return Object.fromEntries(Object.entries(recommended).filter(([, value]) => typeof value === 'boolean').map(([flag]) => [flag, on]));
+  return Object.fromEntries(
+    Object.entries(recommended)
+      .filter(([, value]) => typeof value === 'boolean')
+      .map(([flag]) => [flag, on]),
+  );
 }

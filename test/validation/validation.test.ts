@@ -34,7 +34,9 @@ function fatalIn(scope: Construct) {
     (scope.node.root as App).synth();
     return [];
   } catch (error: any) {
-    const found = [...error.message.matchAll(/^FATAL (\S+):[^]*?Rule cdk-kube-perimeter::([\w-]+)/gm)].map(([, subject, rule]) => `${rule} ${subject}`);
+    const found = [...error.message.matchAll(/^FATAL (\S+):[^]*?Rule cdk-kube-perimeter::([\w-]+)/gm)].map(
+      ([, subject, rule]) => `${rule} ${subject}`,
+    );
     if (found.length === 0) throw error;
     return found;
   }
@@ -45,30 +47,60 @@ afterEach(() => jest.restoreAllMocks());
 
 describe('a load balancer checks itself', () => {
   const group = (api: SecureApiLoadBalancer) => api.securityGroup.node.defaultChild as ec2.CfnSecurityGroup;
-  const admit = (CidrIp: string) => ({ api }: ReturnType<typeof balancer>) =>
-    group(api).addPropertyOverride('SecurityGroupIngress', [{ IpProtocol: 'tcp', FromPort: 6443, ToPort: 6443, CidrIp }]);
+  const admit =
+    (CidrIp: string) =>
+    ({ api }: ReturnType<typeof balancer>) =>
+      group(api).addPropertyOverride('SecurityGroupIngress', [
+        { IpProtocol: 'tcp', FromPort: 6443, ToPort: 6443, CidrIp },
+      ]);
 
   test.each<[string, () => Access, (made: ReturnType<typeof balancer>) => void, string]>([
-    ['its scheme is overridden', Access.vpcOnly, ({ resource }) => resource.addPropertyOverride('Scheme', 'internet-facing'), 'more-open-than-declared'],
-    ['its scheme is deleted', Access.vpcOnly, ({ resource }) => resource.addPropertyDeletionOverride('Scheme'), 'more-open-than-declared'],
-    ['its groups are deleted', Access.vpcOnly, ({ resource }) => resource.addPropertyDeletionOverride('SecurityGroups'), 'more-open-than-declared'],
+    [
+      'its scheme is overridden',
+      Access.vpcOnly,
+      ({ resource }) => resource.addPropertyOverride('Scheme', 'internet-facing'),
+      'more-open-than-declared',
+    ],
+    [
+      'its scheme is deleted',
+      Access.vpcOnly,
+      ({ resource }) => resource.addPropertyDeletionOverride('Scheme'),
+      'more-open-than-declared',
+    ],
+    [
+      'its groups are deleted',
+      Access.vpcOnly,
+      ({ resource }) => resource.addPropertyDeletionOverride('SecurityGroups'),
+      'more-open-than-declared',
+    ],
     ['a private one admits any address', Access.vpcOnly, admit('0.0.0.0/0'), 'open-to-every-network'],
     ['an allowlist becomes everyone', office, admit('0.0.0.0/0'), 'open-to-internet'],
     ['an allowlist becomes wide', office, admit('32.0.0.0/3'), 'wide-allowlist'],
-    ['connections opens it', office, ({ api }) => api.connections.allowFromAnyIpv4(ec2.Port.tcp(6443)), 'open-to-internet'],
-    ['an aspect opens it, and replaces its metadata', Access.vpcOnly, ({ api, resource }) => Aspects.of(api).add({
-      visit: () => {
-        resource.scheme = 'internet-facing';
-        resource.cfnOptions.metadata = { other: true };
-      },
-    }), 'more-open-than-declared'],
+    [
+      'connections opens it',
+      office,
+      ({ api }) => api.connections.allowFromAnyIpv4(ec2.Port.tcp(6443)),
+      'open-to-internet',
+    ],
+    [
+      'an aspect opens it, and replaces its metadata',
+      Access.vpcOnly,
+      ({ api, resource }) =>
+        Aspects.of(api).add({
+          visit: () => {
+            resource.scheme = 'internet-facing';
+            resource.cfnOptions.metadata = { other: true };
+          },
+        }),
+      'more-open-than-declared',
+    ],
   ])('%s', (_, access, change, rule) => {
     const stack = newStack();
     change(balancer(stack, access()));
     expect(fatalIn(stack)).toContain(`${rule} Stack/Api/LoadBalancer`);
   });
 
-  test('one more peer passes, and so do other people\'s resources', () => {
+  test("one more peer passes, and so do other people's resources", () => {
     const stack = newStack();
     const { api, vpc } = balancer(stack);
     api.connections.allowDefaultPortFrom(ec2.Peer.ipv4('172.20.0.0/16'));
@@ -81,7 +113,10 @@ describe('a load balancer checks itself', () => {
     const stack = newStack();
     balancer(stack, Access.wholeInternet('a public demo'));
     Template.fromStack(stack).hasResource('AWS::ElasticLoadBalancingV2::LoadBalancer', {
-      Metadata: { 'cdk-kube-perimeter:access': 'internet', 'cdk-kube-perimeter:acknowledged': { 'open-to-internet': 'a public demo' } },
+      Metadata: {
+        'cdk-kube-perimeter:access': 'internet',
+        'cdk-kube-perimeter:acknowledged': { 'open-to-internet': 'a public demo' },
+      },
     });
   });
 });
@@ -102,11 +137,17 @@ describe('a cluster checks itself', () => {
 
   test('but not the manifests that others add to it, nor does its acknowledgement cover them', () => {
     const withService = () => {
-      const made = newCluster((stack) => ({ kubectlProviderOptions: handler(stack), defaultCapacityType: eks.DefaultCapacityType.AUTOMODE }));
+      const made = newCluster((stack) => ({
+        kubectlProviderOptions: handler(stack),
+        defaultCapacityType: eks.DefaultCapacityType.AUTOMODE,
+      }));
       made.cluster.addManifest('Web', {
         apiVersion: 'v1',
         kind: 'Service',
-        metadata: { name: 'web', annotations: { 'service.beta.kubernetes.io/aws-load-balancer-scheme': 'internet-facing' } },
+        metadata: {
+          name: 'web',
+          annotations: { 'service.beta.kubernetes.io/aws-load-balancer-scheme': 'internet-facing' },
+        },
         spec: { type: 'LoadBalancer', loadBalancerClass: 'eks.amazonaws.com/nlb', ports: [{ port: 80 }] },
       });
       return made;
@@ -129,7 +170,10 @@ describe('the check', () => {
     Validations.of(app).addPlugins(new PerimeterCheck());
     opened(new NestedStack(new Stack(new Stage(app, 'Stage'), 'A', { env: ENV }), 'Nested'));
     opened(new Stack(app, 'B', { env: { ...ENV, region: 'us-east-1' } }));
-    expect(fatalIn(app).sort()).toEqual(['open-to-internet B/Api/LoadBalancer', 'open-to-internet Stage/A/Nested/Api/LoadBalancer']);
+    expect(fatalIn(app).sort()).toEqual([
+      'open-to-internet B/Api/LoadBalancer',
+      'open-to-internet Stage/A/Nested/Api/LoadBalancer',
+    ]);
     expect(reading).toHaveBeenCalledTimes(1);
   });
 
@@ -139,7 +183,7 @@ describe('the check', () => {
     expect([fatalIn(stack), fatalIn(stack)].map(({ length }) => length)).toEqual([1, 1]);
   });
 
-  test('is not silenced by CDK\'s own acknowledgement', () => {
+  test("is not silenced by CDK's own acknowledgement", () => {
     const stack = newStack();
     opened(stack);
     Validations.of(stack).acknowledge({ id: 'cdk-kube-perimeter::open-to-internet', reason: 'meant for another' });
@@ -153,7 +197,10 @@ describe('the check', () => {
     Template.fromStack(stack);
     const { exitCode } = process;
     process.exitCode = undefined;
-    expect([exitCode, stderr.mock.calls]).toEqual([1, [[expect.stringContaining('[cdk-kube-perimeter:open-to-internet] Stack/Api')]]]);
+    expect([exitCode, stderr.mock.calls]).toEqual([
+      1,
+      [[expect.stringContaining('[cdk-kube-perimeter:open-to-internet] Stack/Api')]],
+    ]);
   });
 
   test('reports a fault of its own as a violation, which the CDK CLI cannot pass over', () => {
@@ -183,14 +230,20 @@ describe('PerimeterCheck and Perimeter.acknowledge', () => {
       const stack = new Stack(new Stage(app, name), 'Stack');
       balancer(stack, Access.internetFrom(Allowlist.of(new CfnParameter(stack, 'Office').valueAsString)));
     }
-    Validations.of(app.node.findChild('Checked')).addPlugins(new PerimeterCheck({ parameters: { Office: '0.0.0.0/0' } }));
+    Validations.of(app.node.findChild('Checked')).addPlugins(
+      new PerimeterCheck({ parameters: { Office: '0.0.0.0/0' } }),
+    );
     expect(fatalIn(app)).toEqual(['open-to-internet Checked/Stack/Api/LoadBalancer']);
   });
 
   test('refusals', () => {
     const { stack, vpc } = stackWithVpc();
     const good = { rule: 'open-to-internet', reason: 'why' };
-    expectRefusal(() => Perimeter.acknowledge(vpc, { ...good, rule: 'open-internet' }), 'rule-unknown', '"open-to-internet"');
+    expectRefusal(
+      () => Perimeter.acknowledge(vpc, { ...good, rule: 'open-internet' }),
+      'rule-unknown',
+      '"open-to-internet"',
+    );
     expectRefusal(() => Perimeter.acknowledge(vpc, { ...good, reason: ' ' }), 'reason-required');
     expectRefusal(() => Perimeter.acknowledge(stack, good), 'acknowledgement-too-wide');
     Perimeter.acknowledge(ec2.SecurityGroup.fromSecurityGroupId(stack, 'Imported', 'sg-1'), good);
@@ -219,20 +272,46 @@ describe('assertions', () => {
   });
 
   test('fail with the path, or with what blocks it', () => {
-    expectRefusal(() => perimeter().assertBlocked(cluster, { source: '44.10.20.7' }), 'assertion-failed', 'but is reachable', 'PublicAccessCidrs');
-    expectRefusal(() => perimeter().assertReachable(cluster, { source: '8.8.8.8' }), 'assertion-failed', 'but is blocked', 'PublicAccessCidrs');
+    expectRefusal(
+      () => perimeter().assertBlocked(cluster, { source: '44.10.20.7' }),
+      'assertion-failed',
+      'but is reachable',
+      'PublicAccessCidrs',
+    );
+    expectRefusal(
+      () => perimeter().assertReachable(cluster, { source: '8.8.8.8' }),
+      'assertion-failed',
+      'but is blocked',
+      'PublicAccessCidrs',
+    );
   });
 
-  test.each(['assertBlocked', 'assertReachable'] as const)('%s fails on part of a range, and on unknown', (assertion) => {
-    expectRefusal(() => perimeter()[assertion](cluster, { source: '44.10.20.0/23' }), 'assertion-failed', 'partly');
-    expectRefusal(() => perimeter()[assertion](api, { source: '8.8.8.8' }), 'assertion-failed', 'not known', '"Office"');
-  });
+  test.each(['assertBlocked', 'assertReachable'] as const)(
+    '%s fails on part of a range, and on unknown',
+    (assertion) => {
+      expectRefusal(() => perimeter()[assertion](cluster, { source: '44.10.20.0/23' }), 'assertion-failed', 'partly');
+      expectRefusal(
+        () => perimeter()[assertion](api, { source: '8.8.8.8' }),
+        'assertion-failed',
+        'not known',
+        '"Office"',
+      );
+    },
+  );
 
   test('never pass for want of an endpoint or a source', () => {
     expectRefusal(() => perimeter().assertBlocked(vpc, { source: '8.8.8.8' }), 'endpoint-not-found', 'Stack/Cluster');
-    expectRefusal(() => perimeter().assertBlocked(cluster, { source: '8.8.8.8', port: 6443 }), 'endpoint-not-found', '443');
+    expectRefusal(
+      () => perimeter().assertBlocked(cluster, { source: '8.8.8.8', port: 6443 }),
+      'endpoint-not-found',
+      '443',
+    );
     expectRefusal(() => perimeter().assertBlocked(cluster, {}), 'source-required');
-    expectRefusal(() => perimeter().assertBlocked(cluster, { securityGroup: { connections: runner.connections } as any }), 'source-required', 'ISecurityGroup');
+    expectRefusal(
+      () => perimeter().assertBlocked(cluster, { securityGroup: { connections: runner.connections } as any }),
+      'source-required',
+      'ISecurityGroup',
+    );
     expectRefusal(() => perimeter({ Ofice: OFFICE }), 'assembly-unreadable', '"Ofice"');
   });
 });
@@ -240,7 +319,11 @@ describe('assertions', () => {
 describe('in a VPC from outside the app', () => {
   test('assertReachable holds only for one who vouches for the subnets, which opens nothing else', () => {
     const stack = newStack();
-    const subnets = { availabilityZones: ['eu-west-1a', 'eu-west-1b'], publicSubnetIds: ['subnet-1', 'subnet-2'], privateSubnetIds: ['subnet-3', 'subnet-4'] };
+    const subnets = {
+      availabilityZones: ['eu-west-1a', 'eu-west-1b'],
+      publicSubnetIds: ['subnet-1', 'subnet-2'],
+      privateSubnetIds: ['subnet-3', 'subnet-4'],
+    };
     const vpc = ec2.Vpc.fromVpcAttributes(stack, 'Vpc', { vpcId: 'vpc-1', vpcCidrBlock: '10.20.0.0/16', ...subnets });
     const { cluster } = newCluster({ access: office() }, { stack, vpc });
     const [runner, stranger] = ['Runner', 'Stranger'].map((id) => new ec2.SecurityGroup(stack, id, { vpc }));
@@ -248,18 +331,39 @@ describe('in a VPC from outside the app', () => {
     const api = new SecureApiLoadBalancer(stack, 'Api', { vpc, access: office() });
     const perimeter = Perimeter.fromStack(stack);
 
-    const paths = [[cluster, { securityGroup: runner }, { securityGroup: stranger }], [api, { source: OFFICE }, { source: '8.8.8.8' }]] as const;
+    const paths = [
+      [cluster, { securityGroup: runner }, { securityGroup: stranger }],
+      [api, { source: OFFICE }, { source: '8.8.8.8' }],
+    ] as const;
     for (const [endpoint, named, other] of paths) {
-      expectRefusal(() => perimeter.assertReachable(endpoint, named), 'assertion-failed', 'not known', 'set assumeOpenSubnets');
+      expectRefusal(
+        () => perimeter.assertReachable(endpoint, named),
+        'assertion-failed',
+        'not known',
+        'set assumeOpenSubnets',
+      );
       perimeter.assertReachable(endpoint, { ...named, assumeOpenSubnets: true });
-      expectRefusal(() => perimeter.assertReachable(endpoint, { ...other, assumeOpenSubnets: true }), 'assertion-failed', 'but is blocked');
-      expectRefusal(() => perimeter.assertBlocked(endpoint, { ...named, assumeOpenSubnets: true }), 'assertion-failed', 'but is reachable');
+      expectRefusal(
+        () => perimeter.assertReachable(endpoint, { ...other, assumeOpenSubnets: true }),
+        'assertion-failed',
+        'but is blocked',
+      );
+      expectRefusal(
+        () => perimeter.assertBlocked(endpoint, { ...named, assumeOpenSubnets: true }),
+        'assertion-failed',
+        'but is reachable',
+      );
     }
   });
 
   test('a pending lookup is a note that says how to finish it', () => {
     const stack = newStack();
-    new SecureApiLoadBalancer(stack, 'Api', { vpc: ec2.Vpc.fromLookup(stack, 'Vpc', { vpcName: 'main' }), access: Access.vpcOnly() });
-    expect(findingsIn(stack, 'unknown-exposure')).toMatchObject([{ severity: 'note', fix: expect.stringContaining('cdk.context.json') }]);
+    new SecureApiLoadBalancer(stack, 'Api', {
+      vpc: ec2.Vpc.fromLookup(stack, 'Vpc', { vpcName: 'main' }),
+      access: Access.vpcOnly(),
+    });
+    expect(findingsIn(stack, 'unknown-exposure')).toMatchObject([
+      { severity: 'note', fix: expect.stringContaining('cdk.context.json') },
+    ]);
   });
 });

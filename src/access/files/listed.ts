@@ -17,7 +17,10 @@ export interface FileFilter {
 }
 
 export function listed(address: string, origin: string, labels: readonly string[] = []): Listed {
-  const label = labels.map((text) => text.trim()).filter((text) => text !== '').join(', ');
+  const label = labels
+    .map((text) => text.trim())
+    .filter((text) => text !== '')
+    .join(', ');
   return { cidr: parseCidr(address, origin), origin, label: label || undefined };
 }
 
@@ -28,21 +31,38 @@ export function malformed(where: string, problem: string, fix: string): Perimete
 /** Refuses a text that is, or nearly is, an address, and stands where the reader would pass over it. */
 export function refuseStray(text: string, origin: string): never {
   parseCidr(text, origin);
-  throw malformed(origin, `${quote(text)} does not stand with the other addresses.`, 'Give it a line or cell like theirs, or put it in a comment.');
+  throw malformed(
+    origin,
+    `${quote(text)} does not stand with the other addresses.`,
+    'Give it a line or cell like theirs, or put it in a comment.',
+  );
 }
 
 /** The refusal of a filter that is missing or matches nothing. */
-export function filterMismatch(where: string, option: keyof FileFilter, value: string | undefined, choices: readonly string[]): PerimeterError {
+export function filterMismatch(
+  where: string,
+  option: keyof FileFilter,
+  value: string | undefined,
+  choices: readonly string[],
+): PerimeterError {
   const known = [...new Set(choices)];
   return new PerimeterError('allowlist-filter-mismatch', {
     where,
-    problem: value === undefined ? 'The file holds several lists of addresses.' : `No addresses in the file have the ${option} ${quote(value)}.`,
+    problem:
+      value === undefined
+        ? 'The file holds several lists of addresses.'
+        : `No addresses in the file have the ${option} ${quote(value)}.`,
     fix: `Set ${option} to one of: ${listSome(known, 40)}.`,
   });
 }
 
 /** A filter that a file cannot apply would admit more than the user meant. */
-export function refuseFilters(where: string, filter: FileFilter, options: readonly (keyof FileFilter)[], fileKind: string): void {
+export function refuseFilters(
+  where: string,
+  filter: FileFilter,
+  options: readonly (keyof FileFilter)[],
+  fileKind: string,
+): void {
   const option = options.find((name) => filter[name] !== undefined);
   if (!option) return;
   throw new PerimeterError('allowlist-filter-mismatch', {

@@ -17,7 +17,11 @@ const ADDRESS_HEADING = /\b(cidrs?|ips?|ipv[46]|address(es)?|ranges?|networks?|s
 export function isTable(text: string, path: string, key?: string): boolean {
   if (key !== undefined || /\.[ct]sv$/i.test(path)) return true;
   const [first = '', second = ''] = sampleOf(text);
-  return !addressLikeWord(first) && ADDRESS_HEADING.test(first) && DELIMITERS.some((mark) => first.includes(mark) && second.includes(mark));
+  return (
+    !addressLikeWord(first) &&
+    ADDRESS_HEADING.test(first) &&
+    DELIMITERS.some((mark) => first.includes(mark) && second.includes(mark))
+  );
 }
 
 /** Reads a spreadsheet's export: one column of addresses, whose other cells are the label. */
@@ -25,7 +29,10 @@ export function readTable(text: string, path: string, key?: string): Listed[] {
   const rows = parseRows(text, path);
   const firstData = rows.findIndex(({ cells }) => cells.some(holdsAddresses));
   const preamble = firstData < 0 ? rows : rows.slice(0, firstData);
-  const header = preamble.reduce<Row | undefined>((best, row) => !best || headerScore(row) > headerScore(best) ? row : best, undefined);
+  const header = preamble.reduce<Row | undefined>(
+    (best, row) => (!best || headerScore(row) > headerScore(best) ? row : best),
+    undefined,
+  );
   const bodyStart = header ? rows.indexOf(header) + 1 : 0;
   for (const row of rows.slice(0, bodyStart)) requireProse(row.cells, row.origin);
 
@@ -55,7 +62,11 @@ function parseRows(text: string, path: string): Row[] {
     });
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
-    throw malformed(`${path}:${error.lines}`, `The CSV cannot be read: ${error.message}.`, 'Close the quotes, or export the sheet again.');
+    throw malformed(
+      `${path}:${error.lines}`,
+      `The CSV cannot be read: ${error.message}.`,
+      'Close the quotes, or export the sheet again.',
+    );
   }
   return rows;
 }
@@ -63,24 +74,38 @@ function parseRows(text: string, path: string): Row[] {
 /** A leading # switches a row off, except in "#12,44.1.2.3", where it may as well number the row. */
 function isCommentRow(cells: readonly string[], origin: string): boolean {
   if (/^#\s*\d+$/.test(cells[0]) && cells.some(holdsAddresses)) {
-    throw malformed(origin, `${quote(cells[0])} could number the row or make it a comment.`, 'Remove the #, or the row.');
+    throw malformed(
+      origin,
+      `${quote(cells[0])} could number the row or make it a comment.`,
+      'Remove the #, or the row.',
+    );
   }
   return /^(#|\/\/)/.test(cells[0]) && !(cells[0] === '#' && cells.length > 1 && !cells.some(holdsAddresses));
 }
 
 function sampleOf(text: string): string[] {
-  return text.split('\n', SAMPLE_LINES).map((line) => splitComment(line)[0].trim()).filter((line) => line !== '');
+  return text
+    .split('\n', SAMPLE_LINES)
+    .map((line) => splitComment(line)[0].trim())
+    .filter((line) => line !== '');
 }
 
 /** The mark that most lines hold outside quotes. */
 function guessDelimiter(text: string): string {
-  const lines = text.split('\n', SAMPLE_LINES).join('\n').replace(/"[^"]*"/g, '').split('\n').filter((line) => !line.startsWith('#'));
+  const lines = text
+    .split('\n', SAMPLE_LINES)
+    .join('\n')
+    .replace(/"[^"]*"/g, '')
+    .split('\n')
+    .filter((line) => !line.startsWith('#'));
   const linesWith = (mark: string) => lines.filter((line) => line.includes(mark)).length;
-  return DELIMITERS.reduce((best, mark) => linesWith(mark) > linesWith(best) ? mark : best);
+  return DELIMITERS.reduce((best, mark) => (linesWith(mark) > linesWith(best) ? mark : best));
 }
 
 function addressesIn(cell = ''): string[] {
-  return splitComment(cell)[0].split(/[\s,;]+/).filter((word) => word !== '');
+  return splitComment(cell)[0]
+    .split(/[\s,;]+/)
+    .filter((word) => word !== '');
 }
 
 function holdsAddresses(cell: string): boolean {
@@ -106,7 +131,9 @@ function addressColumns(body: readonly Row[], header: readonly string[], path: s
   const families = new Map<number, Set<boolean>>();
   for (const { cells } of body) {
     cells.forEach((cell, column) => {
-      if (holdsAddresses(cell)) families.set(column, (families.get(column) ?? new Set<boolean>()).add(addressesIn(cell)[0].includes(':')));
+      if (holdsAddresses(cell)) {
+        families.set(column, (families.get(column) ?? new Set<boolean>()).add(addressesIn(cell)[0].includes(':')));
+      }
     });
   }
   const columns = [...families.keys()].sort((a, b) => a - b);
@@ -121,21 +148,36 @@ function addressColumns(body: readonly Row[], header: readonly string[], path: s
   return columns;
 }
 
-function readRow({ cells, origin }: Row, header: readonly string[], columns: readonly number[], chosenByKey: boolean): Listed[] {
+function readRow(
+  { cells, origin }: Row,
+  header: readonly string[],
+  columns: readonly number[],
+  chosenByKey: boolean,
+): Listed[] {
   const others = cells.filter((_, column) => !columns.includes(column));
   const words = columns.flatMap((column) => addressesIn(cells[column]));
   const isSectionTitle = filled(cells).length === 1 && !mistypedEntry(cells.join(' '));
   if (words.length === 0 || isSectionTitle) {
-    if (!chosenByKey) requireProse(others.filter((cell) => !/^\d+$/.test(cell)), origin);
+    if (!chosenByKey) {
+      requireProse(
+        others.filter((cell) => !/^\d+$/.test(cell)),
+        origin,
+      );
+    }
     return [];
   }
 
   cells.forEach((cell, column) => {
     if (columns.includes(column)) return;
     refuseSwitchedOff(header[column] ?? '', cell, origin);
-    const isLength = /^\/\d+$/.test(cell) || (/^\d+$/.test(cell) && /mask|prefix|cidr|bits|length/i.test(header[column] ?? ''));
+    const isLength =
+      /^\/\d+$/.test(cell) || (/^\d+$/.test(cell) && /mask|prefix|cidr|bits|length/i.test(header[column] ?? ''));
     if (isLength && !words.every((word) => word.includes('/'))) {
-      throw malformed(origin, `${quote(cell)} seems to be a prefix length in a cell of its own.`, 'Join it to its address, as in 44.10.20.0/24.');
+      throw malformed(
+        origin,
+        `${quote(cell)} seems to be a prefix length in a cell of its own.`,
+        'Join it to its address, as in 44.10.20.0/24.',
+      );
     }
   });
   const comments = columns.map((column) => splitComment(cells[column] ?? '')[1]);

@@ -10,7 +10,11 @@ export function readTextList(text: string, path: string): Listed[] {
 
 function readLine(line: string, origin: string): Listed[] {
   const [content, comment] = splitComment(line);
-  const words = content.replace(/^\s*[-*\u2022]\s/, '').split(/[\s,;|=]+/).map(unwrap).filter((word) => word !== '');
+  const words = content
+    .replace(/^\s*[-*\u2022]\s/, '')
+    .split(/[\s,;|=]+/)
+    .map(unwrap)
+    .filter((word) => word !== '');
   const addresses = words.filter(isAddress);
   const rest = words.filter((word) => !isAddress(word));
 
@@ -34,12 +38,21 @@ function requireUnambiguous(content: string, words: string[], origin: string): v
   words.forEach((word, index) => {
     if (!isAddress(word)) return;
     const [next = '', afterNext = ''] = words.slice(index + 1, index + 3);
-    if (/^([-~\u2013\u2014]|to|\.\.+)$/i.test(next) && (isAddress(afterNext) || /^\d+$/.test(afterNext) && !word.includes('/'))) {
+    if (
+      /^([-~\u2013\u2014]|to|\.\.+)$/i.test(next) &&
+      (isAddress(afterNext) || (/^\d+$/.test(afterNext) && !word.includes('/')))
+    ) {
       throw malformed(origin, `${line} gives a first and a last address.`, 'Write the span as CIDR ranges.');
     }
-    if (next.startsWith('255.')) throw malformed(origin, `${line} gives a netmask.`, 'Write a prefix length, as in 44.10.20.0/24.');
+    if (next.startsWith('255.')) {
+      throw malformed(origin, `${line} gives a netmask.`, 'Write a prefix length, as in 44.10.20.0/24.');
+    }
     if (/^(\/\d*|\.?\d{1,3}(\/\d+)?)$/.test(next) && (next.includes('/') || !word.includes('/'))) {
-      throw malformed(origin, `In ${line}, ${quote(next)} could be part of the address or a label.`, 'Join a prefix length to its address, or put the label after a #.');
+      throw malformed(
+        origin,
+        `In ${line}, ${quote(next)} could be part of the address or a label.`,
+        'Join a prefix length to its address, or put the label after a #.',
+      );
     }
   });
 }

@@ -14,28 +14,38 @@ export function isAddress(word: string): boolean {
  * minute, and an address that is skipped locks someone out.
  */
 export function addressLikeWord(text: string): string | undefined {
-  return text.split(/[\s;|"()[\]<>=]+/).map((word) => word.replace(/^[,']+|(?<![,.'])[,.']+$/g, '')).find(looksLikeAddress);
+  return text
+    .split(/[\s;|"()[\]<>=]+/)
+    .map((word) => word.replace(/^[,']+|(?<![,.'])[,.']+$/g, ''))
+    .find(looksLikeAddress);
 }
 
 function looksLikeAddress(word: string): boolean {
   if (DATE_OR_TIME.test(word)) return false;
   const digitGroups = word.match(/\p{Nd}+/gu)?.length ?? 0;
   const dots = word.match(/[.,\u3002\uff0e]/g)?.length ?? 0;
-  return (dots >= 3 && digitGroups >= 2)
-    || (dots === 2 && digitGroups >= 3 && !/^v\d/i.test(word))
-    || /^\d+[.,]\d+\/\d+$/.test(word)
-    || /[\da-f]::|::[\da-f/]/i.test(word)
-    || /([\da-z]{1,5}:){3}/i.test(word)
-    || /^[\da-f]{4}:[\da-f]{1,4}[:/]/i.test(word);
+  return (
+    (dots >= 3 && digitGroups >= 2) ||
+    (dots === 2 && digitGroups >= 3 && !/^v\d/i.test(word)) ||
+    /^\d+[.,]\d+\/\d+$/.test(word) ||
+    /[\da-f]::|::[\da-f/]/i.test(word) ||
+    /([\da-z]{1,5}:){3}/i.test(word) ||
+    /^[\da-f]{4}:[\da-f]{1,4}[:/]/i.test(word)
+  );
 }
 
 /** The part of a line with no address that was meant as an entry: a near address, a number or a host name. None if it is prose, such as a title. */
 export function mistypedEntry(text: string): string | undefined {
   const [firstWord] = text.trim().split(/[\s,;]+/);
-  const isNumber = /^\p{Nd}/u.test(firstWord) && !DATE_OR_TIME.test(firstWord) && !/^\d+(st|nd|rd|th|[.)])$/i.test(firstWord);
+  const isNumber =
+    /^\p{Nd}/u.test(firstWord) && !DATE_OR_TIME.test(firstWord) && !/^\d+(st|nd|rd|th|[.)])$/i.test(firstWord);
   const isName = /^([\w-]+\.)+[a-z]{2,}$|^(pl|sg)-[\da-f]+$/i.test(firstWord);
   // A space typed into an address leaves pieces that do not look like one.
-  return addressLikeWord(text) ?? addressLikeWord(text.replace(/(?<=\.\d{0,3}) (?=\d{0,3}\.)/g, '_')) ?? (isNumber || isName ? text.trim() : undefined);
+  return (
+    addressLikeWord(text) ??
+    addressLikeWord(text.replace(/(?<=\.\d{0,3}) (?=\d{0,3}\.)/g, '_')) ??
+    (isNumber || isName ? text.trim() : undefined)
+  );
 }
 
 /** The text before a comment, and the comment. `//` starts one only after a space, since `44.1.2.0//24` is a typo. */

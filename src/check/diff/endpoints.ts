@@ -37,7 +37,9 @@ function writtenOf(model: Model, endpoint: Endpoint): Written {
     const verifiesClients = at(listener.fields, 'MutualAuthentication', 'Mode') === 'verify';
     return { port: listener.port, policy, transports: transportsOf(listener.protocol), verifiesClients };
   }
-  const listeners = model.kubernetes.detailsOf(endpoint)?.balancer.listeners.filter(({ port }) => numberOf(port) === endpoint.port) ?? [];
+  const listeners =
+    model.kubernetes.detailsOf(endpoint)?.balancer.listeners.filter(({ port }) => numberOf(port) === endpoint.port) ??
+    [];
   return {
     port: listeners.map(({ port }) => port ?? null),
     policy: listeners[0]?.policy?.value,
@@ -46,10 +48,14 @@ function writtenOf(model: Model, endpoint: Endpoint): Written {
 }
 
 /** Compares the endpoints of one cluster, load balancer or object, port by port. */
-export function compareEndpoints(models: Both<Model>, owners: Partial<Both<Owner>>, keep: readonly Cidr[]): EndpointDiff[] {
-  const { before, after } = mapBoth(models, (model, side) => (
-    (owners[side]?.endpoints ?? []).map((endpoint) => ({ endpoint, ...writtenOf(model, endpoint) }))
-  ));
+export function compareEndpoints(
+  models: Both<Model>,
+  owners: Partial<Both<Owner>>,
+  keep: readonly Cidr[],
+): EndpointDiff[] {
+  const { before, after } = mapBoth(models, (model, side) =>
+    (owners[side]?.endpoints ?? []).map((endpoint) => ({ endpoint, ...writtenOf(model, endpoint) })),
+  );
   const pairing = pairInOrder(before, after, ({ endpoint, port }) => String(endpoint.port ?? identityOf(port)));
   return allOf(pairing).map(({ before: old, after: now }) => {
     const endpoints = { before: old?.endpoint, after: now?.endpoint };
@@ -58,9 +64,13 @@ export function compareEndpoints(models: Both<Model>, owners: Partial<Both<Owner
     const effects = [...lockOutEffects(reach, keep), ...accessEffects(endpoints, reach)];
     if (old && now) {
       const change = tlsEffect(tls, identityOf(old.policy) === identityOf(now.policy));
-      effects.push(...change ? [change] : [], ...transportEffects(old.transports, now.transports));
-      if (old.verifiesClients && !now.verifiesClients) effects.push({ kind: 'weaker-tls', message: 'Its template no longer has it verify client certificates.' });
-      if (!effects.some(({ kind }) => kind === 'wider')) effects.push(...gainsByTransport(models, { before: old.endpoint, after: now.endpoint }));
+      effects.push(...(change ? [change] : []), ...transportEffects(old.transports, now.transports));
+      if (old.verifiesClients && !now.verifiesClients) {
+        effects.push({ kind: 'weaker-tls', message: 'Its template no longer has it verify client certificates.' });
+      }
+      if (!effects.some(({ kind }) => kind === 'wider')) {
+        effects.push(...gainsByTransport(models, { before: old.endpoint, after: now.endpoint }));
+      }
     }
     return {
       ...endpoints,
@@ -78,18 +88,32 @@ function gainsByTransport(models: Both<Model>, endpoints: Both<Endpoint>): Effec
   const { before, after } = mapBoth(models, ({ aws }, side) => {
     const { balancer, listener } = aws.detailsOf(endpoints[side]) ?? {};
     if (!balancer || !listener || transportsOf(listener.protocol).length < 2) return [];
-    return ['TCP', 'UDP'].map((protocol) => ({ protocol, ...listenerEndpoint(aws.catalog, balancer, { ...listener, protocol }).sources }));
+    return ['TCP', 'UDP'].map((protocol) => ({
+      protocol,
+      ...listenerEndpoint(aws.catalog, balancer, { ...listener, protocol }).sources,
+    }));
   });
-  return before.length === 0 ? [] : after.flatMap(({ protocol, ...sources }, index): Effect[] => {
-    const names = (side: Endpoint['sources']) => side.named.map(({ name }) => name);
-    const gained = [...sources.addresses.subtract(before[index].addresses).toStrings(), ...without(names(sources), names(before[index]))];
-    return gained.length > 0 ? [{ kind: 'wider', message: `Gains ${listSome(gained)} over ${protocol}.` }] : [];
-  });
+  return before.length === 0
+    ? []
+    : after.flatMap(({ protocol, ...sources }, index): Effect[] => {
+        const names = (side: Endpoint['sources']) => side.named.map(({ name }) => name);
+        const gained = [
+          ...sources.addresses.subtract(before[index].addresses).toStrings(),
+          ...without(names(sources), names(before[index])),
+        ];
+        return gained.length > 0 ? [{ kind: 'wider', message: `Gains ${listSome(gained)} over ${protocol}.` }] : [];
+      });
 }
 
 function transportEffects(before: readonly string[], after: readonly string[]): Effect[] {
   return [
-    ...without(after, before).map((transport): Effect => ({ kind: 'wider', message: `Now takes ${transport.toUpperCase()}.` })),
-    ...without(before, after).map((transport): Effect => ({ kind: 'narrower', message: `No longer takes ${transport.toUpperCase()}.` })),
+    ...without(after, before).map((transport): Effect => ({
+      kind: 'wider',
+      message: `Now takes ${transport.toUpperCase()}.`,
+    })),
+    ...without(before, after).map((transport): Effect => ({
+      kind: 'narrower',
+      message: `No longer takes ${transport.toUpperCase()}.`,
+    })),
   ];
 }

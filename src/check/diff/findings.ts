@@ -12,14 +12,20 @@ export interface FindingDifference {
   readonly kept: number;
 }
 
-export function compareFindings({ before, after }: Both<CheckResult>, successors: ReadonlyMap<Subject, Subject>): FindingDifference {
-  const about = ({ rule, severity, subject, acknowledged }: Finding) => (
-    [rule, severity, acknowledged === undefined, (successors.get(subject) ?? subject).id].join('\n')
-  );
+export function compareFindings(
+  { before, after }: Both<CheckResult>,
+  successors: ReadonlyMap<Subject, Subject>,
+): FindingDifference {
+  const about = ({ rule, severity, subject, acknowledged }: Finding) =>
+    [rule, severity, acknowledged === undefined, (successors.get(subject) ?? subject).id].join('\n');
   const same = pairInOrder(before.findings, after.findings, (finding) => `${about(finding)}\n${finding.message}`);
 
   // These quote an endpoint's sources or policy, so narrowing rewords them. Whatever makes one worse is a change of its own.
-  const quoting = new Set(everyRule().filter(({ group }) => ['Exposed', 'Weak TLS', 'Unknown'].includes(group)).map(({ id }) => id));
+  const quoting = new Set(
+    everyRule()
+      .filter(({ group }) => ['Exposed', 'Weak TLS', 'Unknown'].includes(group))
+      .map(({ id }) => id),
+  );
   const owners = new Set([before, after].flatMap(({ model }) => model.endpoints.map(({ subject }) => subject)));
   const isReworded = ({ rule, subject }: Finding) => quoting.has(rule) && owners.has(subject);
   const aboutPort = (finding: Finding) => `${about(finding)}\n${/^Port \d+/.exec(finding.message)}`;

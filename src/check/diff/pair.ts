@@ -33,7 +33,11 @@ export function pairBy<Item>(before: readonly Item[], after: readonly Item[], ..
 }
 
 /** Pairs the first of each key with the first, the second with the second, and so on. */
-export function pairInOrder<Item>(before: readonly Item[], after: readonly Item[], keyOf: (item: Item) => string): Pairing<Item> {
+export function pairInOrder<Item>(
+  before: readonly Item[],
+  after: readonly Item[],
+  keyOf: (item: Item) => string,
+): Pairing<Item> {
   const keys = new Map<Item, string>();
   for (const side of [before, after]) {
     for (const [key, items] of groupBy(side, keyOf)) items.forEach((item, index) => keys.set(item, `${index} ${key}`));
@@ -46,7 +50,10 @@ export function allOf<Item>({ pairs, removed, added }: Pairing<Item>): Partial<B
   return [...pairs, ...removed.map((before) => ({ before })), ...added.map((after) => ({ after }))];
 }
 
-export function mapBoth<Item, Result>({ before, after }: Both<Item>, convert: (item: Item, side: keyof Both<Item>) => Result): Both<Result> {
+export function mapBoth<Item, Result>(
+  { before, after }: Both<Item>,
+  convert: (item: Item, side: keyof Both<Item>) => Result,
+): Both<Result> {
   return { before: convert(before, 'before'), after: convert(after, 'after') };
 }
 

@@ -13,7 +13,20 @@ import { covers, tcp } from '../model/aws/traffic';
 import { TYPE } from '../model/aws/types';
 import { Endpoint, NamedSource } from '../model/endpoint';
 import { entriesIn, hasEntries } from '../model/kubernetes/field';
-import { at, identityOf, isFields, isList, isOpaque, itemsOf, Maybe, nameOf, numberOf, resourceOf, textOf, whyUnknown } from '../model/values';
+import {
+  at,
+  identityOf,
+  isFields,
+  isList,
+  isOpaque,
+  itemsOf,
+  Maybe,
+  nameOf,
+  numberOf,
+  resourceOf,
+  textOf,
+  whyUnknown,
+} from '../model/values';
 import { Unknown } from '../read/inputs';
 import { Opaque } from '../read/values';
 
@@ -50,31 +63,52 @@ export function reachOf(model: Model, endpoint: Endpoint | undefined): Reach {
   const details = model.aws.detailsOf(endpoint);
   if (details) {
     const { possible, named } = unite([through(details.paths.outer), through(details.paths.inner)]);
-    const doubts = unknowns.length === 0 ? [] : [
-      ...openSettings(details),
-      ...openRules(model.aws.catalog, details),
-      ...openPaths(model.aws.catalog, details),
-      ...clauses,
-    ];
+    const doubts =
+      unknowns.length === 0
+        ? []
+        : [
+            ...openSettings(details),
+            ...openRules(model.aws.catalog, details),
+            ...openPaths(model.aws.catalog, details),
+            ...clauses,
+          ];
     return { sure, possible, doubts, named: named.map((source) => awsSource(model.aws.catalog, details, source)) };
   }
 
   const isExact = unknowns.length === 0 && exposure !== 'unknown';
-  const open = isExact || !isManifest(subject) ? [] : opaqueIn([subject.body.spec ?? null, at(subject.body, 'metadata', 'annotations') ?? null]);
+  const open =
+    isExact || !isManifest(subject)
+      ? []
+      : opaqueIn([subject.body.spec ?? null, at(subject.body, 'metadata', 'annotations') ?? null]);
   // Where the scheme or the controller is in doubt nobody is sure, and a change to the ranges would go unseen.
   const balancer = model.kubernetes.detailsOf(endpoint)?.balancer;
   const listeners = balancer?.listeners.filter(({ port }) => numberOf(port) === endpoint.port) ?? [];
-  const ranges = listeners.flatMap(({ filter }) => [filter.admission.sure, rangesAdmission(entriesIn(filter.ranges)).sure]);
-  const isUnlimited = listeners.some(({ filter }) => !hasEntries(filter.ranges) && filter.admission.possible.contains(IPV4));
+  const ranges = listeners.flatMap(({ filter }) => [
+    filter.admission.sure,
+    rangesAdmission(entriesIn(filter.ranges)).sure,
+  ]);
+  const isUnlimited = listeners.some(
+    ({ filter }) => !hasEntries(filter.ranges) && filter.admission.possible.contains(IPV4),
+  );
   const admits = isUnlimited ? EVERYWHERE : AddressSet.union(ranges);
   return {
     sure,
     possible: isExact ? sure : exposure === 'private' ? PRIVATE_SPACE.union(sure) : EVERYWHERE,
-    named: sources.named.map(({ kind, name }) => ({ kind, name, key: `${kind} ${name}`, doubtful: false, within: spaceOf(kind) })),
+    named: sources.named.map(({ kind, name }) => ({
+      kind,
+      name,
+      key: `${kind} ${name}`,
+      doubtful: false,
+      within: spaceOf(kind),
+    })),
     doubts: [
       ...open.map(doubtAbout),
       ...clauses.map((clause) => ({ ...clause, admits })),
-      ...clauses.map(({ reason }) => ({ key: 'from the internet', reason, admits: balancer?.scheme.value === 'internal' ? AddressSet.EMPTY : admits })),
+      ...clauses.map(({ reason }) => ({
+        key: 'from the internet',
+        reason,
+        admits: balancer?.scheme.value === 'internal' ? AddressSet.EMPTY : admits,
+      })),
     ],
   };
 }
@@ -87,7 +121,12 @@ function awsSource(catalog: Catalog, { balancer, cluster }: AwsEndpoint, source:
   const { kind, name, key, doubtful = false } = source;
   const hasIpv6 = balancer ? textOf(balancer.addressType, 'ipv4') !== 'ipv4' : cluster.ipv6 !== false;
   const vpc = resourceOf((source as SecurityGroup).resource?.properties.VpcId, TYPE.vpc);
-  const within = kind !== 'security-group' ? spaceOf(kind) : hasIpv6 ? EVERYWHERE : (vpc && vpcRanges(catalog, vpc))?.intersect(IPV4) ?? spaceOf(kind);
+  const within =
+    kind !== 'security-group'
+      ? spaceOf(kind)
+      : hasIpv6
+        ? EVERYWHERE
+        : ((vpc && vpcRanges(catalog, vpc))?.intersect(IPV4) ?? spaceOf(kind));
   // Two ranges that are cut from one VPC have one name.
   return { kind, name, doubtful, within, key: `${kind} ${kind === 'vpc' || kind === 'unknown' ? key : name}` };
 }
@@ -106,22 +145,34 @@ function openSettings({ balancer, listener, cluster }: AwsEndpoint): Doubt[] {
   const settings = cluster
     ? ['EndpointPublicAccess', 'EndpointPrivateAccess'].map(cluster.network)
     : [balancer.scheme, balancer.addressType, listener.port];
-  const values = [...settings, ...(cluster ?? balancer).groups.map(({ value }) => value)].filter((value) => value instanceof Unknown);
-  const conditions = [(cluster ?? balancer).resource.condition, listener?.resource.condition].flatMap((condition) => condition ?? []);
+  const values = [...settings, ...(cluster ?? balancer).groups.map(({ value }) => value)].filter(
+    (value) => value instanceof Unknown,
+  );
+  const conditions = [(cluster ?? balancer).resource.condition, listener?.resource.condition].flatMap(
+    (condition) => condition ?? [],
+  );
   const blocks = cluster?.publicAccess === false ? [] : branchesOf(cluster?.network('PublicAccessCidrs'));
   return [...[...values, ...conditions].map(doubtAbout), ...blocks];
 }
 
 /** Who would get through if every open condition went their way. Unknown sources are left out, since they would hide the others. */
 function openPaths(catalog: Catalog, { paths, sources, unknowns }: AwsEndpoint): Doubt[] {
-  const written = ({ admission: { sure, possible, named } }: Step) => (
-    exactly(named.some(({ kind }) => kind === 'unknown' || kind === 'prefix-list') ? sure : possible)
-  );
-  const conditional = catalog.ofType(TYPE.route, TYPE.networkAclEntry).filter(({ condition }) => condition && unknowns.includes(condition.reason));
+  const written = ({ admission: { sure, possible, named } }: Step) =>
+    exactly(named.some(({ kind }) => kind === 'unknown' || kind === 'prefix-list') ? sure : possible);
+  const conditional = catalog
+    .ofType(TYPE.route, TYPE.networkAclEntry)
+    .filter(({ condition }) => condition && unknowns.includes(condition.reason));
   const hopeful = (gate: Gate) => through(gate, written).sure.subtract(sources.addresses);
   return [
-    ...(['outer', 'inner'] as const).map((side) => ({ key: `${side} path`, reason: unknowns[0], admits: hopeful(paths[side]) })),
-    ...conditional.map(({ logicalId, condition }) => ({ key: `${logicalId} ${condition!.identity}`, reason: condition!.reason })),
+    ...(['outer', 'inner'] as const).map((side) => ({
+      key: `${side} path`,
+      reason: unknowns[0],
+      admits: hopeful(paths[side]),
+    })),
+    ...conditional.map(({ logicalId, condition }) => ({
+      key: `${logicalId} ${condition!.identity}`,
+      reason: condition!.reason,
+    })),
   ];
 }
 
@@ -129,21 +180,38 @@ function openPaths(catalog: Catalog, { paths, sources, unknowns }: AwsEndpoint):
 function openRules(catalog: Catalog, { balancer, listener, cluster, port, conditional }: AwsEndpoint): Doubt[] {
   const host = cluster ?? balancer;
   const hostDoubt = conditional ?? (balancer?.scheme instanceof Unknown ? balancer.scheme.reason : undefined);
-  const groups = host.groups.flatMap((group) => itemsOf(group.value).map(({ value, doubt }) => (
-    { group: doubt ? securityGroupOf(value) : group, doubt: doubt ?? hostDoubt }
-  )));
-  return (listener ? trafficOf(listener) : [tcp(port)]).flatMap((traffic) => groups.flatMap(({ group, doubt: groupDoubt }) => (
-    rulesFor(catalog, group, 'ingress', traffic).flatMap((rule) => {
-      const ports = covers(rule, traffic) ? undefined : `it is unknown whether a rule for ports ${nameOf(rule.from)} to ${nameOf(rule.to)} applies`;
-      const reason = rule.doubt ?? ports ?? groupDoubt;
-      const written = rule.holder.type === TYPE.securityGroup && rule.doubt ? rule.holder.properties.SecurityGroupIngress : rule.fields;
-      const branches = branchesOf(written);
-      return reason ? [{ key: `rule ${reason} ${identityOf(rule.holder.condition)}`, reason, admits: rule.peers.sure }, ...branches] : branches;
-    })
-  )));
+  const groups = host.groups.flatMap((group) =>
+    itemsOf(group.value).map(({ value, doubt }) => ({
+      group: doubt ? securityGroupOf(value) : group,
+      doubt: doubt ?? hostDoubt,
+    })),
+  );
+  return (listener ? trafficOf(listener) : [tcp(port)]).flatMap((traffic) =>
+    groups.flatMap(({ group, doubt: groupDoubt }) =>
+      rulesFor(catalog, group, 'ingress', traffic).flatMap((rule) => {
+        const ports = covers(rule, traffic)
+          ? undefined
+          : `it is unknown whether a rule for ports ${nameOf(rule.from)} to ${nameOf(rule.to)} applies`;
+        const reason = rule.doubt ?? ports ?? groupDoubt;
+        const written =
+          rule.holder.type === TYPE.securityGroup && rule.doubt
+            ? rule.holder.properties.SecurityGroupIngress
+            : rule.fields;
+        const branches = branchesOf(written);
+        return reason
+          ? [
+              { key: `rule ${reason} ${identityOf(rule.holder.condition)}`, reason, admits: rule.peers.sure },
+              ...branches,
+            ]
+          : branches;
+      }),
+    ),
+  );
 }
 
 /** The choices in a value. Their identities tell the branches apart, so that swapping two is a change. */
 function branchesOf(value: Maybe): Doubt[] {
-  return opaqueIn(value).filter((part) => part instanceof Unknown && part.candidates).map(doubtAbout);
+  return opaqueIn(value)
+    .filter((part) => part instanceof Unknown && part.candidates)
+    .map(doubtAbout);
 }

@@ -47,7 +47,14 @@ class SideReader extends Reader {
     for (const bucket of inputs.resources.filter(({ type }) => type === 'AWS::S3::Bucket')) {
       const { file } = bucket.location;
       const template = sources.find((source) => source.file === file)?.document ?? this.parseFile(file)?.[0];
-      const listed = member(template?.value, 'Resources', bucket.logicalId, 'Metadata', KUBEADM_METADATA_KEY, 'authorizers');
+      const listed = member(
+        template?.value,
+        'Resources',
+        bucket.logicalId,
+        'Metadata',
+        KUBEADM_METADATA_KEY,
+        'authorizers',
+      );
       if (Array.isArray(listed)) listedAuthorizers.set(bucket, listed);
     }
     return { ...inputs, listedAuthorizers };
@@ -60,7 +67,9 @@ export function readSides(sides: Both<Side>): Sides {
     readInto(reader, [path]);
     return reader;
   });
-  const stacks = alignStacks(mapBoth(readers, ({ found }, side) => found.map((source) => ({ source, root: sides[side].path }))));
+  const stacks = alignStacks(
+    mapBoth(readers, ({ found }, side) => found.map((source) => ({ source, root: sides[side].path }))),
+  );
   const inputs = mapBoth(readers, (reader, side) => reader.finishWith(stacks[side]));
   return {
     ...inputs,
@@ -76,7 +85,9 @@ export function readSides(sides: Both<Side>): Sides {
 }
 
 function decidesAccess({ document }: TemplateSource): boolean {
-  return entriesOf(member(document.value, 'Resources')).some(([, resource]) => DECIDES_ACCESS.test(textAt(resource, 'Type') ?? ''));
+  return entriesOf(member(document.value, 'Resources')).some(([, resource]) =>
+    DECIDES_ACCESS.test(textAt(resource, 'Type') ?? ''),
+  );
 }
 
 function notCompared({ name }: TemplateSource): string {
@@ -88,8 +99,9 @@ function problemsOf({ before, after }: Both<Inputs>, sides: Both<Side>): InputPr
   const textOf = ({ location, cause }: InputProblem) => `${location.file} ${location.line} ${cause}`;
   const inNew = new Set(after.problems.map(textOf));
   const inOld = new Set(before.problems.map(textOf));
-  const isGivenForBoth = ({ location, cause }: InputProblem) => location.file === '--parameter'
-    && [...sides.after.parameters?.keys() ?? []].some((key) => cause.includes(quote(key)));
+  const isGivenForBoth = ({ location, cause }: InputProblem) =>
+    location.file === '--parameter' &&
+    [...(sides.after.parameters?.keys() ?? [])].some((key) => cause.includes(quote(key)));
   return [
     ...before.problems.filter((problem) => inNew.has(textOf(problem)) || !isGivenForBoth(problem)),
     ...after.problems.filter((problem) => !inOld.has(textOf(problem)) && !isGivenForBoth(problem)),

@@ -28,17 +28,32 @@ export function alignStacks({ before, after }: Both<readonly Found[]>): AlignedS
   const certain = named.pairs.filter(mayBeSame);
   const mistaken = named.pairs.filter((pair) => !mayBeSame(pair));
   const { pairs, removed, added } = pairByContent(
-    [...named.removed, ...mistaken.map((pair) => pair.before)], [...named.added, ...mistaken.map((pair) => pair.after)], problems,
+    [...named.removed, ...mistaken.map((pair) => pair.before)],
+    [...named.added, ...mistaken.map((pair) => pair.after)],
+    problems,
   );
 
   const aligned = [...certain, ...pairs].map(align);
   const [olds, news] = [aligned.map((pair) => pair.before), aligned.map((pair) => pair.after)];
   const taken = new Set(after.map(({ source }) => source.name));
-  const gone = removed.map(({ source }) => source.name !== undefined && taken.has(source.name) ? { ...source, name: `${source.name} (old)` } : source);
+  const gone = removed.map(({ source }) =>
+    source.name !== undefined && taken.has(source.name) ? { ...source, name: `${source.name} (old)` } : source,
+  );
   const fresh = added.map(({ source }) => source);
-  const toOld = importedBy(olds.filter(() => !before.some(isInAssembly)), fresh);
-  const toNew = importedBy(news.filter(() => !after.some(isInAssembly)), gone);
-  return { before: [...olds, ...gone, ...toOld], after: [...news, ...fresh, ...toNew], lent: [...toOld, ...toNew], problems };
+  const toOld = importedBy(
+    olds.filter(() => !before.some(isInAssembly)),
+    fresh,
+  );
+  const toNew = importedBy(
+    news.filter(() => !after.some(isInAssembly)),
+    gone,
+  );
+  return {
+    before: [...olds, ...gone, ...toOld],
+    after: [...news, ...fresh, ...toNew],
+    lent: [...toOld, ...toNew],
+    problems,
+  };
 }
 
 function isInAssembly({ source }: Found): boolean {
@@ -70,9 +85,16 @@ function mayBeSame({ before, after }: Both<Found>): boolean {
 function pairByContent(before: Found[], after: Found[], problems: InputProblem[]): Pairing<Found> {
   const marks = new Map([...before, ...after].map((found) => [found, marksOf(found.source)]));
   const isOnly = before.length === 1 && after.length === 1;
-  const candidates = before.flatMap((old) => after
-    .map((now) => ({ before: old, after: now, shared: [...marks.get(old)!].filter((mark) => marks.get(now)!.has(mark)).length }))
-    .filter((pair) => mayBeSame(pair) && (isOnly || pair.shared > 0)))
+  const candidates = before
+    .flatMap((old) =>
+      after
+        .map((now) => ({
+          before: old,
+          after: now,
+          shared: [...marks.get(old)!].filter((mark) => marks.get(now)!.has(mark)).length,
+        }))
+        .filter((pair) => mayBeSame(pair) && (isOnly || pair.shared > 0)),
+    )
     .sort((a, b) => b.shared - a.shared);
 
   const [removed, added] = [new Set(before), new Set(after)];
@@ -80,8 +102,10 @@ function pairByContent(before: Found[], after: Found[], problems: InputProblem[]
   const pairs: Both<Found>[] = [];
   for (const pair of candidates) {
     if (!isFree(pair)) continue;
-    const ties = candidates
-      .filter((other) => other.shared === pair.shared && isFree(other) && (other.before === pair.before || other.after === pair.after));
+    const ties = candidates.filter(
+      (other) =>
+        other.shared === pair.shared && isFree(other) && (other.before === pair.before || other.after === pair.after),
+    );
     if (ties.length > 1) problems.push(ambiguity(ties));
     pairs.push(pair);
     removed.delete(pair.before);
@@ -91,7 +115,8 @@ function pairByContent(before: Found[], after: Found[], problems: InputProblem[]
 }
 
 function ambiguity(ties: readonly Both<Found>[]): InputProblem {
-  const [one, many] = ties[0].before === ties[1].before ? ['before', 'after'] as const : ['after', 'before'] as const;
+  const [one, many] =
+    ties[0].before === ties[1].before ? (['before', 'after'] as const) : (['after', 'before'] as const);
   const names = ties.filter((tie) => tie[one] === ties[0][one]).map((tie) => quote(stackNameOf(tie[many])));
   return {
     location: { file: ties[0][one].source.file },
@@ -102,19 +127,33 @@ function ambiguity(ties: readonly Both<Found>[]): InputProblem {
 
 /** Its logical IDs and construct paths. */
 function marksOf({ document }: TemplateSource): Set<string> {
-  return new Set(entriesOf(member(document.value, 'Resources'))
-    .filter(([, resource]) => member(resource, 'Type') !== 'AWS::CDK::Metadata')
-    .flatMap(([logicalId, resource]) => [logicalId, `${logicalId} ${textAt(resource, 'Metadata', 'aws:cdk:path') ?? ''}`.trim()]));
+  return new Set(
+    entriesOf(member(document.value, 'Resources'))
+      .filter(([, resource]) => member(resource, 'Type') !== 'AWS::CDK::Metadata')
+      .flatMap(([logicalId, resource]) => [
+        logicalId,
+        `${logicalId} ${textAt(resource, 'Metadata', 'aws:cdk:path') ?? ''}`.trim(),
+      ]),
+  );
 }
 
 function align({ before, after }: Both<Found>): Both<TemplateSource> {
   const { name, paths, assets } = isInAssembly(after) ? after.source : before.source;
   const [old, now] = [before.source.environment, after.source.environment];
-  const environment = { account: now?.account ?? old?.account, region: now?.region ?? old?.region, stackName: now?.stackName ?? old?.stackName };
+  const environment = {
+    account: now?.account ?? old?.account,
+    region: now?.region ?? old?.region,
+    stackName: now?.stackName ?? old?.stackName,
+  };
   const key = after.source.file;
-  const adopt = (source: TemplateSource): TemplateSource => (
-    { ...source, key, name, environment, paths: source.name === name ? source.paths : paths, assets: source.assets ?? assets }
-  );
+  const adopt = (source: TemplateSource): TemplateSource => ({
+    ...source,
+    key,
+    name,
+    environment,
+    paths: source.name === name ? source.paths : paths,
+    assets: source.assets ?? assets,
+  });
   return { before: adopt(before.source), after: adopt(after.source) };
 }
 
@@ -126,8 +165,13 @@ function importedBy(importers: readonly TemplateSource[], offered: readonly Temp
     if (waiting.size === 0) break;
     const text = JSON.stringify(importer.document.value);
     for (const stack of waiting) {
-      const exports = entriesOf(member(stack.document.value, 'Outputs')).flatMap(([, output]) => textAt(output, 'Export', 'Name') ?? []);
-      const uses = [...exports.map((name) => `"Fn::ImportValue":${JSON.stringify(name)}`), `"StackName":${JSON.stringify(stack.environment?.stackName)}`];
+      const exports = entriesOf(member(stack.document.value, 'Outputs')).flatMap(
+        ([, output]) => textAt(output, 'Export', 'Name') ?? [],
+      );
+      const uses = [
+        ...exports.map((name) => `"Fn::ImportValue":${JSON.stringify(name)}`),
+        `"StackName":${JSON.stringify(stack.environment?.stackName)}`,
+      ];
       if (uses.some((use) => text.includes(use)) && waiting.delete(stack)) needed.push(stack);
     }
   }

@@ -21,7 +21,12 @@ export function placeOf({ stack, logicalId }: Resource): string {
 /** What the API server knows an object by. */
 export function objectKeyOf({ apiVersion, kind, body }: Manifest): string {
   const group = apiVersion.slice(0, apiVersion.lastIndexOf('/') + 1);
-  return identityOf([group, kind, at(body, 'metadata', 'namespace') ?? 'default', at(body, 'metadata', 'name') ?? body.clusterName ?? null]);
+  return identityOf([
+    group,
+    kind,
+    at(body, 'metadata', 'namespace') ?? 'default',
+    at(body, 'metadata', 'name') ?? body.clusterName ?? null,
+  ]);
 }
 
 /** The name that a resource was given, which no other of its type can have. */
@@ -50,7 +55,9 @@ export function matchSubjects({ before, after }: Both<Inputs>): Map<Subject, Sub
   const taken = new Set(pairs.map((pair) => pair.after.id));
   const rename = (subject: Subject, id: string) => Object.assign(subject, { id });
   for (const pair of pairs) rename(pair.before, pair.after.id);
-  for (const subject of [...resources.removed, ...rest.removed]) if (taken.has(subject.id)) rename(subject, `${subject.id} (old)`);
+  for (const subject of [...resources.removed, ...rest.removed]) {
+    if (taken.has(subject.id)) rename(subject, `${subject.id} (old)`);
+  }
   return new Map(pairs.map((pair) => [pair.before, pair.after]));
 }
 
@@ -69,19 +76,31 @@ function ownersOf({ aws, endpoints }: Model): Owner[] {
 /** Pairs the owners that stay, and then those of which one evidently takes the other's place. */
 export function pairOwners(models: Both<Model>, successors: ReadonlyMap<Subject, Subject>): Pairing<Owner> {
   const staying = new Set([...successors].flat());
-  const ifNew = (keyOf: (subject: Subject, owner: Owner) => string | undefined): KeyOf<Owner> => (owner) => {
-    const key = staying.has(owner.subject) ? undefined : keyOf(owner.subject, owner);
-    return key === undefined ? undefined : `${typeOf(owner.subject)} ${key}`;
-  };
-  const shapeOf = ({ endpoints }: Owner) => endpoints.map(({ kind, port }) => `${kind} ${port}`).sort().join();
-  const sourcesOf = ({ endpoints }: Owner) => endpoints.map(({ sources }) => sources.addresses.toStrings()).sort().join();
-  const stackOf = (subject: Subject) => isResource(subject) ? subject.stack : undefined;
+  const ifNew =
+    (keyOf: (subject: Subject, owner: Owner) => string | undefined): KeyOf<Owner> =>
+    (owner) => {
+      const key = staying.has(owner.subject) ? undefined : keyOf(owner.subject, owner);
+      return key === undefined ? undefined : `${typeOf(owner.subject)} ${key}`;
+    };
+  const shapeOf = ({ endpoints }: Owner) =>
+    endpoints
+      .map(({ kind, port }) => `${kind} ${port}`)
+      .sort()
+      .join();
+  const sourcesOf = ({ endpoints }: Owner) =>
+    endpoints
+      .map(({ sources }) => sources.addresses.toStrings())
+      .sort()
+      .join();
+  const stackOf = (subject: Subject) => (isResource(subject) ? subject.stack : undefined);
   return pairBy(
     ownersOf(models.before),
     ownersOf(models.after),
-    ({ subject }) => staying.has(subject) ? `${typeof stackOf(subject)} ${subject.id}` : undefined,
+    ({ subject }) => (staying.has(subject) ? `${typeof stackOf(subject)} ${subject.id}` : undefined),
     ifNew(({ id }) => id),
-    ifNew((subject) => isResource(subject) && !isAbsent(physicalNameOf(subject)) ? identityOf(physicalNameOf(subject)) : undefined),
+    ifNew((subject) =>
+      isResource(subject) && !isAbsent(physicalNameOf(subject)) ? identityOf(physicalNameOf(subject)) : undefined,
+    ),
     ifNew((_, owner) => `${shapeOf(owner)} ${sourcesOf(owner)}`),
     ifNew((subject, owner) => stackOf(subject) && `${stackOf(subject)} ${shapeOf(owner)}`),
     ifNew(stackOf),

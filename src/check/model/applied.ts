@@ -5,7 +5,8 @@ const results = new WeakSet<Inputs>();
 
 /** The inputs once a deployment has applied its patches and installed its charts. Doing it again changes nothing. */
 export function asApplied<Read extends Inputs>(read: Read): Read {
-  const usesKubernetes = read.manifests.length > 0 || read.resources.some(({ type }) => type === PATCH_TYPE || type === CHART_TYPE);
+  const usesKubernetes =
+    read.manifests.length > 0 || read.resources.some(({ type }) => type === PATCH_TYPE || type === CHART_TYPE);
   if (results.has(read) || !usesKubernetes) return read;
   /* eslint-disable @typescript-eslint/no-require-imports -- most templates need neither */
   const { withPatches } = require('./kubernetes/patches') as typeof import('./kubernetes/patches');

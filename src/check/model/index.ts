@@ -17,12 +17,16 @@ export function buildModel(read: Inputs): Model {
   const aws = awsModel(inputs);
   let built: KubernetesModel | undefined;
   // Loaded on demand: most templates hold no manifest.
-  // eslint-disable-next-line @typescript-eslint/no-require-imports
-  const kubernetes = () => built ??= (require('./kubernetes') as typeof import('./kubernetes')).kubernetesModel(inputs.manifests, aws.catalog);
+  const kubernetes = () =>
+    // eslint-disable-next-line @typescript-eslint/no-require-imports
+    (built ??= (require('./kubernetes') as typeof import('./kubernetes')).kubernetesModel(
+      inputs.manifests,
+      aws.catalog,
+    ));
   return {
     inputs,
     aws,
-    endpoints: [...aws.endpoints, ...inputs.manifests.length > 0 ? kubernetes().endpoints : []],
+    endpoints: [...aws.endpoints, ...(inputs.manifests.length > 0 ? kubernetes().endpoints : [])],
     get kubernetes() {
       return kubernetes();
     },

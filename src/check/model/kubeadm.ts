@@ -82,20 +82,36 @@ export function stringOf(value: unknown): string | undefined {
 
 function modelOf({ manifests }: Inputs): KubeadmModel {
   const documents = (group: string, ...kinds: string[]): Manifest[] =>
-    manifests.filter(({ apiVersion, kind, appliedBy }) => kinds.includes(kind) && apiVersion.startsWith(`${group}/`) && !appliedBy);
+    manifests.filter(
+      ({ apiVersion, kind, appliedBy }) => kinds.includes(kind) && apiVersion.startsWith(`${group}/`) && !appliedBy,
+    );
 
-  const patchedFiles = new Set(documents(KUBEADM_GROUP, 'InitConfiguration', 'JoinConfiguration')
-    .filter(({ body }) => fieldsOf(body.patches).directory).map(({ location }) => location.file));
-  const bare = documents(KUBEADM_GROUP, 'ClusterConfiguration').map((manifest) => clusterOf(manifest, patchedFiles.has(manifest.location.file)));
+  const patchedFiles = new Set(
+    documents(KUBEADM_GROUP, 'InitConfiguration', 'JoinConfiguration')
+      .filter(({ body }) => fieldsOf(body.patches).directory)
+      .map(({ location }) => location.file),
+  );
+  const bare = documents(KUBEADM_GROUP, 'ClusterConfiguration').map((manifest) =>
+    clusterOf(manifest, patchedFiles.has(manifest.location.file)),
+  );
   const authorizationFiles = documents(API_SERVER_CONFIG_GROUP, 'AuthorizationConfiguration');
   const authorization = filesNamedIn(bare, CONFIG_FLAG, authorizationFiles);
-  const authentication = filesNamedIn(bare, 'authentication-config', documents(API_SERVER_CONFIG_GROUP, 'AuthenticationConfiguration'));
-  const clusters = bare.map((cluster) => (
-    { ...cluster, authorizationFile: authorization.get(cluster), authenticationFile: authentication.get(cluster) }
-  ));
+  const authentication = filesNamedIn(
+    bare,
+    'authentication-config',
+    documents(API_SERVER_CONFIG_GROUP, 'AuthenticationConfiguration'),
+  );
+  const clusters = bare.map((cluster) => ({
+    ...cluster,
+    authorizationFile: authorization.get(cluster),
+    authenticationFile: authentication.get(cluster),
+  }));
 
   const named = new Set(authorization.values());
-  return { clusters, chains: [...clusters.map(chainOf), ...authorizationFiles.filter((file) => !named.has(file)).map(chainInFile)] };
+  return {
+    clusters,
+    chains: [...clusters.map(chainOf), ...authorizationFiles.filter((file) => !named.has(file)).map(chainInFile)],
+  };
 }
 
 function clusterOf(manifest: Manifest, isPatched: boolean): ClusterSettings {
@@ -104,12 +120,18 @@ function clusterOf(manifest: Manifest, isPatched: boolean): ClusterSettings {
   const component = (name: Component): ComponentSettings => {
     const path = COMPONENT_PATHS[name];
     const fields = path.reduce<Mapping>((parent, key) => fieldsOf(parent[key]), body);
-    const hasWidePkiMount = (minor ?? 0) < SINCE.narrowPkiMounts && (name === 'apiServer' || name === 'controllerManager');
-    const extra = itemsOf(fields.extraVolumes).map(fieldsOf).flatMap(({ hostPath, mountPath, readOnly }) =>
-      typeof mountPath === 'string' && mountPath ? { hostPath: stringOf(hostPath) ?? '', mountPath, readOnly: readOnly === true } : []);
+    const hasWidePkiMount =
+      (minor ?? 0) < SINCE.narrowPkiMounts && (name === 'apiServer' || name === 'controllerManager');
+    const extra = itemsOf(fields.extraVolumes)
+      .map(fieldsOf)
+      .flatMap(({ hostPath, mountPath, readOnly }) =>
+        typeof mountPath === 'string' && mountPath
+          ? { hostPath: stringOf(hostPath) ?? '', mountPath, readOnly: readOnly === true }
+          : [],
+      );
     const mounts = [
       ...builtInMounts(name, stringOf(body.certificatesDir) || undefined, stringOf(fields.dataDir) || undefined),
-      ...hasWidePkiMount ? [{ hostPath: '/etc/pki', mountPath: '/etc/pki', readOnly: true }] : [],
+      ...(hasWidePkiMount ? [{ hostPath: '/etc/pki', mountPath: '/etc/pki', readOnly: true }] : []),
       ...extra,
     ];
     return { name, path, fields, args: argumentsIn(fields.extraArgs, [...path, 'extraArgs']), mounts };
@@ -126,15 +148,27 @@ function clusterOf(manifest: Manifest, isPatched: boolean): ClusterSettings {
 /** Reads the list and the mapping alike. A missing value is empty, and one that is not text is unknown. */
 function argumentsIn(value: unknown, path: FieldPath): PlacedArgument[] {
   return Array.isArray(value)
-    ? value.map(fieldsOf).map((item, index) => ({ name: stringOf(item.name) ?? '', value: stringOf(item.value ?? ''), path: [...path, index] }))
-    : Object.entries(fieldsOf(value)).map(([name, text]) => ({ name, value: stringOf(text ?? ''), path: [...path, name] }));
+    ? value.map(fieldsOf).map((item, index) => ({
+        name: stringOf(item.name) ?? '',
+        value: stringOf(item.value ?? ''),
+        path: [...path, index],
+      }))
+    : Object.entries(fieldsOf(value)).map(([name, text]) => ({
+        name,
+        value: stringOf(text ?? ''),
+        path: [...path, name],
+      }));
 }
 
 /**
  * The document that each cluster's flag names. A flag holds a path on a machine, so a document counts if it is in the cluster's
  * own file, or has that file name and lies nearer to this cluster than to any other that names one. A tie counts for nothing.
  */
-function filesNamedIn(clusters: ClusterSettings[], flag: string, documents: Manifest[]): Map<ClusterSettings, Manifest | undefined> {
+function filesNamedIn(
+  clusters: ClusterSettings[],
+  flag: string,
+  documents: Manifest[],
+): Map<ClusterSettings, Manifest | undefined> {
   const clustersAt = new Map<string, ClusterSettings[]>();
   for (const cluster of clusters) {
     const path = valuesOf(cluster.components.apiServer.args, flag).at(-1);
@@ -166,30 +200,62 @@ function placesOf({ location: { file } }: Manifest, name: string): string[] {
 }
 
 function chainOf(cluster: ClusterSettings): AuthorizerChain {
-  const { manifest, authorizationFile, components: { apiServer: { args } } } = cluster;
+  const {
+    manifest,
+    authorizationFile,
+    components: {
+      apiServer: { args },
+    },
+  } = cluster;
   if (authorizationFile) return { ...chainInFile(authorizationFile), subject: manifest, cluster };
 
-  const path = (args.find(({ name }) => name === MODE_FLAG) ?? args.find(({ name }) => name === CONFIG_FLAG))?.path ?? ['apiServer'];
+  const path = (args.find(({ name }) => name === MODE_FLAG) ?? args.find(({ name }) => name === CONFIG_FLAG))?.path ?? [
+    'apiServer',
+  ];
   const unknown = (reason: string): Unknown => new Unknown(reason, reason);
   const file = authorizationConfigPath(args);
   const modes = modesOf(args);
   const chain = { subject: manifest, source: manifest, path, cluster };
-  if (file) return { ...chain, authorizers: unknown(`${CONFIG_FLAG} names ${quote(file)}, which cannot be told among the inputs`) };
-  if (!modes) return { ...chain, authorizers: unknown('an authorization argument is not text') };
-  if (modes.some(hasPlaceholder)) return { ...chain, authorizers: unknown(`${quote(modes.join())} holds a placeholder`) };
-  if ([...reorderedArguments(args.filter(({ name }) => name === MODE_FLAG))].length > 0) {
-    return { ...chain, authorizers: unknown(`${MODE_FLAG} is repeated, so the order of ${quote(modes.join())} depends on kubeadm's release`) };
+  if (file) {
+    return {
+      ...chain,
+      authorizers: unknown(`${CONFIG_FLAG} names ${quote(file)}, which cannot be told among the inputs`),
+    };
   }
-  return { ...chain, authorizers: modes.map((type) => ({ type, failurePolicy: type === 'Webhook' ? 'NoOpinion' : undefined, conditions: [], path })) };
+  if (!modes) return { ...chain, authorizers: unknown('an authorization argument is not text') };
+  if (modes.some(hasPlaceholder)) {
+    return { ...chain, authorizers: unknown(`${quote(modes.join())} holds a placeholder`) };
+  }
+  if ([...reorderedArguments(args.filter(({ name }) => name === MODE_FLAG))].length > 0) {
+    return {
+      ...chain,
+      authorizers: unknown(
+        `${MODE_FLAG} is repeated, so the order of ${quote(modes.join())} depends on kubeadm's release`,
+      ),
+    };
+  }
+  return {
+    ...chain,
+    authorizers: modes.map((type) => ({
+      type,
+      failurePolicy: type === 'Webhook' ? 'NoOpinion' : undefined,
+      conditions: [],
+      path,
+    })),
+  };
 }
 
 function chainInFile(file: Manifest): AuthorizerChain {
-  const authorizers = itemsOf(file.body.authorizers).map(fieldsOf).map(({ type, name, webhook }, index) => ({
-    type: stringOf(type) ?? '',
-    name: stringOf(name),
-    failurePolicy: stringOf(fieldsOf(webhook).failurePolicy),
-    conditions: itemsOf(fieldsOf(webhook).matchConditions).map((condition) => stringOf(fieldsOf(condition).expression) ?? ''),
-    path: ['authorizers', index],
-  }));
+  const authorizers = itemsOf(file.body.authorizers)
+    .map(fieldsOf)
+    .map(({ type, name, webhook }, index) => ({
+      type: stringOf(type) ?? '',
+      name: stringOf(name),
+      failurePolicy: stringOf(fieldsOf(webhook).failurePolicy),
+      conditions: itemsOf(fieldsOf(webhook).matchConditions).map(
+        (condition) => stringOf(fieldsOf(condition).expression) ?? '',
+      ),
+      path: ['authorizers', index],
+    }));
   return { subject: file, source: file, path: ['authorizers'], authorizers };
 }

@@ -13,7 +13,9 @@ const SOURCE_FIELDS = ['CidrIp', 'CidrIpv6', 'SourcePrefixListId', 'SourceSecuri
 export function undeclaredItems(written: Maybe, declared: Maybe): Value[] {
   const named = itemsOf(declared).map(({ value }) => value);
   const keys = new Set(named.map(keyOf));
-  const others = itemsOf(written).map(({ value }) => value).filter((value) => !keys.has(keyOf(value)));
+  const others = itemsOf(written)
+    .map(({ value }) => value)
+    .filter((value) => !keys.has(keyOf(value)));
   const ranges = AddressSet.of(others.length > 0 ? named.flatMap((value) => cidrOf(value) ?? []) : []);
   return others.filter((value) => {
     const cidr = cidrOf(value);
@@ -25,8 +27,14 @@ export function undeclaredItems(written: Maybe, declared: Maybe): Value[] {
 export function undeclaredPeers(catalog: Catalog, holder: Resource): Value[] {
   const declared = listOf(holder.declaration?.rules);
   const unchanged = new Set(declared.map(ruleKey));
-  return rulesWrittenIn(catalog, holder, 'ingress').filter(({ fields }) => !unchanged.has(ruleKey(fields)))
-    .flatMap((rule) => undeclaredItems(sourcesOf(rule.fields), declared.filter((fields) => spans(filterOf(fields), rule)).flatMap(sourcesOf)));
+  return rulesWrittenIn(catalog, holder, 'ingress')
+    .filter(({ fields }) => !unchanged.has(ruleKey(fields)))
+    .flatMap((rule) =>
+      undeclaredItems(
+        sourcesOf(rule.fields),
+        declared.filter((fields) => spans(filterOf(fields), rule)).flatMap(sourcesOf),
+      ),
+    );
 }
 
 function sourcesOf(fields: Value): Value[] {

@@ -57,9 +57,11 @@ export interface Item {
 /** Like `listOf`, but opens the choices of an unknown condition into items that may be there. */
 export function itemsOf(value: Maybe, doubt?: string): Item[] {
   if (isAbsent(value)) return [];
-  return listOf(value).flatMap((item) => item instanceof Unknown && item.candidates
-    ? item.candidates.flatMap((candidate) => itemsOf(candidate, doubt ?? item.reason))
-    : { value: item, doubt });
+  return listOf(value).flatMap((item) =>
+    item instanceof Unknown && item.candidates
+      ? item.candidates.flatMap((candidate) => itemsOf(candidate, doubt ?? item.reason))
+      : { value: item, doubt },
+  );
 }
 
 /** Whether a list is empty, or is so under some choice of unknown conditions. */
@@ -84,19 +86,25 @@ export function resourceOf(value: Maybe, ...types: string[]): Resource | undefin
 
 /** A value as a name in a message. It does not depend on the file that the value is in. */
 export function nameOf(value: Maybe): string {
-  if (value instanceof Reference) return value.attribute ? `${value.resource.id}.${value.attribute}` : value.resource.id;
+  if (value instanceof Reference) {
+    return value.attribute ? `${value.resource.id}.${value.attribute}` : value.resource.id;
+  }
   if (isList(value)) return `[${value.map(nameOf).join(', ')}]`;
   if (!(value instanceof Unknown)) return textOf(value) ?? (isAbsent(value) ? 'nothing' : 'an object');
-  if (value.parts) return value.parts.map((part) => typeof part === 'string' ? part : `\${${nameOf(part)}}`).join('');
+  if (value.parts) return value.parts.map((part) => (typeof part === 'string' ? part : `\${${nameOf(part)}}`)).join('');
   if (value.candidates) return value.candidates.map(nameOf).join(' or ');
-  return value instanceof Computed ? `${value.fn}(${value.args.map(nameOf).join(', ')})` : value.identity.replace(/^parameter .*\./s, 'parameter ');
+  return value instanceof Computed
+    ? `${value.fn}(${value.args.map(nameOf).join(', ')})`
+    : value.identity.replace(/^parameter .*\./s, 'parameter ');
 }
 
 /** Why a value could not be read, as a clause. */
 export function whyUnknown(value: Maybe): string {
   if (isOpaque(value)) return reasonOf(value);
   if (isAbsent(value)) return 'a required value is missing';
-  return typeof value === 'object' ? 'a list or an object stands in place of a single value' : `${quote(value)} is not a valid value`;
+  return typeof value === 'object'
+    ? 'a list or an object stands in place of a single value'
+    : `${quote(value)} is not a valid value`;
 }
 
 /** How many items a list surely has. */

@@ -26,11 +26,14 @@ function readStage(reader: Reader, folder: string, isLookupPendingAbove: boolean
 
   const missing = member(manifest, 'missing');
   const lookupPending = isLookupPendingAbove || (Array.isArray(missing) && missing.length > 0);
-  const readBeside = (name?: string) => name === undefined ? undefined : reader.parseFile(join(folder, name))?.[0]?.value;
+  const readBeside = (name?: string) =>
+    name === undefined ? undefined : reader.parseFile(join(folder, name))?.[0]?.value;
 
   for (const [id, artifact] of entriesOf(member(manifest, 'artifacts'))) {
     const type = textAt(artifact, 'type');
-    if (type === 'cdk:cloud-assembly') readStage(reader, join(folder, textAt(artifact, 'properties', 'directoryName') ?? id), lookupPending);
+    if (type === 'cdk:cloud-assembly') {
+      readStage(reader, join(folder, textAt(artifact, 'properties', 'directoryName') ?? id), lookupPending);
+    }
     if (type !== 'aws:cloudformation:stack') continue;
 
     const template = join(folder, textAt(artifact, 'properties', 'templateFile') ?? `${id}.template.json`);
@@ -43,14 +46,21 @@ function readStage(reader: Reader, folder: string, isLookupPendingAbove: boolean
       name: textAt(artifact, 'displayName') ?? id,
       environment: environmentOf(id, artifact),
       paths: constructPaths([member(artifact, 'metadata'), readBeside(textAt(artifact, 'additionalMetadataFile'))]),
-      assets: () => assets ??= assetFiles(folder, readBeside(textAt(manifest, 'artifacts', `${id}.assets`, 'properties', 'file'))),
+      assets: () =>
+        (assets ??= assetFiles(
+          folder,
+          readBeside(textAt(manifest, 'artifacts', `${id}.assets`, 'properties', 'file')),
+        )),
       lookupPending,
     });
   }
 }
 
 function environmentOf(id: string, artifact: unknown): Environment {
-  const [account, region] = (textAt(artifact, 'environment') ?? '').split('/').slice(2).map((part) => part.startsWith('unknown-') ? undefined : part);
+  const [account, region] = (textAt(artifact, 'environment') ?? '')
+    .split('/')
+    .slice(2)
+    .map((part) => (part.startsWith('unknown-') ? undefined : part));
   return { account, region, stackName: textAt(artifact, 'properties', 'stackName') ?? id };
 }
 
@@ -69,5 +79,10 @@ function constructPaths(tables: unknown[]): Map<string, string[]> {
 }
 
 function assetFiles(folder: string, assets: unknown): Map<string, string> {
-  return new Map(entriesOf(member(assets, 'files')).map(([hash, asset]) => [hash, join(folder, textAt(asset, 'source', 'path') ?? '')]));
+  return new Map(
+    entriesOf(member(assets, 'files')).map(([hash, asset]) => [
+      hash,
+      join(folder, textAt(asset, 'source', 'path') ?? ''),
+    ]),
+  );
 }

@@ -33,7 +33,11 @@ export function offsetAt(root: Position, path: Path): number {
 
 /** Thrown while a file is read; it becomes an `InputProblem` of that file. */
 export class BadInput extends Error {
-  constructor(cause: string, readonly fix: string, readonly line?: number) {
+  constructor(
+    cause: string,
+    readonly fix: string,
+    readonly line?: number,
+  ) {
     super(cause);
   }
 
@@ -43,11 +47,19 @@ export class BadInput extends Error {
 }
 
 export function tooDeep(line?: number): BadInput {
-  return new BadInput(`The file is nested deeper than the limit of ${LIMITS.nesting} levels.`, 'Check that it is the right file.', line);
+  return new BadInput(
+    `The file is nested deeper than the limit of ${LIMITS.nesting} levels.`,
+    'Check that it is the right file.',
+    line,
+  );
 }
 
 export function repeatedKey(quotedKey: string, line: number): BadInput {
-  return new BadInput(`The key ${quotedKey} is given twice, with different values.`, 'Remove the one that you do not mean.', line);
+  return new BadInput(
+    `The key ${quotedKey} is given twice, with different values.`,
+    'Remove the one that you do not mean.',
+    line,
+  );
 }
 
 export function isRaw(value: unknown): value is Raw {

@@ -48,7 +48,11 @@ function readFolder(reader: Reader, folder: string): void {
   const location = { file: folder };
   if (existsSync(join(folder, 'Chart.yaml'))) {
     const fix = 'Render it: helm template CHART | kube-perimeter check -';
-    return reader.skip({ subject: { id: folder, location, acknowledgements: [] }, cause: 'A Helm chart is not YAML until it is rendered.', fix });
+    return reader.skip({
+      subject: { id: folder, location, acknowledgements: [] },
+      cause: 'A Helm chart is not YAML until it is rendered.',
+      fix,
+    });
   }
 
   passOverKustomization(reader, folder);
@@ -56,13 +60,20 @@ function readFolder(reader: Reader, folder: string): void {
   try {
     entries = readdirSync(folder, { withFileTypes: true });
   } catch (error) {
-    return reader.report({ location, cause: `The folder cannot be read (${(error as NodeJS.ErrnoException).code}).`, fix: 'Check its permissions.' });
+    return reader.report({
+      location,
+      cause: `The folder cannot be read (${(error as NodeJS.ErrnoException).code}).`,
+      fix: 'Check its permissions.',
+    });
   }
-  for (const entry of entries.sort((a, b) => a.name < b.name ? -1 : 1)) {
+  for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
     if (entry.name.startsWith('.') || entry.name === 'node_modules') continue;
     // A link to a folder is not followed, so that a circle of links ends.
-    if (entry.isDirectory()) readFolder(reader, join(folder, entry.name));
-    else if (EXTENSIONS.test(entry.name) && (entry.isFile() || entry.isSymbolicLink())) readFile(reader, join(folder, entry.name), false);
+    if (entry.isDirectory()) {
+      readFolder(reader, join(folder, entry.name));
+    } else if (EXTENSIONS.test(entry.name) && (entry.isFile() || entry.isSymbolicLink())) {
+      readFile(reader, join(folder, entry.name), false);
+    }
   }
 }
 

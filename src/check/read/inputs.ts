@@ -25,14 +25,22 @@ export class Unknown {
 
 /** An intrinsic function whose arguments are not all known, such as `Fn::Select` of a VPC's IPv6 blocks. */
 export class Computed extends Unknown {
-  constructor(reason: string, identity: string, readonly fn: string, readonly args: readonly Value[]) {
+  constructor(
+    reason: string,
+    identity: string,
+    readonly fn: string,
+    readonly args: readonly Value[],
+  ) {
     super(reason, identity);
   }
 }
 
 /** A `Ref` or `Fn::GetAtt` of a resource that was read, in whichever stack. */
 export class Reference {
-  constructor(readonly resource: Resource, readonly attribute?: string) {}
+  constructor(
+    readonly resource: Resource,
+    readonly attribute?: string,
+  ) {}
 }
 
 /** A property with its intrinsic functions evaluated. Scalars keep the type that they were written in. */

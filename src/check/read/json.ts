@@ -16,7 +16,10 @@ export function parseJson(text: string): Document {
   if (countKeys(value, 1) !== text.replace(STRING, '').split(':').length - 1) requireNoConflict(text, lineAt);
 
   let root: Position | undefined;
-  return { value, lineOf: (path: Path) => lineAt(offsetAt(root ??= new JsonPosition(text, text.search(/\S/)), path)) };
+  return {
+    value,
+    lineOf: (path: Path) => lineAt(offsetAt((root ??= new JsonPosition(text, text.search(/\S/))), path)),
+  };
 }
 
 /** Objects one after another, as jq writes them and kubectl reads them. Throws a SyntaxError for anything else. */
@@ -51,7 +54,11 @@ export function jsonFault(text: string): BadInput {
     throw error;
   }
   const [first] = errors;
-  const words = first ? printParseErrorCode(first.error).replace(/\B[A-Z]/g, ' $&').toLowerCase() : 'invalid symbol';
+  const words = first
+    ? printParseErrorCode(first.error)
+        .replace(/\B[A-Z]/g, ' $&')
+        .toLowerCase()
+    : 'invalid symbol';
   const offset = first?.offset ?? 0;
   const near = text.slice(offset, offset + 40).split('\n')[0];
   return new BadInput(
@@ -108,11 +115,17 @@ class JsonPosition implements Position {
   private known?: Map<string | number, Position>;
 
   /** A member of an object starts at its key. */
-  constructor(private readonly text: string, readonly offset: number, private readonly valueOffset = offset) {}
+  constructor(
+    private readonly text: string,
+    readonly offset: number,
+    private readonly valueOffset = offset,
+  ) {}
 
   /** Found one level at a time, since most lines are never asked for. */
   get members(): Map<string | number, Position> | undefined {
-    return this.known ??= '{['.includes(this.text[this.valueOffset]) ? membersAt(this.text, this.valueOffset) : undefined;
+    return (this.known ??= '{['.includes(this.text[this.valueOffset])
+      ? membersAt(this.text, this.valueOffset)
+      : undefined);
   }
 }
 

@@ -6,7 +6,8 @@ import type { Reader } from './reader';
 const NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 const PATCH_LISTS = ['patches', 'patchesStrategicMerge', 'patchesJson6902'];
 const OTHER_CHANGES = ['replacements', 'commonAnnotations', 'helmCharts'];
-const ABOUT_ENDPOINTS = /\bkind"?:\s*[\\"']*(Service\b|Ingress|Gateway)|load-?balancer|alb\.ingress\.|internet-facing|inboundCIDRs|sourceRanges/i;
+const ABOUT_ENDPOINTS =
+  /\bkind"?:\s*[\\"']*(Service\b|Ingress|Gateway)|load-?balancer|alb\.ingress\.|internet-facing|inboundCIDRs|sourceRanges/i;
 
 /** Keeps a kustomization's patches from being read as whole objects, and reports those that may change an endpoint. */
 export function passOverKustomization(reader: Reader, folder: string): void {
@@ -14,11 +15,16 @@ export function passOverKustomization(reader: Reader, folder: string): void {
   if (file === undefined || !reader.isFirstVisit(file)) return;
   const kustomization = reader.parseFile(file)?.[0]?.value;
   const listed = (names: string[]) => names.flatMap((name) => member(kustomization, name) ?? []);
-  const patchFiles = listed(PATCH_LISTS).flatMap((patch) => typeof patch === 'string' ? patch : textAt(patch, 'path') ?? [])
-    .map((path) => join(folder, path)).filter(existsSync);
+  const patchFiles = listed(PATCH_LISTS)
+    .flatMap((patch) => (typeof patch === 'string' ? patch : (textAt(patch, 'path') ?? [])))
+    .map((path) => join(folder, path))
+    .filter(existsSync);
   for (const path of patchFiles) reader.isFirstVisit(path);
 
-  const content = [JSON.stringify(listed([...PATCH_LISTS, ...OTHER_CHANGES])), ...patchFiles.map((path) => reader.readText(path))].join('\n');
+  const content = [
+    JSON.stringify(listed([...PATCH_LISTS, ...OTHER_CHANGES])),
+    ...patchFiles.map((path) => reader.readText(path)),
+  ].join('\n');
   if (!ABOUT_ENDPOINTS.test(content.replaceAll('\\n', '\n'))) return;
   reader.skip({
     content,

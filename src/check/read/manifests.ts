@@ -29,39 +29,56 @@ export function manifestsIn(value: unknown, origin: ManifestOrigin, path: Path =
   const { apiVersion, kind } = body;
   if (kind.endsWith('List') && Array.isArray(body.items)) {
     // The API server leaves these two out of the members of a ServiceList.
-    const items = kind === 'List' ? body.items : body.items.map((item) => ({ apiVersion, kind: kind.slice(0, -'List'.length), ...item }));
+    const items =
+      kind === 'List'
+        ? body.items
+        : body.items.map((item) => ({ apiVersion, kind: kind.slice(0, -'List'.length), ...item }));
     return manifestsIn(items, origin, [...path, 'items']);
   }
 
   const { appliedBy } = origin;
-  return [{
-    id: [appliedBy?.id, kind, textAt(body, 'metadata', 'namespace'), textAt(body, 'metadata', 'name')].filter(Boolean).join('/'),
-    apiVersion,
-    kind,
-    body,
-    appliedBy,
-    declared: appliedBy?.declared,
-    declaration: appliedBy?.declaration,
-    acknowledgements: [...annotated(body), ...path.length === 0 ? commented(origin.source) : [], ...appliedBy?.acknowledgements ?? []],
-    get location() {
-      return origin.locate(path);
+  return [
+    {
+      id: [appliedBy?.id, kind, textAt(body, 'metadata', 'namespace'), textAt(body, 'metadata', 'name')]
+        .filter(Boolean)
+        .join('/'),
+      apiVersion,
+      kind,
+      body,
+      appliedBy,
+      declared: appliedBy?.declared,
+      declaration: appliedBy?.declaration,
+      acknowledgements: [
+        ...annotated(body),
+        ...(path.length === 0 ? commented(origin.source) : []),
+        ...(appliedBy?.acknowledgements ?? []),
+      ],
+      get location() {
+        return origin.locate(path);
+      },
+      locate: (...field) => origin.locate([...path, ...field]),
     },
-    locate: (...field) => origin.locate([...path, ...field]),
-  }];
+  ];
 }
 
 function annotated(body: Fields): Acknowledgement[] {
   return entriesOf(member(body, 'metadata', 'annotations'))
     .filter(([key]) => key.startsWith(ACKNOWLEDGED_ANNOTATION_PREFIX))
-    .map(([key, reason]) => ({ rule: key.slice(ACKNOWLEDGED_ANNOTATION_PREFIX.length), reason: typeof reason === 'string' ? reason : '' }));
+    .map(([key, reason]) => ({
+      rule: key.slice(ACKNOWLEDGED_ANNOTATION_PREFIX.length),
+      reason: typeof reason === 'string' ? reason : '',
+    }));
 }
 
 /** kubeadm's documents have no annotations, so there the same line is a comment. */
 function commented(source = ''): Acknowledgement[] {
   if (!source.includes(ACKNOWLEDGED_ANNOTATION_PREFIX)) return [];
   const start = `# ${ACKNOWLEDGED_ANNOTATION_PREFIX}`;
-  return source.split('\n').filter((line) => line.startsWith(start)).map((line) => {
-    const [rule, ...reason] = line.slice(start.length).split(':');
-    return { rule: rule.trim(), reason: reason.join(':').trim() };
-  });
+  return source
+    .split('\n')
+    .filter((line) => line.startsWith(start))
+    .map((line) => {
+      const [rule, ...reason] = line.slice(start.length).split(':');
+      return { rule: rule.trim(), reason: reason.join(':').trim() };
+    });
 }

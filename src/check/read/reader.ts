@@ -52,7 +52,10 @@ export class Reader {
   parseFile(file: string): Document[] | undefined {
     if (!this.parsed.has(file)) {
       const text = this.readText(file);
-      this.parsed.set(file, text === undefined ? undefined : this.attempt(file, () => requireContent(parseDocuments(text, file))));
+      this.parsed.set(
+        file,
+        text === undefined ? undefined : this.attempt(file, () => requireContent(parseDocuments(text, file))),
+      );
     }
     return this.parsed.get(file);
   }
@@ -61,7 +64,12 @@ export class Reader {
   addText(text: string, file: string, isNamed = true): void {
     this.attempt(file, () => {
       const documents = parseDocuments(text, file).filter(({ value }) => value !== null);
-      if (!isNamed && !documents.some(({ value }) => isTemplate(value) || isSavedTemplate(value) || [value].flat().some(isManifest))) return;
+      if (
+        !isNamed &&
+        !documents.some(({ value }) => isTemplate(value) || isSavedTemplate(value) || [value].flat().some(isManifest))
+      ) {
+        return;
+      }
       for (const document of requireContent(documents)) this.addDocument(document, file);
     });
   }
@@ -71,23 +79,34 @@ export class Reader {
   }
 
   finish(): Inputs {
-    const families = this.roots.map((root) => this.attempt(root.source.file, () => {
-      // Loops are expanded now, while a fault in one can still be laid to its file.
-      const family = [root, ...attachNestedStacks(this, root)];
-      for (const stack of family) for (const name of ['Conditions', 'Outputs'] as const) stack.section(name);
-      return family;
-    }) ?? []);
+    const families = this.roots.map(
+      (root) =>
+        this.attempt(root.source.file, () => {
+          // Loops are expanded now, while a fault in one can still be laid to its file.
+          const family = [root, ...attachNestedStacks(this, root)];
+          for (const stack of family) for (const name of ['Conditions', 'Outputs'] as const) stack.section(name);
+          return family;
+        }) ?? [],
+    );
     // A nested template that was also found by itself is read only with its parent's parameters.
-    const nestedFiles = new Set(families.flatMap((family) => family.slice(1).map(({ source }) => resolve(source.file))));
+    const nestedFiles = new Set(
+      families.flatMap((family) => family.slice(1).map(({ source }) => resolve(source.file))),
+    );
     const { stacks } = this.deployment;
-    for (const stack of families.filter(([root]) => root && !nestedFiles.has(resolve(root.source.file))).flat()) stacks.push(stack);
+    for (const stack of families.filter(([root]) => root && !nestedFiles.has(resolve(root.source.file))).flat()) {
+      stacks.push(stack);
+    }
     for (const stack of stacks) collectStack(stack, this.collected);
 
     for (const key of this.deployment.unusedParameters()) {
-      this.report({ location: { file: '--parameter' }, cause: `No template has a parameter ${quote(key)}.`, fix: 'Check its spelling.' });
+      this.report({
+        location: { file: '--parameter' },
+        cause: `No template has a parameter ${quote(key)}.`,
+        fix: 'Check its spelling.',
+      });
     }
     const { resources, manifests } = this.collected;
-    makeIdsUnique(resources, ({ path, stack, id }) => path === undefined ? `${stack}:${id}` : path);
+    makeIdsUnique(resources, ({ path, stack, id }) => (path === undefined ? `${stack}:${id}` : path));
     makeIdsUnique(manifests, ({ location, id }) => `${location.file}:${id}`);
     return this.collected;
   }
@@ -98,11 +117,13 @@ export class Reader {
     if (isSavedTemplate(value)) return this.addTemplate({ file, document: templateBodyOf(document) });
 
     const locate = (path: Path) => ({ file, line: document.lineOf(path) });
-    const reject = (path: Path) => this.report({
-      location: locate(path),
-      cause: 'This is neither a CloudFormation template, which has Resources, nor a Kubernetes or kubeadm object, which has apiVersion and kind.',
-      fix: 'Add what is missing, or leave the file out.',
-    });
+    const reject = (path: Path) =>
+      this.report({
+        location: locate(path),
+        cause:
+          'This is neither a CloudFormation template, which has Resources, nor a Kubernetes or kubeadm object, which has apiVersion and kind.',
+        fix: 'Add what is missing, or leave the file out.',
+      });
     for (const manifest of manifestsIn(value, { locate, source, reject })) this.collected.manifests.push(manifest);
   }
 
@@ -110,9 +131,13 @@ export class Reader {
     try {
       return action();
     } catch (error) {
-      if (error instanceof BadInput) this.report(error.in(file));
-      else if (error instanceof PerimeterError) this.report({ location: { file }, cause: error.refusal.problem, fix: error.refusal.fix });
-      else throw error;
+      if (error instanceof BadInput) {
+        this.report(error.in(file));
+      } else if (error instanceof PerimeterError) {
+        this.report({ location: { file }, cause: error.refusal.problem, fix: error.refusal.fix });
+      } else {
+        throw error;
+      }
       return undefined;
     }
   }
@@ -144,5 +169,9 @@ function templateBodyOf(saved: Document): Document {
     throw new BadInput(`TemplateBody, line ${error.line ?? 1}: ${error.message}`, error.fix, lineOf([]));
   }
   if (isRaw(value) && isTemplate(value)) return { value, lineOf };
-  throw new BadInput('TemplateBody is not a template with Resources.', 'Save the whole output of "aws cloudformation get-template".', lineOf([]));
+  throw new BadInput(
+    'TemplateBody is not a template with Resources.',
+    'Save the whole output of "aws cloudformation get-template".',
+    lineOf([]),
+  );
 }

@@ -25,9 +25,18 @@ export function isFields(value: Value | undefined): value is Fields {
 /** Equal for two values that are surely the same. Scalars compare as text, as they do in CloudFormation. */
 export function identityOf(value: Value | undefined): string {
   if (value instanceof Unknown) return value.identity;
-  if (value instanceof Reference) return `<${value.resource.stack}.${value.resource.logicalId}.${value.attribute ?? 'Ref'}>`;
+  if (value instanceof Reference) {
+    return `<${value.resource.stack}.${value.resource.logicalId}.${value.attribute ?? 'Ref'}>`;
+  }
   if (isList(value)) return shortened(`[${value.map(identityOf).join()}]`);
-  if (isFields(value)) return shortened(`{${Object.keys(value).sort().map((key) => `${JSON.stringify(key)}:${identityOf(value[key])}`).join()}}`);
+  if (isFields(value)) {
+    return shortened(
+      `{${Object.keys(value)
+        .sort()
+        .map((key) => `${JSON.stringify(key)}:${identityOf(value[key])}`)
+        .join()}}`,
+    );
+  }
   return isScalar(value) ? shortened(JSON.stringify(String(value))) : 'null';
 }
 
@@ -46,20 +55,27 @@ export function reasonOf(value: Opaque): string {
 /** The result of a function that cannot be evaluated, for the first reason found in its arguments. */
 export function computed(fn: string, args: readonly Value[], reason?: string): Computed {
   const opaque = args.flat().find(isOpaque);
-  return new Computed(reason ?? (opaque ? reasonOf(opaque) : `${fn} has arguments that it does not take`), fn + identityOf(args), fn, args);
+  return new Computed(
+    reason ?? (opaque ? reasonOf(opaque) : `${fn} has arguments that it does not take`),
+    fn + identityOf(args),
+    fn,
+    args,
+  );
 }
 
 /** One of several values; that value itself if they are all the same. */
 export function oneOf(reason: string, identity: string, candidates: readonly (Value | undefined)[]): Value | undefined {
   if (new Set(candidates.map(identityOf)).size === 1) return candidates[0];
-  const flat = candidates.flatMap((candidate) => candidate instanceof Unknown && candidate.candidates || [candidate ?? null]);
+  const flat = candidates.flatMap(
+    (candidate) => (candidate instanceof Unknown && candidate.candidates) || [candidate ?? null],
+  );
   const distinct = [...new Map(flat.map((value) => [identityOf(value), value])).values()];
   return new Unknown(reason, identity + identityOf(candidates.map((candidate) => candidate ?? null)), distinct);
 }
 
 /** The pieces of joined text; of any other value, the value itself. */
 export function partsOf<Whole>(value: Whole): readonly (Whole | string | Opaque)[] {
-  return value instanceof Unknown && value.parts || [value];
+  return (value instanceof Unknown && value.parts) || [value];
 }
 
 /** Pieces of text end to end. */
@@ -70,7 +86,9 @@ export function concatenate(pieces: readonly (Scalar | Opaque)[]): string | Opaq
     for (const part of partsOf(piece)) {
       const next = isOpaque(part) ? part : String(part);
       length += typeof next === 'string' ? next.length : LONGEST_IDENTITY;
-      if (length > EVALUATION_LIMITS.textLength) return new Unknown('a joined text is too long to evaluate', `Fn::Join${identityOf(pieces)}`);
+      if (length > EVALUATION_LIMITS.textLength) {
+        return new Unknown('a joined text is too long to evaluate', `Fn::Join${identityOf(pieces)}`);
+      }
       if (typeof next === 'string' && typeof parts.at(-1) === 'string') parts[parts.length - 1] += next;
       else if (next !== '') parts.push(next);
     }

@@ -8,7 +8,10 @@ import { quote } from '../../core/text';
 /** kubectl and CloudFormation read YAML 1.1, where `yes` is a boolean, but leave dates and 12:30 as text. */
 const OPTIONS = {
   version: '1.1',
-  customTags: (tags: Tags) => tags.filter((tag) => typeof tag !== 'string' && tag.format !== 'TIME' && /:(map|seq|str|null|bool|int|float)$/.test(tag.tag)),
+  customTags: (tags: Tags) =>
+    tags.filter(
+      (tag) => typeof tag !== 'string' && tag.format !== 'TIME' && /:(map|seq|str|null|bool|int|float)$/.test(tag.tag),
+    ),
   resolveKnownTags: false,
   // The library's check takes quadratic time.
   uniqueKeys: false,
@@ -20,7 +23,11 @@ export function parseYaml(text: string): Document[] {
   const converter = new Converter(lineAt);
   const documents: Document[] = [];
   let start = 0;
-  for (const { errors: [error], contents, range } of new Composer(OPTIONS).compose(tokensOf(text, lineAt))) {
+  for (const {
+    errors: [error],
+    contents,
+    range,
+  } of new Composer(OPTIONS).compose(tokensOf(text, lineAt))) {
     if (error) throw syntaxFault(text, error.message, lineAt(error.pos[0]));
     const root: Position = { offset: contents?.range[0] ?? start };
     const value = converter.convert(contents, root, 1);
@@ -37,12 +44,18 @@ function* tokensOf(text: string, lineAt: (offset: number) => number): Generator<
   for (const lexeme of new Lexer().lex(text)) {
     for (const token of parser.next(lexeme)) {
       // The library would go on to describe every later fault too.
-      if (token.type === 'error') throw syntaxFault(text, `${token.message} ${quote(token.source)}`, lineAt(token.offset));
+      if (token.type === 'error') {
+        throw syntaxFault(text, `${token.message} ${quote(token.source)}`, lineAt(token.offset));
+      }
       yield token;
       count = 0;
     }
     if (++count > LIMITS.yamlTokens) {
-      throw new BadInput(`A document has more than the limit of ${LIMITS.yamlTokens} words and symbols.`, 'Split it with ---, or save it as JSON.', lineAt(parser.offset));
+      throw new BadInput(
+        `A document has more than the limit of ${LIMITS.yamlTokens} words and symbols.`,
+        'Split it with ---, or save it as JSON.',
+        lineAt(parser.offset),
+      );
     }
     // The stack also holds the document and the current scalar.
     if (parser.stack.length > LIMITS.nesting + 2) throw tooDeep(lineAt(parser.offset));
@@ -54,7 +67,10 @@ function* tokensOf(text: string, lineAt: (offset: number) => number): Generator<
 const TELLTALES: readonly [RegExp, string][] = [
   [/^```/m, 'It has a Markdown code fence; remove the lines of ```.'],
   [/^ *\u00a0|[:-]\u00a0/m, 'It has no-break spaces, as text from a web page does; replace them with plain ones.'],
-  [/\.(Values|Release)\./, 'It looks like a Helm template. Render it first: helm template CHART | kube-perimeter check -'],
+  [
+    /\.(Values|Release)\./,
+    'It looks like a Helm template. Render it first: helm template CHART | kube-perimeter check -',
+  ],
 ];
 
 function syntaxFault(text: string, message: string, line: number): BadInput {
@@ -90,20 +106,26 @@ class Converter {
     // An alias inside its own anchor then finds nothing.
     if (node.anchor) this.anchors.delete(node.anchor);
     const value = withTag(node.tag, this.content(node, position, depth));
-    if (node.anchor) this.anchors.set(node.anchor, { value, size: this.values - valuesBefore, height: this.deepest - depth });
+    if (node.anchor) {
+      this.anchors.set(node.anchor, { value, size: this.values - valuesBefore, height: this.deepest - depth });
+    }
     this.deepest = Math.max(this.deepest, deepestBefore);
     return value;
   }
 
   private content(node: ParsedNode, position: Position, depth: number): unknown {
     if (isScalar(node)) this.values += Math.floor(node.source.length / CHARACTERS_PER_VALUE);
-    if (isScalar(node)) return typeof node.value === 'number' && !Number.isFinite(node.value) ? node.source : node.value;
-    const members = position.members = new Map<string | number, Position>();
+    if (isScalar(node)) {
+      return typeof node.value === 'number' && !Number.isFinite(node.value) ? node.source : node.value;
+    }
+    const members = (position.members = new Map<string | number, Position>());
     if (isMap(node)) return this.mapping(node, members, depth);
-    return !isSeq(node) ? null : node.items.map((item, index) => {
-      members.set(index, { offset: item.range[0] });
-      return this.convert(item, members.get(index)!, depth + 1);
-    });
+    return !isSeq(node)
+      ? null
+      : node.items.map((item, index) => {
+          members.set(index, { offset: item.range[0] });
+          return this.convert(item, members.get(index)!, depth + 1);
+        });
   }
 
   private mapping(node: YAMLMap.Parsed, members: Map<string | number, Position>, depth: number): Raw {
@@ -125,7 +147,9 @@ class Converter {
         this.merge(value, merged, fields, position);
         continue;
       }
-      if (fields.has(key) && !isDeepStrictEqual(fields.get(key), value)) throw repeatedKey(quote(key), this.lineAt(position.offset));
+      if (fields.has(key) && !isDeepStrictEqual(fields.get(key), value)) {
+        throw repeatedKey(quote(key), this.lineAt(position.offset));
+      }
       fields.set(key, value);
       members.set(key, position);
     }
@@ -134,7 +158,12 @@ class Converter {
   }
 
   /** YAML lets a key that is written earlier win over a merge, and kubectl lets the merge win. */
-  private merge(sources: unknown, merged: Map<string, unknown>, written: ReadonlyMap<string, unknown>, { offset }: Position): void {
+  private merge(
+    sources: unknown,
+    merged: Map<string, unknown>,
+    written: ReadonlyMap<string, unknown>,
+    { offset }: Position,
+  ): void {
     // In a list of merges, the first wins for both.
     for (const [key, value] of new Map([sources].flat().reverse().flatMap(entriesOf))) {
       const earlier = written.has(key) ? written : merged;
@@ -163,7 +192,11 @@ class Converter {
     this.deepest = Math.max(this.deepest, depth + anchored.height);
     if (this.deepest > LIMITS.nesting + 1) throw tooDeep(this.lineAt(offset));
     if (this.aliased > LIMITS.expandedValues) {
-      throw new BadInput(`Aliases expand to more than the limit of ${LIMITS.expandedValues} values.`, 'Use fewer aliases of aliases.', this.lineAt(offset));
+      throw new BadInput(
+        `Aliases expand to more than the limit of ${LIMITS.expandedValues} values.`,
+        'Use fewer aliases of aliases.',
+        this.lineAt(offset),
+      );
     }
     return anchored.value;
   }

@@ -21,7 +21,14 @@ function changeJson(change: Change): object {
   return { kind, review: needsReview(change), resource: subject.id, port, message, fix, file, line };
 }
 
-function endpointDiffJson({ endpoint: { subject, kind, port }, status, before, after, gained, lost }: EndpointDiff): object {
+function endpointDiffJson({
+  endpoint: { subject, kind, port },
+  status,
+  before,
+  after,
+  gained,
+  lost,
+}: EndpointDiff): object {
   return {
     id: subject.id,
     kind,
@@ -35,5 +42,10 @@ function endpointDiffJson({ endpoint: { subject, kind, port }, status, before, a
 }
 
 function differenceJson({ addresses, named, tlsVersions, ciphers }: EndpointDiff['gained']): object {
-  return { sources: addresses.toStrings(), namedSources: named.map(({ kind, name }) => ({ kind, name })), tlsVersions, ciphers };
+  return {
+    sources: addresses.toStrings(),
+    namedSources: named.map(({ kind, name }) => ({ kind, name })),
+    tlsVersions,
+    ciphers,
+  };
 }

@@ -10,14 +10,27 @@ export function diffHeadline({ verdict, changes, findings }: DiffResult): string
   if (verdict === 'harmless') return 'No review needed: nothing gets wider or weaker.';
   const errors = findings.added.filter(isFailure).length;
   const reasons = new Set(changes.filter(needsReview).map(({ kind }): string => CHANGE_KINDS[kind].label));
-  return `Review needed: ${[...reasons, ...errors > 0 ? [counted(errors, 'new error')] : []].join(', ')}.`;
+  return `Review needed: ${[...reasons, ...(errors > 0 ? [counted(errors, 'new error')] : [])].join(', ')}.`;
 }
 
 /** One sentence with the counts. */
 export function diffCounts({ endpoints, findings }: DiffResult): string {
-  const nonZero = (counts: [string, number][]) => counts.filter(([, count]) => count > 0).map(([word, count]) => `${count} ${word}`).join(', ');
-  const statuses = nonZero(['changed', 'added', 'removed', 'unchanged'].map((word) => [word, endpoints.filter(({ status }) => status === word).length]));
-  const found = nonZero([['new', findings.added.length], ['resolved', findings.resolved.length], ['as before', findings.kept]]);
+  const nonZero = (counts: [string, number][]) =>
+    counts
+      .filter(([, count]) => count > 0)
+      .map(([word, count]) => `${count} ${word}`)
+      .join(', ');
+  const statuses = nonZero(
+    ['changed', 'added', 'removed', 'unchanged'].map((word) => [
+      word,
+      endpoints.filter(({ status }) => status === word).length,
+    ]),
+  );
+  const found = nonZero([
+    ['new', findings.added.length],
+    ['resolved', findings.resolved.length],
+    ['as before', findings.kept],
+  ]);
   return `Endpoints: ${statuses || 'none'}. Findings: ${found || 'none'}.`;
 }
 
@@ -27,6 +40,7 @@ export interface MergedChange extends Change {
 }
 
 export function mergedChanges(changes: readonly Change[]): MergedChange[] {
-  return [...groupBy(changes, ({ subject, kind, message }) => [subject.id, kind, message].join('\n')).values()]
-    .map((same) => ({ ...same[0], ports: same.flatMap(({ port }) => port ?? []) }));
+  return [...groupBy(changes, ({ subject, kind, message }) => [subject.id, kind, message].join('\n')).values()].map(
+    (same) => ({ ...same[0], ports: same.flatMap(({ port }) => port ?? []) }),
+  );
 }

@@ -29,7 +29,15 @@ export function endpointJson({ subject, kind, port, exposure, sources, unknowns,
   };
 }
 
-export function findingJson({ rule, severity, subject, message, fix, location: { file, line }, acknowledged }: Finding): object {
+export function findingJson({
+  rule,
+  severity,
+  subject,
+  message,
+  fix,
+  location: { file, line },
+  acknowledged,
+}: Finding): object {
   return { rule, severity, resource: subject.id, message, fix, file, line, acknowledged };
 }
 

@@ -18,8 +18,11 @@ interface Result {
 }
 
 export function checkSarif(result: CheckResult): string {
-  const errors = result.model.inputs.problems
-    .map(({ location, cause, fix }) => ({ level: 'error', message: messageOf(cause, fix), locations: [locationOf(location)] }));
+  const errors = result.model.inputs.problems.map(({ location, cause, fix }) => ({
+    level: 'error',
+    message: messageOf(cause, fix),
+    locations: [locationOf(location)],
+  }));
   const warnings = foundNothing(result) ? [{ level: 'warning', message: messageOf(summaryOf(result)) }] : [];
   return sarifLog(findingRules(), result.findings.map(findingResult), [...errors, ...warnings]);
 }
@@ -30,23 +33,40 @@ export function diffSarif({ changes, findings, notes }: DiffResult): string {
     id: `diff/${kind}`,
     shortDescription: { text: summary },
     fullDescription: { text: summary },
-    help: { text: `${summary} ${review ? 'Confirm that this is meant before the change is deployed.' : 'This needs no review.'}` },
+    help: {
+      text: `${summary} ${review ? 'Confirm that this is meant before the change is deployed.' : 'This needs no review.'}`,
+    },
     defaultConfiguration: { level: review ? 'error' : 'note' },
   }));
   const results = [...changes.map(changeResult), ...findings.added.map(findingResult)];
-  return sarifLog([...changeRules, ...findingRules()], results, notes.map((note) => ({ level: 'note', message: messageOf(note) })));
+  return sarifLog(
+    [...changeRules, ...findingRules()],
+    results,
+    notes.map((note) => ({ level: 'note', message: messageOf(note) })),
+  );
 }
 
-function sarifLog(rules: readonly { id: string }[], results: readonly Result[], notifications: readonly { level: string }[]): string {
+function sarifLog(
+  rules: readonly { id: string }[],
+  results: readonly Result[],
+  notifications: readonly { level: string }[],
+): string {
   const indexes = new Map(rules.map(({ id }, index) => [id, index]));
   return jsonText({
     $schema: SCHEMA,
     version: '2.1.0',
-    runs: [{
-      tool: { driver: { name: 'kube-perimeter', rules } },
-      invocations: [{ executionSuccessful: notifications.every(({ level }) => level !== 'error'), toolExecutionNotifications: notifications }],
-      results: results.map((result) => ({ ...result, ruleIndex: indexes.get(result.ruleId) })),
-    }],
+    runs: [
+      {
+        tool: { driver: { name: 'kube-perimeter', rules } },
+        invocations: [
+          {
+            executionSuccessful: notifications.every(({ level }) => level !== 'error'),
+            toolExecutionNotifications: notifications,
+          },
+        ],
+        results: results.map((result) => ({ ...result, ruleIndex: indexes.get(result.ruleId) })),
+      },
+    ],
   });
 }
 
@@ -87,12 +107,19 @@ function changeResult(change: Change): Result {
 
 /** Even in plain text, SARIF reads brackets as a link and braces as a placeholder. */
 function messageOf(text: string, fix?: string): { text: string } {
-  return { text: printable(fix ? `${text} Fix: ${fix}` : text).replace(/[\\[\]]/g, '\\$&').replace(/[{}]/g, '$&$&') };
+  return {
+    text: printable(fix ? `${text} Fix: ${fix}` : text)
+      .replace(/[\\[\]]/g, '\\$&')
+      .replace(/[{}]/g, '$&$&'),
+  };
 }
 
 function locationOf({ file, line }: Location, subject?: Subject): object {
   return {
-    physicalLocation: { artifactLocation: { uri: uriOf(file) }, region: line === undefined ? undefined : { startLine: line } },
+    physicalLocation: {
+      artifactLocation: { uri: uriOf(file) },
+      region: line === undefined ? undefined : { startLine: line },
+    },
     logicalLocations: subject && [{ fullyQualifiedName: printable(subject.id), kind: 'resource' }],
   };
 }

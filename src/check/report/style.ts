@@ -21,14 +21,25 @@ export function paint(text: string, color: Color | undefined, style: Style): str
 }
 
 /** Aligned columns under a heading. */
-export function columns(heading: readonly string[], rows: readonly (readonly (string | Cell)[])[], style: Style): string[] {
-  const cells = [heading.map((text): Cell => ({ lines: [text], color: 'bold' })), ...rows]
-    .map((row) => row.map((cell): Cell => typeof cell === 'string' ? { lines: [cell] } : cell));
-  const widths = heading.map((_, column) => cells.reduce((widest, row) => Math.max(widest, ...row[column].lines.map(widthOf)), 0));
-  return cells.flatMap((row) => Array.from({ length: Math.max(...row.map(({ lines }) => lines.length)) }, (_, line) => row
-    .map(({ lines, color }, column) => padded(lines[line], widths[column], color, style))
-    .join('  ')
-    .trimEnd()));
+export function columns(
+  heading: readonly string[],
+  rows: readonly (readonly (string | Cell)[])[],
+  style: Style,
+): string[] {
+  const cells = [heading.map((text): Cell => ({ lines: [text], color: 'bold' })), ...rows].map((row) =>
+    row.map((cell): Cell => (typeof cell === 'string' ? { lines: [cell] } : cell)),
+  );
+  const widths = heading.map((_, column) =>
+    cells.reduce((widest, row) => Math.max(widest, ...row[column].lines.map(widthOf)), 0),
+  );
+  return cells.flatMap((row) =>
+    Array.from({ length: Math.max(...row.map(({ lines }) => lines.length)) }, (_, line) =>
+      row
+        .map(({ lines, color }, column) => padded(lines[line], widths[column], color, style))
+        .join('  ')
+        .trimEnd(),
+    ),
+  );
 }
 
 function padded(text: string | undefined, width: number, color: Color | undefined, style: Style): string {

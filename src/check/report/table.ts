@@ -9,7 +9,12 @@ import { Endpoint, Exposure } from '../model/endpoint';
 import { Severity } from '../rules/rule';
 
 const MOST_SOURCE_LINES = 12;
-const EXPOSURE_COLORS: Record<Exposure, Color> = { private: 'green', allowlist: 'cyan', internet: 'red', unknown: 'yellow' };
+const EXPOSURE_COLORS: Record<Exposure, Color> = {
+  private: 'green',
+  allowlist: 'cyan',
+  internet: 'red',
+  unknown: 'yellow',
+};
 const SEVERITY_COLORS: Record<Severity, Color> = { error: 'red', warning: 'yellow', note: 'cyan' };
 
 /** The report for people: the endpoints, the findings, then the counts. */
@@ -19,31 +24,48 @@ export function tableReport(result: CheckResult, style: Style): string {
     ...result.findings.map((finding) => findingLines(finding, style)),
     [paint(summaryOf(result), 'bold', style)],
   ];
-  return `${blocks.filter((lines) => lines.length > 0).map((lines) => lines.join('\n')).join('\n\n')}\n`;
+  return `${blocks
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join('\n'))
+    .join('\n\n')}\n`;
 }
 
 function endpointTable(endpoints: readonly Endpoint[], style: Style): string[] {
   if (endpoints.length === 0) return [];
-  return columns(['ENDPOINT', 'KIND', 'PORT', 'EXPOSURE', 'WHO CAN REACH IT', 'TLS'], endpoints.map((endpoint) => [
-    endpoint.subject.id,
-    endpoint.kind,
-    String(endpoint.port ?? '?'),
-    { lines: [endpoint.exposure], color: EXPOSURE_COLORS[endpoint.exposure] },
-    { lines: sourceLines(endpoint) },
-    tlsText(endpoint),
-  ]), style);
+  return columns(
+    ['ENDPOINT', 'KIND', 'PORT', 'EXPOSURE', 'WHO CAN REACH IT', 'TLS'],
+    endpoints.map((endpoint) => [
+      endpoint.subject.id,
+      endpoint.kind,
+      String(endpoint.port ?? '?'),
+      { lines: [endpoint.exposure], color: EXPOSURE_COLORS[endpoint.exposure] },
+      { lines: sourceLines(endpoint) },
+      tlsText(endpoint),
+    ]),
+    style,
+  );
 }
 
 function sourceLines(endpoint: Endpoint): string[] {
   const texts = sourceTexts(endpoint);
-  const shown = texts.length > MOST_SOURCE_LINES
-    ? [...texts.slice(0, MOST_SOURCE_LINES - 1), `and ${texts.length - MOST_SOURCE_LINES + 1} more (--format json lists all)`]
-    : texts;
+  const shown =
+    texts.length > MOST_SOURCE_LINES
+      ? [
+          ...texts.slice(0, MOST_SOURCE_LINES - 1),
+          `and ${texts.length - MOST_SOURCE_LINES + 1} more (--format json lists all)`,
+        ]
+      : texts;
   return endpoint.unknowns.length > 0 && !['unknown', 'anyone'].includes(texts[0]) ? [...shown, '(not exact)'] : shown;
 }
 
-export function findingLines({ rule, severity, subject, location, message, fix, acknowledged }: Finding, style: Style): string[] {
-  const label = acknowledged === undefined ? paint(severity, SEVERITY_COLORS[severity], style) : paint('acknowledged', 'dim', style);
+export function findingLines(
+  { rule, severity, subject, location, message, fix, acknowledged }: Finding,
+  style: Style,
+): string[] {
+  const label =
+    acknowledged === undefined
+      ? paint(severity, SEVERITY_COLORS[severity], style)
+      : paint('acknowledged', 'dim', style);
   return [
     `${label} [${rule}] ${paint(subject.id, 'bold', style)} ${paint(`(${locationText(location)})`, 'dim', style)}`,
     `  ${printable(message)}`,

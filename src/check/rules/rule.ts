@@ -2,7 +2,8 @@ import { Model } from '../model';
 import { Location, Subject } from '../read/inputs';
 
 export type Severity = 'error' | 'warning' | 'note';
-export type RuleGroup = 'Exposed' | 'Locked out' | 'Weak TLS' | 'Will not deploy' | 'Silently ignored' | 'kubeadm' | 'Unknown';
+export type RuleGroup =
+  'Exposed' | 'Locked out' | 'Weak TLS' | 'Will not deploy' | 'Silently ignored' | 'kubeadm' | 'Unknown';
 
 /** What a rule found. */
 export interface Violation {

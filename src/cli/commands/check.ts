@@ -22,20 +22,30 @@ interface CheckOptions {
 const DEFAULTS: CheckOptions = { format: Object.keys(CHECK_FORMATS)[0], failOn: 'error' };
 
 export function addCheckCommand(program: Command, terminal: Terminal): void {
-  program.command('check')
+  program
+    .command('check')
     .summary('show who can reach each endpoint, and what is wrong')
-    .description('Shows who can reach each endpoint, and what is wrong. Reads cdk.out folders, CloudFormation templates, '
-      + 'Kubernetes manifests and kubeadm files, in JSON or YAML. Uses no network and no credentials.')
+    .description(
+      'Shows who can reach each endpoint, and what is wrong. Reads cdk.out folders, CloudFormation templates, ' +
+        'Kubernetes manifests and kubeadm files, in JSON or YAML. Uses no network and no credentials.',
+    )
     .argument('[path...]', `files, folders, or - for standard input (default: ${DEFAULT_PATH})`)
     .addOption(formatOption(Object.keys(CHECK_FORMATS)))
     .addOption(parameterOption())
-    .addOption(option('--fail-on <severity>', 'the least severity that gives status 1').choices(SEVERITIES).default(DEFAULTS.failOn))
+    .addOption(
+      option('--fail-on <severity>', 'the least severity that gives status 1')
+        .choices(SEVERITIES)
+        .default(DEFAULTS.failOn),
+    )
     .option('--allow-empty', 'give status 0, not 2, when the files hold nothing to check')
-    .addHelpText('after', `
+    .addHelpText(
+      'after',
+      `
 Examples:
   cdk synth --quiet && kube-perimeter check
   kube-perimeter check template.yaml --parameter OfficeCidr=44.10.20.0/24
-  helm template ./chart | kube-perimeter check -`)
+  helm template ./chart | kube-perimeter check -`,
+    )
     .action((paths: string[], options: CheckOptions) => checkPaths(paths, terminal, options));
 }
 
@@ -58,9 +68,13 @@ function defaultPath(): string {
 function statusOf(result: CheckResult, { failOn, allowEmpty }: CheckOptions, terminal: Terminal): number {
   if (result.model.inputs.problems.length > 0) return EXIT.unusable;
   if (foundNothing(result) && !allowEmpty) {
-    terminal.err('There is nothing to check, which is not a pass. Check the paths, or give --allow-empty if that is expected.\n');
+    terminal.err(
+      'There is nothing to check, which is not a pass. Check the paths, or give --allow-empty if that is expected.\n',
+    );
     return EXIT.unusable;
   }
   const failing = SEVERITIES.slice(0, SEVERITIES.indexOf(failOn) + 1);
-  return result.findings.some(({ severity, acknowledged }) => acknowledged === undefined && failing.includes(severity)) ? EXIT.failed : EXIT.passed;
+  return result.findings.some(({ severity, acknowledged }) => acknowledged === undefined && failing.includes(severity))
+    ? EXIT.failed
+    : EXIT.passed;
 }

@@ -18,10 +18,13 @@ interface DeployerOptions {
 }
 
 export function addDeployerIpCommand(program: Command, terminal: Terminal): void {
-  program.command('deployer-ip')
+  program
+    .command('deployer-ip')
     .summary('store your public address for Allowlist.deployer()')
-    .description('Stores the public address of this machine, or those given, in CDK context, where Allowlist.deployer() reads it. '
-      + 'It replaces what was stored before.')
+    .description(
+      'Stores the public address of this machine, or those given, in CDK context, where Allowlist.deployer() reads it. ' +
+        'It replaces what was stored before.',
+    )
     .argument('[address...]', 'addresses or ranges to store; with any, no service is asked')
     .option('--url <url>', 'a service that answers with the address of whoever asks', DEFAULT_SERVICE)
     .option('--file <path>', `the context file (default: ${CONTEXT_FILE})`)
@@ -32,19 +35,28 @@ export function addDeployerIpCommand(program: Command, terminal: Terminal): void
       const before = [readJsonObject(target)[DEPLOYER_CONTEXT_KEY] ?? []].flat().join(', ');
       storeContext(target, DEPLOYER_CONTEXT_KEY, texts);
       const now = texts.join(', ');
-      terminal.out(`${printable(`Stored ${now} in ${target}${before && before !== now ? `, in place of ${before}` : ''}.`)}\n`);
+      terminal.out(
+        `${printable(`Stored ${now} in ${target}${before && before !== now ? `, in place of ${before}` : ''}.`)}\n`,
+      );
     });
 }
 
 /** Refuses a place where CDK would never read the address. */
 function usableContextFile(given: string | undefined): string {
   const file = given ?? CONTEXT_FILE;
-  const refuse = (problem: string, fix: string) => new PerimeterError('context-file-unusable', { where: file, problem, fix });
+  const refuse = (problem: string, fix: string) =>
+    new PerimeterError('context-file-unusable', { where: file, problem, fix });
   if (given === undefined && !existsSync(SETTINGS_FILE)) {
-    throw refuse(`There is no ${SETTINGS_FILE} here, so CDK would not read it.`, 'Run this in the folder of your CDK app, or give --file.');
+    throw refuse(
+      `There is no ${SETTINGS_FILE} here, so CDK would not read it.`,
+      'Run this in the folder of your CDK app, or give --file.',
+    );
   }
   if (settingBeside(file, DEPLOYER_CONTEXT_KEY) !== undefined) {
-    throw refuse(`${SETTINGS_FILE} sets "${DEPLOYER_CONTEXT_KEY}", and wins over this file.`, `Change or remove the key in ${SETTINGS_FILE}.`);
+    throw refuse(
+      `${SETTINGS_FILE} sets "${DEPLOYER_CONTEXT_KEY}", and wins over this file.`,
+      `Change or remove the key in ${SETTINGS_FILE}.`,
+    );
   }
   return file;
 }
@@ -59,11 +71,12 @@ function requirePublic(cidr: Cidr): string {
 }
 
 async function ownAddress(url: string): Promise<Cidr> {
-  const refuse = (problem: string) => new PerimeterError('address-lookup-failed', {
-    where: url,
-    problem,
-    fix: `Try another service with --url, or give the address: ${WHERE} ADDRESS`,
-  });
+  const refuse = (problem: string) =>
+    new PerimeterError('address-lookup-failed', {
+      where: url,
+      problem,
+      fix: `Try another service with --url, or give the address: ${WHERE} ADDRESS`,
+    });
   let answer: string;
   try {
     answer = (await answerOf(url)).trim();

@@ -22,35 +22,55 @@ interface DiffOptions {
 }
 
 export function addDiffCommand(program: Command, terminal: Terminal): void {
-  program.command('diff')
+  program
+    .command('diff')
     .summary('show what a change does to access')
-    .description('Shows who gains and loses access between OLD and NEW, and what will be replaced, fail or have no effect. '
-      + 'Each side is anything that check reads, or the saved output of "aws cloudformation get-template".')
+    .description(
+      'Shows who gains and loses access between OLD and NEW, and what will be replaced, fail or have no effect. ' +
+        'Each side is anything that check reads, or the saved output of "aws cloudformation get-template".',
+    )
     .argument('<old>', 'a file, a folder, or - for standard input')
     .argument('<new>', 'the same, after the change')
     .addOption(formatOption(Object.keys(DIFF_FORMATS)))
-    .option('--keep <address>', 'an address or range that must not lose access; repeatable (default: the stored deployer address)',
-      (text, earlier?: readonly string[] | false) => repeatable(text, earlier || []))
+    .option(
+      '--keep <address>',
+      'an address or range that must not lose access; repeatable (default: the stored deployer address)',
+      (text, earlier?: readonly string[] | false) => repeatable(text, earlier || []),
+    )
     .option('--no-keep', 'let the stored deployer address lose access')
     .addOption(parameterOption())
-    .addOption(option('--old-parameter <[stack:]key=value>', 'the same, for OLD only').argParser(parameterOption().parseArg!))
+    .addOption(
+      option('--old-parameter <[stack:]key=value>', 'the same, for OLD only').argParser(parameterOption().parseArg!),
+    )
     .option('--allow-empty', 'give status 0, not 2, when neither side holds anything to compare')
-    .addHelpText('after', `
+    .addHelpText(
+      'after',
+      `
 Examples:
   kube-perimeter diff base/cdk.out cdk.out --format markdown
   aws cloudformation get-template --stack-name Cluster | kube-perimeter diff - cdk.out
 
-Exit status: 0 no change or only narrowing, 1 a reviewer must look, 2 unusable input or arguments.`)
-    .action((oldPath: string, newPath: string, options: DiffOptions) => terminal.exit(compare(oldPath, newPath, options, terminal)));
+Exit status: 0 no change or only narrowing, 1 a reviewer must look, 2 unusable input or arguments.`,
+    )
+    .action((oldPath: string, newPath: string, options: DiffOptions) =>
+      terminal.exit(compare(oldPath, newPath, options, terminal)),
+    );
 }
 
 function compare(oldPath: string, newPath: string, options: DiffOptions, terminal: Terminal): number {
   if (oldPath === STANDARD_INPUT && newPath === STANDARD_INPUT) {
-    throw new PerimeterError('file-unreadable', { where: '(standard input)', problem: 'It cannot be both sides.', fix: 'Save one side to a file.' });
+    throw new PerimeterError('file-unreadable', {
+      where: '(standard input)',
+      problem: 'It cannot be both sides.',
+      fix: 'Save one side to a file.',
+    });
   }
-  const keep = options.keep === undefined ? storedDeployer(newPath) : (options.keep || []).map((text) => parseCidr(text, '--keep'));
+  const keep =
+    options.keep === undefined
+      ? storedDeployer(newPath)
+      : (options.keep || []).map((text) => parseCidr(text, '--keep'));
   const sides = readSides({
-    before: { path: oldPath, parameters: new Map([...options.parameter ?? [], ...options.oldParameter ?? []]) },
+    before: { path: oldPath, parameters: new Map([...(options.parameter ?? []), ...(options.oldParameter ?? [])]) },
     after: { path: newPath, parameters: options.parameter },
   });
   // What is missing from one side would read as a change, so there is no report.
@@ -62,7 +82,9 @@ function compare(oldPath: string, newPath: string, options: DiffOptions, termina
 
   const result = diff(sides, keep);
   if (result.changes.length === 0 && foundNothing(result.before) && foundNothing(result.after) && !options.allowEmpty) {
-    terminal.err('Neither side has an endpoint or a kubeadm configuration. Check the paths, or give --allow-empty if that is expected.\n');
+    terminal.err(
+      'Neither side has an endpoint or a kubeadm configuration. Check the paths, or give --allow-empty if that is expected.\n',
+    );
     return EXIT.unusable;
   }
   terminal.out(DIFF_FORMATS[options.format](result, terminal));

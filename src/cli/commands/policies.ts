@@ -2,7 +2,16 @@ import type { Command } from 'commander';
 import { JSON_VERSION, jsonText } from '../../check/report/json';
 import { columns } from '../../check/report/style';
 import { LOAD_BALANCER_NAMES, LoadBalancerType } from '../../core/load-balancing';
-import { matchingPolicies, policiesFor, selectPolicy, TLS_VERSIONS, TlsPolicyFacts, TlsRequirements, TlsVersion, weakCiphers } from '../../core/tls';
+import {
+  matchingPolicies,
+  policiesFor,
+  selectPolicy,
+  TLS_VERSIONS,
+  TlsPolicyFacts,
+  TlsRequirements,
+  TlsVersion,
+  weakCiphers,
+} from '../../core/tls';
 import { formatOption, option, repeatable } from '../options';
 import { Terminal } from '../terminal';
 
@@ -16,12 +25,21 @@ interface PoliciesOptions {
 }
 
 export function addPoliciesCommand(program: Command, terminal: Terminal): void {
-  program.command('policies')
+  program
+    .command('policies')
     .summary('list the TLS security policies of load balancers')
-    .description('Lists the TLS security policies of a type of load balancer. With any filter, it lists those that '
-      + 'TlsPolicy.satisfying chooses from, its choice first; a filter that is left out then has its default.')
-    .addOption(option('--type <type>', 'the type of load balancer').choices(Object.keys(LOAD_BALANCER_NAMES)).default('network'))
-    .addOption(option('--minimum-version <version>', 'the oldest protocol that the policy accepts; 1.2 by default').choices(TLS_VERSIONS.map(numberOf)))
+    .description(
+      'Lists the TLS security policies of a type of load balancer. With any filter, it lists those that ' +
+        'TlsPolicy.satisfying chooses from, its choice first; a filter that is left out then has its default.',
+    )
+    .addOption(
+      option('--type <type>', 'the type of load balancer').choices(Object.keys(LOAD_BALANCER_NAMES)).default('network'),
+    )
+    .addOption(
+      option('--minimum-version <version>', 'the oldest protocol that the policy accepts; 1.2 by default').choices(
+        TLS_VERSIONS.map(numberOf),
+      ),
+    )
     .option('--fips', 'only policies that use the FIPS 140 validated module; none of them by default')
     .option('--post-quantum', 'only policies with post-quantum key exchange')
     .option('--no-post-quantum', 'only policies without it')
@@ -64,8 +82,13 @@ function policiesTable(policies: readonly TlsPolicyFacts[], terminal: Terminal):
 function policiesJson(policies: readonly TlsPolicyFacts[]): string {
   return jsonText({
     version: JSON_VERSION,
-    policies: policies.map(({ name, protocols, ciphers, fips, postQuantum }) => (
-      { name, protocols, ciphers, weakCiphers: weakCiphers(ciphers), fips, postQuantum }
-    )),
+    policies: policies.map(({ name, protocols, ciphers, fips, postQuantum }) => ({
+      name,
+      protocols,
+      ciphers,
+      weakCiphers: weakCiphers(ciphers),
+      fips,
+      postQuantum,
+    })),
   });
 }

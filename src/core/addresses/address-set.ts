@@ -13,7 +13,9 @@ export class AddressSet {
   static readonly EMPTY = new AddressSet([]);
 
   static of(cidrs: Iterable<Cidr>): AddressSet {
-    return AddressSet.joining([...cidrs].map(({ family, first, last }) => ({ start: OFFSET[family] + first, end: OFFSET[family] + last + 1n })));
+    return AddressSet.joining(
+      [...cidrs].map(({ family, first, last }) => ({ start: OFFSET[family] + first, end: OFFSET[family] + last + 1n })),
+    );
   }
 
   /** For ranges written in code; users' text goes through `readCidr` or `parseCidr`. */
@@ -27,13 +29,15 @@ export class AddressSet {
 
   static union(sets: readonly AddressSet[]): AddressSet {
     const some = sets.filter((set) => !set.isEmpty);
-    return some.every((set) => set === some[0]) ? some[0] ?? AddressSet.EMPTY : AddressSet.joining(some.flatMap((set) => set.spans));
+    return some.every((set) => set === some[0])
+      ? (some[0] ?? AddressSet.EMPTY)
+      : AddressSet.joining(some.flatMap((set) => set.spans));
   }
 
   private static joining(spans: Span[]): AddressSet {
     if (spans.length <= 1) return new AddressSet(spans);
     const joined: Span[] = [];
-    for (const span of spans.sort((a, b) => a.start < b.start ? -1 : Number(a.start > b.start))) {
+    for (const span of spans.sort((a, b) => (a.start < b.start ? -1 : Number(a.start > b.start)))) {
       const previous = joined.at(-1);
       if (!previous || previous.end < span.start) joined.push(span);
       else if (previous.end < span.end) joined[joined.length - 1] = { start: previous.start, end: span.end };
@@ -98,7 +102,7 @@ export class AddressSet {
 
   /** How many addresses of the family the set holds. */
   size(family: Family): bigint {
-    return this.spans.reduce((sum, { start, end }) => familyAt(start) === family ? sum + end - start : sum, 0n);
+    return this.spans.reduce((sum, { start, end }) => (familyAt(start) === family ? sum + end - start : sum), 0n);
   }
 
   /** The fewest blocks that hold exactly these addresses, in order. */

@@ -2,10 +2,13 @@ import { AddressSet } from './address-set';
 import { ADDRESS_BITS, Cidr, FAMILIES, Family } from './cidr';
 
 /** The block that starts with these two groups. Starting the IPv6 parser would slow every check that has no use for it. */
-const ipv6 = (firstGroups: bigint, prefixLength: number) => AddressSet.of([new Cidr(6, firstGroups << 96n, prefixLength)]);
+const ipv6 = (firstGroups: bigint, prefixLength: number) =>
+  AddressSet.of([new Cidr(6, firstGroups << 96n, prefixLength)]);
 
 /** RFC 1918, carrier-grade NAT and unique local addresses. */
-export const PRIVATE_SPACE = AddressSet.parse('10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16', '100.64.0.0/10').union(ipv6(0xfc00_0000n, 7));
+export const PRIVATE_SPACE = AddressSet.parse('10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16', '100.64.0.0/10').union(
+  ipv6(0xfc00_0000n, 7),
+);
 
 /** Set aside for examples. A security group takes these; EKS does not. */
 export const DOCUMENTATION_SPACE = AddressSet.union([
@@ -15,10 +18,19 @@ export const DOCUMENTATION_SPACE = AddressSet.union([
 ]);
 
 /** Loopback, link-local, multicast and the like. */
-const SPECIAL_IPV4 = AddressSet.parse('0.0.0.0/8', '127.0.0.0/8', '169.254.0.0/16', '192.0.0.0/24', '192.88.99.0/24', '198.18.0.0/15', '224.0.0.0/3');
+const SPECIAL_IPV4 = AddressSet.parse(
+  '0.0.0.0/8',
+  '127.0.0.0/8',
+  '169.254.0.0/16',
+  '192.0.0.0/24',
+  '192.88.99.0/24',
+  '198.18.0.0/15',
+  '224.0.0.0/3',
+);
 
 /** Every address that a client on the internet can have. */
-export const PUBLIC_SPACE = AddressSet.all(4).union(ipv6(0x2000_0000n, 3))
+export const PUBLIC_SPACE = AddressSet.all(4)
+  .union(ipv6(0x2000_0000n, 3))
   .subtract(AddressSet.union([PRIVATE_SPACE, DOCUMENTATION_SPACE, SPECIAL_IPV4]));
 
 const PUBLIC_BY_FAMILY = FAMILIES.map((family) => PUBLIC_SPACE.only(family));

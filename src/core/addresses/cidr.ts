@@ -21,7 +21,11 @@ export class Cidr {
   private text?: string;
 
   /** The block of that prefix length around an address. */
-  constructor(readonly family: Family, address: bigint, readonly prefixLength: number) {
+  constructor(
+    readonly family: Family,
+    address: bigint,
+    readonly prefixLength: number,
+  ) {
     const hostMask = (1n << BigInt(ADDRESS_BITS[family] - prefixLength)) - 1n;
     this.first = address & ~hostMask;
     this.last = address | hostMask;
@@ -32,7 +36,7 @@ export class Cidr {
   }
 
   toString(): string {
-    return this.text ??= `${formatAddress(this.family, this.first)}/${this.prefixLength}`;
+    return (this.text ??= `${formatAddress(this.family, this.first)}/${this.prefixLength}`);
   }
 }
 
@@ -113,17 +117,29 @@ function readIpv6(text: string): bigint | undefined {
   // The parser also takes zones and dotted tails, which AWS does not.
   if (!/^[\da-f:]+$/i.test(text) || /[^:]{5}/.test(text) || !IPv6.isValid(text)) return undefined;
   const address = IPv6.parse(text);
-  return address.isIPv4MappedAddress() ? undefined : address.parts.reduce((bits, group) => bits << 16n | BigInt(group), 0n);
+  return address.isIPv4MappedAddress()
+    ? undefined
+    : address.parts.reduce((bits, group) => (bits << 16n) | BigInt(group), 0n);
 }
 
 function addressFault(text: string, addressText: string): CidrFault {
   const { IPv4, IPv6 } = ipaddr();
-  const ambiguous = (problem: string, fix: string): CidrFault => ({ code: 'ambiguous-address', problem: `${quote(text)} ${problem}`, fix });
+  const ambiguous = (problem: string, fix: string): CidrFault => ({
+    code: 'ambiguous-address',
+    problem: `${quote(text)} ${problem}`,
+    fix,
+  });
   if (/^\d+(\.\d+){3}$/.test(addressText) && /(^|\.)0\d/.test(addressText)) {
-    return ambiguous('has a leading zero, which some programs read as octal.', 'Write each part in decimal, with no leading zero.');
+    return ambiguous(
+      'has a leading zero, which some programs read as octal.',
+      'Write each part in decimal, with no leading zero.',
+    );
   }
   if (!IPv4.isValidFourPartDecimal(addressText) && IPv4.isValid(addressText)) {
-    return ambiguous('is not four decimal parts, and programs fill it out differently.', 'Write all four parts, as in 44.1.5.0/24.');
+    return ambiguous(
+      'is not four decimal parts, and programs fill it out differently.',
+      'Write all four parts, as in 44.1.5.0/24.',
+    );
   }
   if (/^::ffff:/i.test(addressText) && IPv6.isValid(addressText)) {
     return ambiguous('is an IPv4 address in IPv6 spelling, which matches no client.', 'Write it as plain IPv4.');
@@ -137,6 +153,8 @@ function addressFault(text: string, addressText: string): CidrFault {
 
 function formatAddress(family: Family, address: bigint): string {
   const bytes: number[] = [];
-  for (let shift = ADDRESS_BITS[family] - 8; shift >= 0; shift -= 8) bytes.push(Number(address >> BigInt(shift) & 0xffn));
+  for (let shift = ADDRESS_BITS[family] - 8; shift >= 0; shift -= 8) {
+    bytes.push(Number((address >> BigInt(shift)) & 0xffn));
+  }
   return family === 4 ? bytes.join('.') : new (ipaddr().IPv6)(bytes).toRFC5952String();
 }

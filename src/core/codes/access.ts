@@ -7,14 +7,16 @@ export const ERRORS = {
   'not-an-allowlist': 'Something other than an `Allowlist` was given where only one can stand.',
   'not-a-public-address': 'An internet allowlist holds a private or reserved range.',
   'not-a-private-source': 'Private access names NAT gateways, whose public addresses never reach a private endpoint.',
-  'unsupported-peer': 'A peer has neither a security group nor an address, or is of a kind that the target cannot enforce.',
+  'unsupported-peer':
+    'A peer has neither a security group nor an address, or is of a kind that the target cannot enforce.',
   'allowlist-too-wide': 'The ranges together admit more public addresses than the limit, and no reason was given.',
   'allowlist-is-whole-internet': 'The ranges together admit the whole internet.',
   'whole-internet-not-allowed': 'A cluster was given `Access.wholeInternet`.',
   'allowlist-over-quota': 'The sources do not fit the quota, even when merged exactly.',
   'ipv6-not-enabled': 'IPv6 ranges were given for an endpoint that has no IPv6 address.',
   'allowlist-file-malformed': 'An allowlist file cannot be read without guessing.',
-  'allowlist-filter-mismatch': '`service`, `region` or `key` is missing, matches nothing, or does not apply to the file.',
+  'allowlist-filter-mismatch':
+    '`service`, `region` or `key` is missing, matches nothing, or does not apply to the file.',
   'invalid-prefix-list': 'A prefix list ID is malformed.',
   'nat-addresses-unknown': '`natGatewaysOf` cannot see the Elastic IPs of the VPC.',
   'deployer-not-set': 'CDK context holds no address for `Allowlist.deployer`.',

@@ -1,7 +1,8 @@
 export const ERRORS = {
   'rule-unknown': 'An acknowledgement names no rule.',
   'acknowledgement-too-wide': 'An acknowledgement is made on a stack, a stage or the app.',
-  'acknowledgement-unused': 'An acknowledgement is made on a construct that holds no resource, such as an imported one.',
+  'acknowledgement-unused':
+    'An acknowledgement is made on a construct that holds no resource, such as an imported one.',
   'assembly-unreadable': 'The synthesized app cannot be read.',
   'endpoint-not-found': 'An assertion names a construct or port that is no endpoint.',
   'source-required': 'An assertion names no source, two, or a security group that is not one.',

@@ -11,6 +11,7 @@ export const ERRORS = {
 export const WARNINGS = {
   'eks-range-encloses-reserved': 'A range on an EKS allowlist encloses a reserved one, which EKS may reject.',
   'eks-hybrid-nodes-public': 'Hybrid nodes may resolve the public endpoint, and so depend on the allowlist.',
-  'eks-security-group-immutable': 'The control plane\'s security group is imported as immutable, so no rule could be added to it.',
+  'eks-security-group-immutable':
+    "The control plane's security group is imported as immutable, so no rule could be added to it.",
   'operator-policy-not-attached': 'An operator cannot be given a policy from this stack.',
 };

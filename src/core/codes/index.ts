@@ -9,17 +9,17 @@ import * as service from './service';
 
 /** Every error and warning code, by the heading under which docs/error-codes.md lists it. Codes are permanent. */
 export const CODES = {
-  'General': general,
+  General: general,
   'Access and allowlists': access,
   'Load balancers and TLS': loadBalancer,
-  'EKS': eks,
-  'Services': service,
+  EKS: eks,
+  Services: service,
   'kubeadm configuration and the node-local proxy': kubeadmConfig,
   'kubeadm clusters': kubeadmCluster,
   'The checker': checker,
 };
 
-type Area = typeof CODES[keyof typeof CODES];
+type Area = (typeof CODES)[keyof typeof CODES];
 type KeysOfEach<Table> = Table extends unknown ? keyof Table : never;
 
 export type ErrorCode = KeysOfEach<Area['ERRORS']>;

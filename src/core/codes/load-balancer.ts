@@ -6,11 +6,13 @@ export const ERRORS = {
   'not-a-tls-policy': 'Something other than a `TlsPolicy` was given as a policy.',
   'certificate-required': 'A TLS listener has no certificate, or something else in its place.',
   'certificate-in-other-region': 'An ACM certificate is not in the Region of its load balancer.',
-  'invalid-listeners': 'The list of listeners is empty, repeats a port, or holds something other than an `ApiListener`.',
+  'invalid-listeners':
+    'The list of listeners is empty, repeats a port, or holds something other than an `ApiListener`.',
   'invalid-targets': 'A target is of a kind that the load balancer cannot use, or cannot share it with the others.',
   'invalid-health-check': 'A health check would be rejected, or could never pass.',
   'invalid-load-balancer-name': 'AWS would reject the name of a load balancer.',
-  'invalid-load-balancer-subnets': 'The subnets are missing, share a zone, are not public for an access from the internet, or lack IPv6.',
+  'invalid-load-balancer-subnets':
+    'The subnets are missing, share a zone, are not public for an access from the internet, or lack IPv6.',
   'invalid-subnet-mapping': 'A fixed address does not suit its subnet or the load balancer.',
   'invalid-access-logs': 'The bucket, prefix or interval of access logs cannot be used.',
   'invalid-alias-record': 'The name of an alias record is malformed, or lies outside its zone.',
@@ -22,7 +24,8 @@ export const ERRORS = {
 
 export const WARNINGS = {
   'no-targets': 'A load balancer has no targets.',
-  'target-security-group-unknown': 'A target does not tell its security group, so it got no rule for the load balancer.',
+  'target-security-group-unknown':
+    'A target does not tell its security group, so it got no rule for the load balancer.',
   'targets-not-admitted': 'The control plane may be unable to call its own load balancer.',
   'additional-group-unknown': 'An additional security group is imported, so it may admit more than `access` does.',
   'access-logs-incomplete': 'Access logs leave out the passthrough listeners.',

@@ -2,38 +2,108 @@ import { INGRESS_ANNOTATION_PREFIX } from './ingress';
 
 /** Every Ingress annotation that the Load Balancer Controller reads, by what follows `INGRESS_ANNOTATION_PREFIX`. */
 export const INGRESS_ANNOTATIONS = [
-  'scheme', 'inbound-cidrs', 'security-groups', 'security-group-prefix-lists', 'manage-backend-security-group-rules', 'ip-address-type',
-  'group.name', 'group.order', 'load-balancer-name', 'load-balancer-attributes', 'minimum-load-balancer-capacity', 'tags', 'subnets',
-  'customer-owned-ipv4-pool', 'ipam-ipv4-pool-id', 'use-regex-path-match', 'dry-run-plan',
-  'listen-ports', 'ssl-redirect', 'ssl-policy', 'certificate-arn', 'create-acm-cert', 'acm-pca-arn', 'mutual-authentication',
-  'wafv2-acl-arn', 'wafv2-acl-name', 'waf-acl-id', 'web-acl-id', 'shield-advanced-protection',
-  'auth-type', 'auth-idp-cognito', 'auth-idp-oidc', 'auth-on-unauthenticated-request', 'auth-scope', 'auth-session-cookie',
-  'auth-session-timeout', 'jwt-validation',
-  'target-type', 'target-group-attributes', 'target-node-labels', 'target-control-port', 'multi-cluster-target-group',
-  'backend-protocol', 'backend-protocol-version', 'success-codes', 'healthy-threshold-count', 'unhealthy-threshold-count',
-  'healthcheck-port', 'healthcheck-protocol', 'healthcheck-path', 'healthcheck-interval-seconds', 'healthcheck-timeout-seconds',
-  'enable-frontend-nlb', 'frontend-nlb-scheme', 'frontend-nlb-subnets', 'frontend-nlb-security-groups', 'frontend-nlb-tags',
-  'frontend-nlb-listener-port-mapping', 'frontend-nlb-eip-allocations', 'frontend-nlb-attributes', 'frontend-nlb-healthcheck-port',
-  'frontend-nlb-healthcheck-protocol', 'frontend-nlb-healthcheck-path', 'frontend-nlb-healthcheck-interval-seconds',
-  'frontend-nlb-healthcheck-timeout-seconds', 'frontend-nlb-healthcheck-healthy-threshold-count',
-  'frontend-nlb-healthcheck-unhealthy-threshold-count', 'frontend-nlb-healthcheck-success-codes',
+  'scheme',
+  'inbound-cidrs',
+  'security-groups',
+  'security-group-prefix-lists',
+  'manage-backend-security-group-rules',
+  'ip-address-type',
+  'group.name',
+  'group.order',
+  'load-balancer-name',
+  'load-balancer-attributes',
+  'minimum-load-balancer-capacity',
+  'tags',
+  'subnets',
+  'customer-owned-ipv4-pool',
+  'ipam-ipv4-pool-id',
+  'use-regex-path-match',
+  'dry-run-plan',
+  'listen-ports',
+  'ssl-redirect',
+  'ssl-policy',
+  'certificate-arn',
+  'create-acm-cert',
+  'acm-pca-arn',
+  'mutual-authentication',
+  'wafv2-acl-arn',
+  'wafv2-acl-name',
+  'waf-acl-id',
+  'web-acl-id',
+  'shield-advanced-protection',
+  'auth-type',
+  'auth-idp-cognito',
+  'auth-idp-oidc',
+  'auth-on-unauthenticated-request',
+  'auth-scope',
+  'auth-session-cookie',
+  'auth-session-timeout',
+  'jwt-validation',
+  'target-type',
+  'target-group-attributes',
+  'target-node-labels',
+  'target-control-port',
+  'multi-cluster-target-group',
+  'backend-protocol',
+  'backend-protocol-version',
+  'success-codes',
+  'healthy-threshold-count',
+  'unhealthy-threshold-count',
+  'healthcheck-port',
+  'healthcheck-protocol',
+  'healthcheck-path',
+  'healthcheck-interval-seconds',
+  'healthcheck-timeout-seconds',
+  'enable-frontend-nlb',
+  'frontend-nlb-scheme',
+  'frontend-nlb-subnets',
+  'frontend-nlb-security-groups',
+  'frontend-nlb-tags',
+  'frontend-nlb-listener-port-mapping',
+  'frontend-nlb-eip-allocations',
+  'frontend-nlb-attributes',
+  'frontend-nlb-healthcheck-port',
+  'frontend-nlb-healthcheck-protocol',
+  'frontend-nlb-healthcheck-path',
+  'frontend-nlb-healthcheck-interval-seconds',
+  'frontend-nlb-healthcheck-timeout-seconds',
+  'frontend-nlb-healthcheck-healthy-threshold-count',
+  'frontend-nlb-healthcheck-unhealthy-threshold-count',
+  'frontend-nlb-healthcheck-success-codes',
 ] as const;
 
-export type IngressAnnotation = typeof INGRESS_ANNOTATIONS[number];
+export type IngressAnnotation = (typeof INGRESS_ANNOTATIONS)[number];
 
 /** These are followed by a dot and the name of a backend or a listener. */
-export const INGRESS_ANNOTATION_FAMILIES = ['actions', 'conditions', 'transforms', 'use-regex-path-match', 'listener-attributes', 'target-control-port'];
+export const INGRESS_ANNOTATION_FAMILIES = [
+  'actions',
+  'conditions',
+  'transforms',
+  'use-regex-path-match',
+  'listener-attributes',
+  'target-control-port',
+];
 
 /** Those that decide who can reach the load balancer, or its TLS. A backend Service cannot set them. */
 export const INGRESS_GUARDS: readonly IngressAnnotation[] = [
-  'scheme', 'inbound-cidrs', 'security-groups', 'security-group-prefix-lists', 'ssl-policy', 'certificate-arn',
+  'scheme',
+  'inbound-cidrs',
+  'security-groups',
+  'security-group-prefix-lists',
+  'ssl-policy',
+  'certificate-arn',
 ];
 
 /** Auto Mode's guide lists these as not supported. */
-export const NOT_IN_AUTO_MODE: readonly IngressAnnotation[] = ['group.name', 'waf-acl-id', 'web-acl-id', 'shield-advanced-protection'];
+export const NOT_IN_AUTO_MODE: readonly IngressAnnotation[] = [
+  'group.name',
+  'waf-acl-id',
+  'web-acl-id',
+  'shield-advanced-protection',
+];
 
 export const SCHEMES = ['internal', 'internet-facing'] as const;
-export type SchemeName = typeof SCHEMES[number];
+export type SchemeName = (typeof SCHEMES)[number];
 
 export const ALB_ADDRESS_TYPES = ['ipv4', 'dualstack', 'dualstack-without-public-ipv4'];
 
@@ -57,5 +127,8 @@ export function ingressKey(name: IngressAnnotation): string {
 export function isIngressAnnotation(key: string): boolean {
   if (!key.startsWith(INGRESS_ANNOTATION_PREFIX)) return false;
   const name = key.slice(INGRESS_ANNOTATION_PREFIX.length);
-  return INGRESS_ANNOTATIONS.some((known) => known === name) || INGRESS_ANNOTATION_FAMILIES.some((family) => name.startsWith(`${family}.`));
+  return (
+    INGRESS_ANNOTATIONS.some((known) => known === name) ||
+    INGRESS_ANNOTATION_FAMILIES.some((family) => name.startsWith(`${family}.`))
+  );
 }

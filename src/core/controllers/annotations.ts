@@ -41,14 +41,17 @@ const nlb = (reading = TEXT): Readings => ({ 'cloud-provider-nlb': reading });
 const classic = (reading = TEXT): Readings => ({ 'cloud-provider-classic': reading });
 const cloudProvider = (reading = TEXT): Readings => ({ ...nlb(reading), ...classic(reading) });
 const lbcAndAuto = (reading = TEXT): Readings => ({ ...lbc(reading), ...auto(reading) });
-const lbcAndMaybeAuto = (reading = TEXT): Readings => ({ ...lbc(reading), ...auto({ ...reading, since: undefined, unconfirmed: true }) });
+const lbcAndMaybeAuto = (reading = TEXT): Readings => ({
+  ...lbc(reading),
+  ...auto({ ...reading, since: undefined, unconfirmed: true }),
+});
 
 /** Every Service annotation that a controller reads, by what follows `ANNOTATION_PREFIX`. */
 export const SERVICE_ANNOTATIONS = {
-  'type': { ...lbc({ choices: ['external', 'nlb-ip'] }), ...nlb({ choices: ['nlb'] }) },
+  type: { ...lbc({ choices: ['external', 'nlb-ip'] }), ...nlb({ choices: ['nlb'] }) },
   'nlb-target-type': lbcAndAuto({ choices: ['instance', 'ip'] }),
-  'scheme': lbcAndAuto({ choices: ['internal', 'internet-facing'] }),
-  'internal': { ...lbc(BOOLEAN), ...cloudProvider() },
+  scheme: lbcAndAuto({ choices: ['internal', 'internet-facing'] }),
+  internal: { ...lbc(BOOLEAN), ...cloudProvider() },
   'ip-address-type': lbcAndAuto({ choices: ['ipv4', 'dualstack'] }),
 
   'security-groups': { ...lbcAndMaybeAuto(), ...classic(), ...nlb({ unconfirmed: true }) },
@@ -62,7 +65,11 @@ export const SERVICE_ANNOTATIONS = {
   'ssl-cert': { ...lbcAndAuto(), ...cloudProvider() },
   'ssl-ports': { ...lbcAndAuto(), ...cloudProvider() },
   'ssl-negotiation-policy': { ...lbcAndMaybeAuto(), ...cloudProvider() },
-  'backend-protocol': { ...lbcAndMaybeAuto(NLB_BACKEND), ...nlb(NLB_BACKEND), ...classic({ choices: ['tcp', 'ssl', 'http', 'https'] }) },
+  'backend-protocol': {
+    ...lbcAndMaybeAuto(NLB_BACKEND),
+    ...nlb(NLB_BACKEND),
+    ...classic({ choices: ['tcp', 'ssl', 'http', 'https'] }),
+  },
   'alpn-policy': lbcAndMaybeAuto({ choices: ALPN_POLICIES }),
 
   'connection-idle-timeout': classic({ bounds: { min: 1, max: 4000 } }),
@@ -70,7 +77,7 @@ export const SERVICE_ANNOTATIONS = {
   'connection-draining-timeout': classic({ bounds: DRAINING.classic }),
   // Followed by the listener's protocol and port, as in `.TCP-443`.
   'listener-attributes': lbcAndMaybeAuto({ since: 'v2.9.0' }),
-  'attributes': lbcAndAuto(),
+  attributes: lbcAndAuto(),
   'target-group-attributes': { ...lbcAndMaybeAuto(), ...nlb({ since: 'v1.34' }) },
   'proxy-protocol': { ...lbc({ choices: ['*'] }), ...classic({ choices: ['*'] }) },
   'proxy-protocol-per-target-group': lbcAndMaybeAuto(),
@@ -88,14 +95,18 @@ export const SERVICE_ANNOTATIONS = {
   'healthcheck-port': { ...lbcAndAuto(), ...cloudProvider() },
   'healthcheck-path': { ...lbcAndAuto(), ...cloudProvider() },
   'healthcheck-interval': { ...lbcAndMaybeAuto(INTERVAL), ...cloudProvider(INTERVAL) },
-  'healthcheck-timeout': { ...lbcAndMaybeAuto(NLB_TIMEOUT), ...nlb(NLB_TIMEOUT), ...classic({ bounds: HEALTH_CHECK.classic.timeout }) },
+  'healthcheck-timeout': {
+    ...lbcAndMaybeAuto(NLB_TIMEOUT),
+    ...nlb(NLB_TIMEOUT),
+    ...classic({ bounds: HEALTH_CHECK.classic.timeout }),
+  },
   'healthcheck-healthy-threshold': { ...lbcAndMaybeAuto(THRESHOLD), ...cloudProvider(THRESHOLD) },
   'healthcheck-unhealthy-threshold': { ...lbcAndMaybeAuto(THRESHOLD), ...cloudProvider(THRESHOLD) },
   'healthcheck-success-codes': lbcAndMaybeAuto(),
 
-  'name': lbcAndMaybeAuto(),
+  name: lbcAndMaybeAuto(),
   'additional-resource-tags': { ...lbcAndAuto(), ...cloudProvider() },
-  'subnets': { ...lbcAndAuto(), ...cloudProvider() },
+  subnets: { ...lbcAndAuto(), ...cloudProvider() },
   'target-node-labels': { ...lbcAndMaybeAuto(), ...cloudProvider() },
   'eip-allocations': { ...lbcAndMaybeAuto(), ...nlb() },
   'eip-allocations-discovery-tags': lbcAndMaybeAuto(),
@@ -116,8 +127,16 @@ export const ANNOTATION_NAMES = Object.keys(SERVICE_ANNOTATIONS) as AnnotationNa
 
 /** The annotations that decide which controller builds the load balancer, or who can reach it. */
 export const EXPOSURE_ANNOTATIONS: readonly AnnotationName[] = [
-  'type', 'nlb-target-type', 'scheme', 'internal', 'ip-address-type', 'security-groups', 'extra-security-groups',
-  'security-group-prefix-lists', 'inbound-sg-rules-on-private-link-traffic', 'disable-nlb-sg',
+  'type',
+  'nlb-target-type',
+  'scheme',
+  'internal',
+  'ip-address-type',
+  'security-groups',
+  'extra-security-groups',
+  'security-group-prefix-lists',
+  'inbound-sg-rules-on-private-link-traffic',
+  'disable-nlb-sg',
 ];
 
 /** Keys inside the annotations that hold a `key=value,...` list. */
@@ -133,7 +152,10 @@ export const ATTRIBUTES = {
 } as const;
 
 /** All that the cloud provider takes in `target-group-attributes`. */
-export const CLOUD_PROVIDER_TARGET_GROUP_ATTRIBUTES: readonly string[] = [ATTRIBUTES.preserveClientIp, ATTRIBUTES.proxyProtocol];
+export const CLOUD_PROVIDER_TARGET_GROUP_ATTRIBUTES: readonly string[] = [
+  ATTRIBUTES.preserveClientIp,
+  ATTRIBUTES.proxyProtocol,
+];
 
 export function annotationKey(name: AnnotationName): string {
   return ANNOTATION_PREFIX + name;
@@ -172,7 +194,10 @@ export function acceptsValue({ bounds, choices, anyCase }: Reading, value: strin
 
 /** The items of a comma list, trimmed, without empty ones. */
 export function splitList(value: string): string[] {
-  return value.split(',').map((item) => item.trim()).filter((item) => item !== '');
+  return value
+    .split(',')
+    .map((item) => item.trim())
+    .filter((item) => item !== '');
 }
 
 /** The pairs of a `key=value,...` list. An item without `=` has no value. */

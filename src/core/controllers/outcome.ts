@@ -1,4 +1,12 @@
-import { annotationKey, AnnotationName, GO_FALSE, GO_TRUE, readingOf, SOURCE_RANGES_ANNOTATION, splitList } from './annotations';
+import {
+  annotationKey,
+  AnnotationName,
+  GO_FALSE,
+  GO_TRUE,
+  readingOf,
+  SOURCE_RANGES_ANNOTATION,
+  splitList,
+} from './annotations';
 import { CONTROLLER_IDS, ControllerId, CONTROLLERS, isCloudProvider } from './controllers';
 
 /** Stands for a value that the input does not settle. */
@@ -39,7 +47,9 @@ export function ownerOf(service: ServiceSettings, classWriter?: ControllerId): O
   if (balancerType === 'external') {
     const targetType = annotation(service, 'nlb-target-type');
     if (targetType === UNSETTLED) return 'unknown';
-    if (targetType === 'ip' || (targetType === 'instance' && (isLoadBalancer || type === 'NodePort'))) return 'load-balancer-controller';
+    if (targetType === 'ip' || (targetType === 'instance' && (isLoadBalancer || type === 'NodePort'))) {
+      return 'load-balancer-controller';
+    }
     return isLoadBalancer ? 'nobody' : 'none';
   }
   if (!isLoadBalancer) return 'none';
@@ -55,7 +65,9 @@ export interface SchemeOutcome {
 
 /** The scheme of a load balancer that the controller creates for the Service. */
 export function schemeOf(controller: ControllerId, service: ServiceSettings): SchemeOutcome {
-  const decidedBy = (['scheme', 'internal'] as const).find((name) => readingOf(controller, name) && annotation(service, name) !== undefined);
+  const decidedBy = (['scheme', 'internal'] as const).find(
+    (name) => readingOf(controller, name) && annotation(service, name) !== undefined,
+  );
   if (!decidedBy) return { scheme: isCloudProvider(controller) ? 'internet-facing' : 'internal' };
   const value = annotation(service, decidedBy)!;
   return { scheme: value === UNSETTLED ? 'unknown' : schemeNamedBy(controller, decidedBy, value), decidedBy };
@@ -88,7 +100,7 @@ export function sourcesOf(controller: ControllerId, service: ServiceSettings): S
   let exact = true;
   const settled = (items: readonly Setting[]): string[] => {
     exact &&= !items.includes(UNSETTLED);
-    return items.flatMap((item) => item === UNSETTLED ? [] : item.trim());
+    return items.flatMap((item) => (item === UNSETTLED ? [] : item.trim()));
   };
   const listIn = (name: AnnotationName): readonly Setting[] => {
     const reading = readingOf(controller, name);
@@ -115,10 +127,12 @@ export function sourcesOf(controller: ControllerId, service: ServiceSettings): S
 
   const inAnnotation = itemsOf(service.annotations[SOURCE_RANGES_ANNOTATION]);
   // Auto Mode's guide lists the annotation as both supported and unsupported.
-  if (inAnnotation.length > 0) return outcome('annotation', controller === 'auto-mode' ? [...inAnnotation, UNSETTLED] : inAnnotation);
+  if (inAnnotation.length > 0) {
+    return outcome('annotation', controller === 'auto-mode' ? [...inAnnotation, UNSETTLED] : inAnnotation);
+  }
 
   const dualStack = readingOf(controller, 'ip-address-type') && annotation(service, 'ip-address-type') === 'dualstack';
-  return outcome('default', lists.length > 0 ? [] : ['0.0.0.0/0', ...dualStack ? ['::/0'] : []]);
+  return outcome('default', lists.length > 0 ? [] : ['0.0.0.0/0', ...(dualStack ? ['::/0'] : [])]);
 }
 
 function annotation({ annotations }: ServiceSettings, name: AnnotationName): Setting | undefined {

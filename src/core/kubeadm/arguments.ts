@@ -13,8 +13,17 @@ export interface Argument {
 
 /** Arguments whose repeats add up, and whose order means nothing. */
 const UNORDERED = new Set([
-  'authorization-always-allow-paths', 'cors-allowed-origins', 'disable-admission-plugins', 'disabled-metrics', 'enable-admission-plugins',
-  'etcd-servers', 'feature-gates', 'oidc-required-claim', 'oidc-signing-algs', 'requestheader-allowed-names', 'runtime-config',
+  'authorization-always-allow-paths',
+  'cors-allowed-origins',
+  'disable-admission-plugins',
+  'disabled-metrics',
+  'enable-admission-plugins',
+  'etcd-servers',
+  'feature-gates',
+  'oidc-required-claim',
+  'oidc-signing-algs',
+  'requestheader-allowed-names',
+  'runtime-config',
   'service-account-key-file',
 ]);
 
@@ -31,11 +40,15 @@ export function hasArgument(args: readonly Argument[], name: string): boolean {
 /** The comma-separated entries of all arguments of a name; unset if one cannot be known. */
 export function entriesOf(args: readonly Argument[], name: string): string[] | undefined {
   const values = valuesOf(args, name);
-  return values.includes(undefined) ? undefined : values.flatMap((value) => value ? value.split(',') : []);
+  return values.includes(undefined) ? undefined : values.flatMap((value) => (value ? value.split(',') : []));
 }
 
 /** Arguments that stop their component from starting. Paths are positions in the list. */
-export function* argumentFaults(component: Component, args: readonly Argument[], minor: number | undefined): Iterable<Fault> {
+export function* argumentFaults(
+  component: Component,
+  args: readonly Argument[],
+  minor: number | undefined,
+): Iterable<Fault> {
   const hasAuthenticationConfig = component === 'apiServer' && valuesOf(args, 'authentication-config').some(Boolean);
   for (const [index, { name }] of args.entries()) {
     if (!/^[a-z\d][\w.-]*$/i.test(name)) {
@@ -44,14 +57,22 @@ export function* argumentFaults(component: Component, args: readonly Argument[],
         fix: 'Give the name alone, with no leading dashes, spaces or value.',
         path: [index],
       };
-    } else if (component === 'apiServer' && ['cloud-provider', 'cloud-config'].includes(name) && (minor ?? 0) >= SINCE.noApiServerCloudProvider) {
+    } else if (
+      component === 'apiServer' &&
+      ['cloud-provider', 'cloud-config'].includes(name) &&
+      (minor ?? 0) >= SINCE.noApiServerCloudProvider
+    ) {
       yield {
         problem: `The API server of 1.${minor} has no ${name} argument, and exits when given one.`,
         fix: 'Set it on the controller manager and the kubelets only.',
         path: [index],
       };
     } else if (hasAuthenticationConfig && name.startsWith('oidc-')) {
-      yield { problem: `The API server exits when given both ${name} and authentication-config.`, fix: 'Move the provider into that file\'s jwt list.', path: [index] };
+      yield {
+        problem: `The API server exits when given both ${name} and authentication-config.`,
+        fix: "Move the provider into that file's jwt list.",
+        path: [index],
+      };
     }
   }
 }
@@ -60,7 +81,8 @@ export function* argumentFaults(component: Component, args: readonly Argument[],
 export function* reorderedArguments(args: readonly Argument[]): Iterable<Fault> {
   const previous = new Map<string, string | undefined>();
   const reported = new Set<string>();
-  const shown = (value: string | undefined): string => value === undefined ? 'a value known only later' : quote(value);
+  const shown = (value: string | undefined): string =>
+    value === undefined ? 'a value known only later' : quote(value);
   for (const [index, { name, value }] of args.entries()) {
     const [isRepeat, earlier] = [previous.has(name), previous.get(name)];
     previous.set(name, value);
@@ -69,9 +91,10 @@ export function* reorderedArguments(args: readonly Argument[]): Iterable<Fault> 
     reported.add(name);
     yield {
       problem: `${name} is repeated, and many kubeadm releases sort repeats by value, which can put ${shown(value)} ahead of ${shown(earlier)}.`,
-      fix: name === 'service-account-issuer'
-        ? 'The first issuer signs, so confirm the order in the manifest that your kubeadm writes, or give only one.'
-        : GIVE_ONCE,
+      fix:
+        name === 'service-account-issuer'
+          ? 'The first issuer signs, so confirm the order in the manifest that your kubeadm writes, or give only one.'
+          : GIVE_ONCE,
       path: [index],
     };
   }

@@ -10,10 +10,26 @@ const MAX_MATCH_CONDITIONS = 64;
 
 const CACHE_SWITCHES = ['cacheAuthorizedRequests', 'cacheUnauthorizedRequests'];
 const WEBHOOK_FIELDS = [
-  'timeout', 'authorizedTTL', 'unauthorizedTTL', ...CACHE_SWITCHES, 'subjectAccessReviewVersion',
-  'matchConditionSubjectAccessReviewVersion', 'failurePolicy', 'connectionInfo', 'matchConditions',
+  'timeout',
+  'authorizedTTL',
+  'unauthorizedTTL',
+  ...CACHE_SWITCHES,
+  'subjectAccessReviewVersion',
+  'matchConditionSubjectAccessReviewVersion',
+  'failurePolicy',
+  'connectionInfo',
+  'matchConditions',
 ];
-const SECONDS_PER_UNIT: Readonly<Record<string, number>> = { ns: 1e-9, us: 1e-6, µs: 1e-6, μs: 1e-6, ms: 1e-3, s: 1, m: 60, h: 3600 };
+const SECONDS_PER_UNIT: Readonly<Record<string, number>> = {
+  ns: 1e-9,
+  us: 1e-6,
+  µs: 1e-6,
+  μs: 1e-6,
+  ms: 1e-3,
+  s: 1,
+  m: 60,
+  h: 3600,
+};
 
 /** Why the API server would reject an AuthorizationConfiguration. The minor release may be unknown. */
 export function* authorizationConfigFaults(config: Mapping, minor: number | undefined): Iterable<Fault> {
@@ -21,7 +37,13 @@ export function* authorizationConfigFaults(config: Mapping, minor: number | unde
   yield* apiVersionFaults(config.apiVersion, minor);
 
   const authorizers = itemsOf(config.authorizers).map(fieldsOf);
-  yield* within(['authorizers'], chainFaults(authorizers.map(({ type }) => typeof type === 'string' ? type : ''), 'file'));
+  yield* within(
+    ['authorizers'],
+    chainFaults(
+      authorizers.map(({ type }) => (typeof type === 'string' ? type : '')),
+      'file',
+    ),
+  );
   const names = new Set<unknown>();
   for (const [index, authorizer] of authorizers.entries()) {
     yield* within(['authorizers', index], authorizerFaults(authorizer, names, minor));
@@ -30,7 +52,7 @@ export function* authorizationConfigFaults(config: Mapping, minor: number | unde
 }
 
 function* apiVersionFaults(apiVersion: unknown, minor: number | undefined): Iterable<Fault> {
-  const versions = ['v1alpha1', 'v1beta1', ...(minor ?? Infinity) >= SINCE.authorizationConfigV1 ? ['v1'] : []];
+  const versions = ['v1alpha1', 'v1beta1', ...((minor ?? Infinity) >= SINCE.authorizationConfigV1 ? ['v1'] : [])];
   const accepted = versions.map((version) => `${API_SERVER_CONFIG_GROUP}/${version}`);
   if (accepted.includes(apiVersion as string)) return;
   yield {
@@ -40,7 +62,11 @@ function* apiVersionFaults(apiVersion: unknown, minor: number | undefined): Iter
   };
 }
 
-function* authorizerFaults(authorizer: Mapping, earlierNames: ReadonlySet<unknown>, minor: number | undefined): Iterable<Fault> {
+function* authorizerFaults(
+  authorizer: Mapping,
+  earlierNames: ReadonlySet<unknown>,
+  minor: number | undefined,
+): Iterable<Fault> {
   const { type, name, webhook } = authorizer;
   yield* unknownFields(authorizer, ['type', 'name', 'webhook']);
   if (typeof name !== 'string' || !isSubdomain(name)) {
@@ -50,11 +76,21 @@ function* authorizerFaults(authorizer: Mapping, earlierNames: ReadonlySet<unknow
   }
 
   if (type !== 'Webhook') {
-    if (isSet(webhook)) yield { problem: `An authorizer of type ${quote(type)} has a webhook.`, fix: 'Remove it, or use type Webhook.', path: ['webhook'] };
+    if (isSet(webhook)) {
+      yield {
+        problem: `An authorizer of type ${quote(type)} has a webhook.`,
+        fix: 'Remove it, or use type Webhook.',
+        path: ['webhook'],
+      };
+    }
   } else if (isMapping(webhook)) {
     yield* within(['webhook'], webhookFaults(webhook, minor));
   } else {
-    yield wrong(authorizer, 'webhook', 'Give it a timeout, a subjectAccessReviewVersion, a failurePolicy and connectionInfo.');
+    yield wrong(
+      authorizer,
+      'webhook',
+      'Give it a timeout, a subjectAccessReviewVersion, a failurePolicy and connectionInfo.',
+    );
   }
 }
 
@@ -65,11 +101,17 @@ function* webhookFaults(webhook: Mapping, minor: number | undefined): Iterable<F
     yield wrong(webhook, 'timeout', `Use a duration above zero and at most ${MAX_WEBHOOK_TIMEOUT_SECONDS}s.`);
   }
   for (const field of ['authorizedTTL', 'unauthorizedTTL']) {
-    if (isSet(webhook[field]) && !(secondsOf(webhook[field]) >= 0)) yield wrong(webhook, field, 'Use a duration such as 30s or 5m.');
+    if (isSet(webhook[field]) && !(secondsOf(webhook[field]) >= 0)) {
+      yield wrong(webhook, field, 'Use a duration such as 30s or 5m.');
+    }
   }
   for (const field of CACHE_SWITCHES.filter((name) => isSet(webhook[name]))) {
     if ((minor ?? Infinity) < SINCE.webhookCacheSwitches) {
-      yield { problem: `The API server of 1.${minor} has no ${field}.`, fix: `Remove it until 1.${SINCE.webhookCacheSwitches}.`, path: [field] };
+      yield {
+        problem: `The API server of 1.${minor} has no ${field}.`,
+        fix: `Remove it until 1.${SINCE.webhookCacheSwitches}.`,
+        path: [field],
+      };
     } else {
       yield* oneOf(webhook, field, [true, false]);
     }
@@ -91,7 +133,9 @@ function* connectionFaults(connection: Mapping): Iterable<Fault> {
 }
 
 function* conditionFaults(webhook: Mapping): Iterable<Fault> {
-  if (isSet(webhook.matchConditions) && !Array.isArray(webhook.matchConditions)) yield wrong(webhook, 'matchConditions', 'Make it a list.');
+  if (isSet(webhook.matchConditions) && !Array.isArray(webhook.matchConditions)) {
+    yield wrong(webhook, 'matchConditions', 'Make it a list.');
+  }
   const conditions = itemsOf(webhook.matchConditions).map(fieldsOf);
   if (conditions.length > 0 || webhook.matchConditionSubjectAccessReviewVersion) {
     yield* oneOf(webhook, 'matchConditionSubjectAccessReviewVersion', ['v1']);
@@ -124,7 +168,10 @@ function secondsOf(value: unknown): number {
   const unsigned = value.replace(/^[+-]/, '');
   const parts = [...unsigned.matchAll(/(\d+(?:\.\d*)?|\.\d+)(ns|[uµμ]s|ms|s|m|h)/gy)];
   if (parts.length === 0 || parts.map(([part]) => part).join('') !== unsigned) return NaN;
-  return parts.reduce((sum, [, count, unit]) => sum + Number(count) * SECONDS_PER_UNIT[unit], 0) * (value.startsWith('-') ? -1 : 1);
+  return (
+    parts.reduce((sum, [, count, unit]) => sum + Number(count) * SECONDS_PER_UNIT[unit], 0) *
+    (value.startsWith('-') ? -1 : 1)
+  );
 }
 
 function isSet(value: unknown): boolean {
@@ -140,8 +187,14 @@ function oneOf(parent: Mapping, field: string, allowed: readonly unknown[]): Fau
 }
 
 function unknownFields(parent: Mapping, known: readonly string[]): Fault[] {
-  return Object.keys(parent).filter((field) => !known.includes(field)).map((field) => {
-    const meant = nearest(field.slice(0, 60), known, 3);
-    return { problem: `The API server knows no field ${quote(field)} here.`, fix: meant ? `Write ${meant}.` : 'Remove it.', path: [field] };
-  });
+  return Object.keys(parent)
+    .filter((field) => !known.includes(field))
+    .map((field) => {
+      const meant = nearest(field.slice(0, 60), known, 3);
+      return {
+        problem: `The API server knows no field ${quote(field)} here.`,
+        fix: meant ? `Write ${meant}.` : 'Remove it.',
+        path: [field],
+      };
+    });
 }

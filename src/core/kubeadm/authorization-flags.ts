@@ -6,7 +6,10 @@ export const MODE_FLAG = 'authorization-mode';
 export const CONFIG_FLAG = 'authorization-config';
 
 /** Modes that need a file, which in turn needs its mode. */
-const FILE_FLAGS = [['Webhook', 'authorization-webhook-config-file'], ['ABAC', 'authorization-policy-file']];
+const FILE_FLAGS = [
+  ['Webhook', 'authorization-webhook-config-file'],
+  ['ABAC', 'authorization-policy-file'],
+];
 
 /** The path of the file that holds the chain, if the arguments name one. */
 export function authorizationConfigPath(args: readonly Argument[]): string | undefined {
@@ -25,11 +28,16 @@ export function modesOf(args: readonly Argument[]): readonly string[] | undefine
 
 /** Why the API server would reject its authorization flags. Paths are positions in the list of arguments. */
 export function* authorizationFlagFaults(args: readonly Argument[]): Iterable<Fault> {
-  const pathOf = (flag: string): number[] => hasArgument(args, flag) ? [args.findIndex(({ name }) => name === flag)] : [];
+  const pathOf = (flag: string): number[] =>
+    hasArgument(args, flag) ? [args.findIndex(({ name }) => name === flag)] : [];
   if (authorizationConfigPath(args)) {
     for (const [index, { name, value }] of args.entries()) {
       if (!value || (name !== MODE_FLAG && !name.startsWith('authorization-webhook-'))) continue;
-      yield { problem: `The API server exits when given both ${CONFIG_FLAG} and ${name}.`, fix: `Remove ${name}, and say it in the file.`, path: [index] };
+      yield {
+        problem: `The API server exits when given both ${CONFIG_FLAG} and ${name}.`,
+        fix: `Remove ${name}, and say it in the file.`,
+        path: [index],
+      };
     }
     return;
   }
@@ -42,7 +50,19 @@ export function* authorizationFlagFaults(args: readonly Argument[]): Iterable<Fa
   if (faults.length > 0) return;
   for (const [mode, flag] of FILE_FLAGS) {
     const hasFile = valuesOf(args, flag).some((value) => value !== '');
-    if (modes.includes(mode) && !hasFile) yield { problem: `${mode} is in the chain, but ${flag} is not set.`, fix: 'Set it, or remove the mode.', path: pathOf(MODE_FLAG) };
-    if (hasFile && !modes.includes(mode)) yield { problem: `${flag} is set, but ${mode} is not in the chain.`, fix: `Add it to ${MODE_FLAG}.`, path: pathOf(flag) };
+    if (modes.includes(mode) && !hasFile) {
+      yield {
+        problem: `${mode} is in the chain, but ${flag} is not set.`,
+        fix: 'Set it, or remove the mode.',
+        path: pathOf(MODE_FLAG),
+      };
+    }
+    if (hasFile && !modes.includes(mode)) {
+      yield {
+        problem: `${flag} is set, but ${mode} is not in the chain.`,
+        fix: `Add it to ${MODE_FLAG}.`,
+        path: pathOf(flag),
+      };
+    }
   }
 }

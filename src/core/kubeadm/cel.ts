@@ -58,13 +58,22 @@ function negation(value: unknown): unknown {
 }
 
 function membership(item: unknown, collection: unknown): unknown {
-  if (Array.isArray(collection)) return junction(true, collection.map((member) => equals(item, member)));
+  if (Array.isArray(collection)) {
+    return junction(
+      true,
+      collection.map((member) => equals(item, member)),
+    );
+  }
   return isMapping(collection) && typeof item === 'string' ? Object.hasOwn(collection, item) : UNKNOWN;
 }
 
 function selection(parent: Expression, field: string): Expression {
-  const value = strict([parent], (fields) => !isMapping(fields) ? UNKNOWN : Object.hasOwn(fields, field) ? fields[field] : ERROR);
-  return Object.assign(value, { presence: strict([parent], (fields) => isMapping(fields) ? Object.hasOwn(fields, field) : UNKNOWN) });
+  const value = strict([parent], (fields) =>
+    !isMapping(fields) ? UNKNOWN : Object.hasOwn(fields, field) ? fields[field] : ERROR,
+  );
+  return Object.assign(value, {
+    presence: strict([parent], (fields) => (isMapping(fields) ? Object.hasOwn(fields, field) : UNKNOWN)),
+  });
 }
 
 function textOf(literal: string): unknown {
@@ -95,13 +104,22 @@ class Parser {
     const test = this.chain('||', () => this.chain('&&', () => this.relation()));
     const branches = this.take('?') && [this.closedBy(':'), this.conditional()];
     this.depth--;
-    return !branches ? test : (scope) => strict([test], (value) => typeof value === 'boolean' ? branches[value ? 0 : 1](scope) : UNKNOWN)(scope);
+    return !branches
+      ? test
+      : (scope) =>
+          strict([test], (value) => (typeof value === 'boolean' ? branches[value ? 0 : 1](scope) : UNKNOWN))(scope);
   }
 
   private chain(operator: '&&' | '||', operand: () => Expression): Expression {
     const operands = [operand()];
     while (this.take(operator)) operands.push(operand());
-    return operands.length === 1 ? operands[0] : (scope) => junction(operator === '||', operands.map((each) => each(scope)));
+    return operands.length === 1
+      ? operands[0]
+      : (scope) =>
+          junction(
+            operator === '||',
+            operands.map((each) => each(scope)),
+          );
   }
 
   private relation(): Expression {
@@ -131,12 +149,22 @@ class Parser {
         if ((this.steps += this.tokens.length) > MAX_STEPS) throw new Unsupported();
         return test(new Map(scope).set(variable, item));
       };
-      return (scope) => strict([target], (items) => Array.isArray(items) ? junction(name === 'exists', items.map((item) => testOf(scope, item))) : UNKNOWN)(scope);
+      return (scope) =>
+        strict([target], (items) =>
+          Array.isArray(items)
+            ? junction(
+                name === 'exists',
+                items.map((item) => testOf(scope, item)),
+              )
+            : UNKNOWN,
+        )(scope);
     }
     const test = TEXT_TESTS.get(name);
     const args = this.listUntil(')');
     if (!test || args.length !== 1) return () => UNKNOWN;
-    return strict([target, args[0]], (text, part) => typeof text === 'string' && typeof part === 'string' ? test(text, part) : UNKNOWN);
+    return strict([target, args[0]], (text, part) =>
+      typeof text === 'string' && typeof part === 'string' ? test(text, part) : UNKNOWN,
+    );
   }
 
   private primary(): Expression {

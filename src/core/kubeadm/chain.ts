@@ -18,15 +18,26 @@ export function chainText(types: readonly string[]): string {
 
 /** Why the API server would reject these types. Only a configuration file can hold several webhooks. */
 export function* chainFaults(types: readonly string[], form: 'flag' | 'file'): Iterable<Fault> {
-  if (types.length === 0) yield { problem: 'The chain of authorizers is empty.', fix: `List at least one; kubeadm's default is ${chainText(DEFAULT_CHAIN)}.` };
+  if (types.length === 0) {
+    yield {
+      problem: 'The chain of authorizers is empty.',
+      fix: `List at least one; kubeadm's default is ${chainText(DEFAULT_CHAIN)}.`,
+    };
+  }
   const seen = new Set<string>();
   for (const [index, type] of types.entries()) {
     if (!AUTHORIZER_TYPES.includes(type)) {
       const meant = nearest(type.trim().slice(0, 20), AUTHORIZER_TYPES, 2);
-      const fix = meant ? `Write ${meant}, in that case and with no spaces.` : `Use one of ${AUTHORIZER_TYPES.join(', ')}.`;
+      const fix = meant
+        ? `Write ${meant}, in that case and with no spaces.`
+        : `Use one of ${AUTHORIZER_TYPES.join(', ')}.`;
       yield { problem: `${quote(type)} is not an authorizer.`, fix, path: [index] };
     } else if (seen.has(type) && (type !== 'Webhook' || form === 'flag')) {
-      yield { problem: `${type} is in the chain more than once.`, fix: 'Keep one, in the place where it should decide.', path: [index] };
+      yield {
+        problem: `${type} is in the chain more than once.`,
+        fix: 'Keep one, in the place where it should decide.',
+        path: [index],
+      };
     }
     seen.add(type);
   }
@@ -47,8 +58,13 @@ export function chainDifference(types: readonly string[]): Fault | undefined {
   if (missingAuthorizers(types) || types.join() === DEFAULT_CHAIN.join()) return undefined;
   const isLateWebhook = types.lastIndexOf('Webhook') > types.indexOf('RBAC');
   return {
-    problem: `The chain of authorizers is ${chainText(types)}, not kubeadm's ${chainText(DEFAULT_CHAIN)}. The first to allow or deny decides`
-      + (isLateWebhook ? ', so a webhook after RBAC never sees a request that RBAC allows, such as an administrator\'s.' : '.'),
-    fix: isLateWebhook ? 'If the webhook must be able to deny, put it ahead of RBAC.' : 'Confirm that this order is intended.',
+    problem:
+      `The chain of authorizers is ${chainText(types)}, not kubeadm's ${chainText(DEFAULT_CHAIN)}. The first to allow or deny decides` +
+      (isLateWebhook
+        ? ", so a webhook after RBAC never sees a request that RBAC allows, such as an administrator's."
+        : '.'),
+    fix: isLateWebhook
+      ? 'If the webhook must be able to deny, put it ahead of RBAC.'
+      : 'Confirm that this order is intended.',
   };
 }

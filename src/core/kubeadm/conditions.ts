@@ -10,7 +10,15 @@ export function anonymousRequest(path: string): Mapping {
 
 /** The renewal of a lease, without which a component stops or its node counts as lost. */
 export function leaseRequest(user: string, groups: readonly string[], namespace: string, name: string): Mapping {
-  const resourceAttributes = { verb: 'update', group: 'coordination.k8s.io', version: 'v1', resource: 'leases', subresource: '', namespace, name };
+  const resourceAttributes = {
+    verb: 'update',
+    group: 'coordination.k8s.io',
+    version: 'v1',
+    resource: 'leases',
+    subresource: '',
+    namespace,
+    name,
+  };
   return { user, groups: [...groups, 'system:authenticated'], resourceAttributes };
 }
 
@@ -29,7 +37,9 @@ export function unguardedCondition(conditions: readonly string[]): Fault | undef
   for (const [lacked, request] of Object.entries(ordinary)) {
     const results = resultsOf(conditions, request);
     const index = results.indexOf('error');
-    if (index < 0 || results.includes(false) || results.includes('unknown') || !conditions[index].includes(lacked)) continue;
+    if (index < 0 || results.includes(false) || results.includes('unknown') || !conditions[index].includes(lacked)) {
+      continue;
+    }
     return {
       problem: `The match condition ${quote(conditions[index])} fails on requests that have no ${lacked}, and the failure policy then decides.`,
       fix: `Guard it with has(request.${lacked}).`,

@@ -40,27 +40,65 @@ const DEFAULT_ENTRIES: Readonly<Record<Component, readonly DefaultEntry[]>> = {
       orElse: /\/sa\.(pub|key)$/,
       needlessWith: 'service-account-signing-key-file',
     },
-    { name: 'requestheader-allowed-names', entry: 'front-proxy-client', loss: AGGREGATION_LOSS, needlessWith: 'proxy-client-cert-file' },
-    { name: 'requestheader-username-headers', entry: 'X-Remote-User', loss: AGGREGATION_LOSS, orElse: /^x-remote-user$/i },
-    { name: 'requestheader-group-headers', entry: 'X-Remote-Group', loss: AGGREGATION_LOSS, orElse: /^x-remote-group$/i },
+    {
+      name: 'requestheader-allowed-names',
+      entry: 'front-proxy-client',
+      loss: AGGREGATION_LOSS,
+      needlessWith: 'proxy-client-cert-file',
+    },
+    {
+      name: 'requestheader-username-headers',
+      entry: 'X-Remote-User',
+      loss: AGGREGATION_LOSS,
+      orElse: /^x-remote-user$/i,
+    },
+    {
+      name: 'requestheader-group-headers',
+      entry: 'X-Remote-Group',
+      loss: AGGREGATION_LOSS,
+      orElse: /^x-remote-group$/i,
+    },
   ],
   controllerManager: [
     { name: 'controllers', entry: '*', loss: 'only the listed controllers run' },
-    { name: 'controllers', entry: 'bootstrapsigner', loss: 'nodes cannot join by token discovery', orElse: /^-?bootstrap(signer|-signer-controller)$/ },
-    { name: 'controllers', entry: 'tokencleaner', loss: 'expired tokens are never deleted', orElse: /^-?token(cleaner|-cleaner-controller)$/ },
+    {
+      name: 'controllers',
+      entry: 'bootstrapsigner',
+      loss: 'nodes cannot join by token discovery',
+      orElse: /^-?bootstrap(signer|-signer-controller)$/,
+    },
+    {
+      name: 'controllers',
+      entry: 'tokencleaner',
+      loss: 'expired tokens are never deleted',
+      orElse: /^-?token(cleaner|-cleaner-controller)$/,
+    },
   ],
   scheduler: [],
   etcd: [
-    { name: 'feature-gates', entry: 'InitialCorruptCheck=true', loss: 'a member with corrupt data starts serving', orElse: /^InitialCorruptCheck=/ },
+    {
+      name: 'feature-gates',
+      entry: 'InitialCorruptCheck=true',
+      loss: 'a member with corrupt data starts serving',
+      orElse: /^InitialCorruptCheck=/,
+    },
   ],
 };
 
 /** Paths are positions in the list of arguments. */
 export function* droppedDefaults(component: Component, args: readonly Argument[]): Iterable<DroppedDefault> {
   for (const { name, entry, loss, weakens = false, orElse, disabledIn, needlessWith } of DEFAULT_ENTRIES[component]) {
-    const mayList = (argument: string): boolean => entriesOf(args, argument)?.some((listed) => listed === entry || orElse?.test(listed)) ?? true;
+    const mayList = (argument: string): boolean =>
+      entriesOf(args, argument)?.some((listed) => listed === entry || orElse?.test(listed)) ?? true;
     const index = args.findIndex((argument) => argument.name === name);
-    if (index < 0 || mayList(name) || (disabledIn && mayList(disabledIn)) || (needlessWith && hasArgument(args, needlessWith))) continue;
+    if (
+      index < 0 ||
+      mayList(name) ||
+      (disabledIn && mayList(disabledIn)) ||
+      (needlessWith && hasArgument(args, needlessWith))
+    ) {
+      continue;
+    }
     yield {
       problem: `${name} is ${quote(valuesOf(args, name).join())}, which replaces kubeadm's value and so drops ${entry}: ${loss}.`,
       fix: `Add ${entry}${disabledIn ? `, or name it in ${disabledIn} to turn it off on purpose` : ''}.`,

@@ -27,5 +27,5 @@ export function itemsOf(value: unknown): readonly unknown[] {
 
 /** Faults of a part, placed within the whole. */
 export function* within(path: FieldPath, faults: Iterable<Fault>): Iterable<Fault> {
-  for (const fault of faults) yield { ...fault, path: [...path, ...fault.path ?? []] };
+  for (const fault of faults) yield { ...fault, path: [...path, ...(fault.path ?? [])] };
 }

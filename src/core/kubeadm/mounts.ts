@@ -5,13 +5,32 @@ export const DEFAULT_CERTIFICATES_DIR = '/etc/kubernetes/pki';
 export const DEFAULT_ETCD_DATA_DIR = '/var/lib/etcd';
 
 /** The folders of trusted CAs, which kubeadm mounts where the host has them. */
-const CA_FOLDERS = ['/etc/ssl/certs', '/etc/pki/ca-trust', '/etc/pki/tls/certs', '/etc/ca-certificates', '/usr/share/ca-certificates', '/usr/local/share/ca-certificates'];
+const CA_FOLDERS = [
+  '/etc/ssl/certs',
+  '/etc/pki/ca-trust',
+  '/etc/pki/tls/certs',
+  '/etc/ca-certificates',
+  '/usr/share/ca-certificates',
+  '/usr/local/share/ca-certificates',
+];
 
 /** Arguments that name a file to read, beyond those whose name ends in `-file` or `kubeconfig`. */
 const READ_ARGUMENTS = new Set([
-  'authentication-config', 'authorization-config', 'cloud-config', 'config', 'encryption-provider-config', 'etcd-cafile', 'etcd-certfile',
-  'etcd-keyfile', 'kubelet-certificate-authority', 'kubelet-client-certificate', 'kubelet-client-key', 'leader-migration-config',
-  'allow-metric-labels-manifest', 'pv-recycler-pod-template-filepath-hostpath', 'pv-recycler-pod-template-filepath-nfs',
+  'authentication-config',
+  'authorization-config',
+  'cloud-config',
+  'config',
+  'encryption-provider-config',
+  'etcd-cafile',
+  'etcd-certfile',
+  'etcd-keyfile',
+  'kubelet-certificate-authority',
+  'kubelet-client-certificate',
+  'kubelet-client-key',
+  'leader-migration-config',
+  'allow-metric-labels-manifest',
+  'pv-recycler-pod-template-filepath-hostpath',
+  'pv-recycler-pod-template-filepath-nfs',
 ]);
 
 export interface Mount {
@@ -29,7 +48,11 @@ export interface NamedFile {
 }
 
 /** What kubeadm mounts into a component's pod by itself. */
-export function builtInMounts(component: Component, certificatesDir = DEFAULT_CERTIFICATES_DIR, etcdDataDir = DEFAULT_ETCD_DATA_DIR): Mount[] {
+export function builtInMounts(
+  component: Component,
+  certificatesDir = DEFAULT_CERTIFICATES_DIR,
+  etcdDataDir = DEFAULT_ETCD_DATA_DIR,
+): Mount[] {
   const paths = {
     apiServer: [certificatesDir, ...CA_FOLDERS],
     controllerManager: [certificatesDir, ...CA_FOLDERS, '/etc/kubernetes/controller-manager.conf'],
@@ -43,15 +66,25 @@ export function builtInMounts(component: Component, certificatesDir = DEFAULT_CE
 export function filesNamedBy({ name, value }: Argument): NamedFile[] {
   if (!value) return [];
   const file = (path: string, isWritten = false): NamedFile => ({ path, namedBy: name, isWritten });
-  if (name === 'audit-log-path' || name === 'log-file') return value === '-' || value.startsWith('/dev/') ? [] : [file(value, true)];
-  if (name === 'tls-sni-cert-key') return value.split(':')[0].split(',').map((path) => file(path.trim()));
+  if (name === 'audit-log-path' || name === 'log-file') {
+    return value === '-' || value.startsWith('/dev/') ? [] : [file(value, true)];
+  }
+  if (name === 'tls-sni-cert-key') {
+    return value
+      .split(':')[0]
+      .split(',')
+      .map((path) => file(path.trim()));
+  }
   return READ_ARGUMENTS.has(name) || /(-file|kubeconfig)$/.test(name) ? [file(value)] : [];
 }
 
 /** Whether a path is one of the certificates, keys and kubeconfig files that kubeadm writes. */
 export function isMadeByKubeadm(path: string): boolean {
-  const pairs = 'ca|apiserver(-kubelet-client|-etcd-client)?|front-proxy-(ca|client)|etcd/(ca|server|peer|healthcheck-client)';
-  return new RegExp(`^/etc/kubernetes/((controller-manager|scheduler)\\.conf|pki/(sa\\.(key|pub)|(${pairs})\\.(crt|key)))$`).test(path);
+  const pairs =
+    'ca|apiserver(-kubelet-client|-etcd-client)?|front-proxy-(ca|client)|etcd/(ca|server|peer|healthcheck-client)';
+  return new RegExp(
+    `^/etc/kubernetes/((controller-manager|scheduler)\\.conf|pki/(sa\\.(key|pub)|(${pairs})\\.(crt|key)))$`,
+  ).test(path);
 }
 
 export function isInside(path: string, folder: string): boolean {
@@ -60,7 +93,10 @@ export function isInside(path: string, folder: string): boolean {
 
 /** The mount through which a pod sees a path: the deepest that holds it, and of equals the last. */
 export function mountOf(path: string, mounts: readonly Mount[]): Mount | undefined {
-  return mounts.filter(({ mountPath }) => isInside(path, mountPath)).sort((a, b) => a.mountPath.length - b.mountPath.length).at(-1);
+  return mounts
+    .filter(({ mountPath }) => isInside(path, mountPath))
+    .sort((a, b) => a.mountPath.length - b.mountPath.length)
+    .at(-1);
 }
 
 /** Where on the host a pod's path lies. */
@@ -70,5 +106,10 @@ export function hostPathOf(path: string, mount: Mount): string {
 
 /** The names of kubeadm's own volumes. An extra volume of the same name replaces one. */
 export const BUILT_IN_VOLUME_NAMES: readonly string[] = [
-  'k8s-certs', 'ca-certs', 'kubeconfig', 'flexvolume-dir', 'etc-pki', ...CA_FOLDERS.slice(1).map((folder) => folder.slice(1).replace(/\//g, '-')),
+  'k8s-certs',
+  'ca-certs',
+  'kubeconfig',
+  'flexvolume-dir',
+  'etc-pki',
+  ...CA_FOLDERS.slice(1).map((folder) => folder.slice(1).replace(/\//g, '-')),
 ];

@@ -53,5 +53,12 @@ export function isLoopback(host: string): boolean {
 
 /** An absolute path with no empty, `.` or `..` part, and no control character. */
 export function isCleanPath(text: string): boolean {
-  return text.startsWith('/') && !/\p{Cc}/u.test(text) && text.split('/').slice(1).every((part) => !['', '.', '..'].includes(part));
+  return (
+    text.startsWith('/') &&
+    !/\p{Cc}/u.test(text) &&
+    text
+      .split('/')
+      .slice(1)
+      .every((part) => !['', '.', '..'].includes(part))
+  );
 }

@@ -18,6 +18,8 @@ export const API_SERVER_CONFIG_GROUP = 'apiserver.config.k8s.io';
 
 /** The minor number of a release such as `v1.34.3` or `1.35.0-rc.1`. A label such as `stable-1` has none. */
 export function minorOf(version: unknown): number | undefined {
-  const match = typeof version === 'string' && /^v?1\.(0|[1-9]\d{0,2})\.(0|[1-9]\d{0,2})(-[\da-z][\da-z.-]*)?(\+[\da-z][\da-z.-]*)?$/.exec(version);
+  const match =
+    typeof version === 'string' &&
+    /^v?1\.(0|[1-9]\d{0,2})\.(0|[1-9]\d{0,2})(-[\da-z][\da-z.-]*)?(\+[\da-z][\da-z.-]*)?$/.exec(version);
   return match ? Number(match[1]) : undefined;
 }

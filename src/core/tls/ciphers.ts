@@ -40,6 +40,11 @@ export function cipherWeaknesses(cipher: string): CipherWeakness[] {
 const weakByList = new WeakMap<readonly string[], readonly string[]>();
 
 export function weakCiphers(ciphers: readonly string[]): readonly string[] {
-  if (!weakByList.has(ciphers)) weakByList.set(ciphers, ciphers.filter((cipher) => cipherWeaknesses(cipher).length > 0));
+  if (!weakByList.has(ciphers)) {
+    weakByList.set(
+      ciphers,
+      ciphers.filter((cipher) => cipherWeaknesses(cipher).length > 0),
+    );
+  }
   return weakByList.get(ciphers)!;
 }

@@ -7,7 +7,7 @@ import { quote } from '../text';
 
 /** The policies that a listener of this type can select, or of any type. */
 export function policiesFor(type?: LoadBalancerType): TlsPolicyFacts[] {
-  return tlsPolicies().filter(({ types }) => type ? types.includes(type) : types.length > 0);
+  return tlsPolicies().filter(({ types }) => (type ? types.includes(type) : types.length > 0));
 }
 
 /** Without a type, this finds a policy of any type, or of none. */
@@ -18,7 +18,14 @@ export function findPolicy(name: string, type?: LoadBalancerType): TlsPolicyFact
 /** The name that a misspelt one most likely means, with or without its prefix. */
 export function nearestPolicyName(name: string, type?: LoadBalancerType, maxEdits?: number): string | undefined {
   const names = policiesFor(type).map((policy) => policy.name.slice(POLICY_PREFIX.length));
-  const found = nearest(name.trim().slice(0, 200).replace(/^ELB[a-z]*-/i, ''), names, maxEdits);
+  const found = nearest(
+    name
+      .trim()
+      .slice(0, 200)
+      .replace(/^ELB[a-z]*-/i, ''),
+    names,
+    maxEdits,
+  );
   return found && POLICY_PREFIX + found;
 }
 
@@ -48,6 +55,6 @@ export function policyWeaknesses({ protocols, ciphers }: Pick<TlsPolicyFacts, 'p
   const kinds = [...new Set(weak.flatMap(cipherWeaknesses))].sort().join(', ');
   return [
     ...protocols.filter(isDeprecatedProtocol).map(versionLabel),
-    ...weak.length > 0 ? [`${weak.length} weak cipher${weak.length > 1 ? 's' : ''} (${kinds})`] : [],
+    ...(weak.length > 0 ? [`${weak.length} weak cipher${weak.length > 1 ? 's' : ''} (${kinds})`] : []),
   ];
 }

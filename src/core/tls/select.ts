@@ -66,11 +66,17 @@ export function validateRequirements(where: string, { minimumVersion, requiredCi
 /** Brings an IANA name, as Go and Java print it, near enough to OpenSSL's for a suggestion. */
 function openSslSpelling(cipher: string): string {
   if (!cipher.includes('_WITH_')) return cipher;
-  return cipher.replace(/^TLS_(RSA_)?|WITH_|CBC_/g, '').replace('AES_', 'AES').replace(/_/g, '-');
+  return cipher
+    .replace(/^TLS_(RSA_)?|WITH_|CBC_/g, '')
+    .replace('AES_', 'AES')
+    .replace(/_/g, '-');
 }
 
 /** Every policy that meets the requirements, best first. */
-export function matchingPolicies(requirements: TlsRequirements, candidates: readonly TlsPolicyFacts[]): TlsPolicyFacts[] {
+export function matchingPolicies(
+  requirements: TlsRequirements,
+  candidates: readonly TlsPolicyFacts[],
+): TlsPolicyFacts[] {
   return meeting(conditionsOf(requirements), candidates).sort(compareForSelection);
 }
 
@@ -94,12 +100,26 @@ export function selectPolicy(where: string, requirements: TlsRequirements, type:
   });
 }
 
-function conditionsOf({ minimumVersion = TlsVersion.TLS_1_2, fips = false, postQuantum, requiredCiphers = [] }: TlsRequirements): Condition[] {
+function conditionsOf({
+  minimumVersion = TlsVersion.TLS_1_2,
+  fips = false,
+  postQuantum,
+  requiredCiphers = [],
+}: TlsRequirements): Condition[] {
   return [
-    { text: `minimumVersion ${versionLabel(minimumVersion)}`, holds: (policy) => policy.protocols[0] === minimumVersion },
+    {
+      text: `minimumVersion ${versionLabel(minimumVersion)}`,
+      holds: (policy) => policy.protocols[0] === minimumVersion,
+    },
     { text: `fips: ${fips}`, holds: (policy) => policy.fips === fips },
-    { text: `postQuantum: ${postQuantum}`, holds: (policy) => postQuantum === undefined || policy.postQuantum === postQuantum },
-    ...requiredCiphers.map((cipher): Condition => ({ text: `the cipher ${cipher}`, holds: (policy) => policy.ciphers.includes(cipher) })),
+    {
+      text: `postQuantum: ${postQuantum}`,
+      holds: (policy) => postQuantum === undefined || policy.postQuantum === postQuantum,
+    },
+    ...requiredCiphers.map((cipher): Condition => ({
+      text: `the cipher ${cipher}`,
+      holds: (policy) => policy.ciphers.includes(cipher),
+    })),
   ];
 }
 
@@ -110,8 +130,10 @@ function meeting(conditions: readonly Condition[], candidates: readonly TlsPolic
 /** Negative when `a` is the better choice. */
 export function compareForSelection(a: TlsPolicyFacts, b: TlsPolicyFacts): number {
   const hasTls13 = (policy: TlsPolicyFacts) => Number(policy.protocols.includes(TlsVersion.TLS_1_3));
-  return a.edition - b.edition
-    || weakCiphers(a.ciphers).length - weakCiphers(b.ciphers).length
-    || hasTls13(b) - hasTls13(a)
-    || Number(b.postQuantum) - Number(a.postQuantum);
+  return (
+    a.edition - b.edition ||
+    weakCiphers(a.ciphers).length - weakCiphers(b.ciphers).length ||
+    hasTls13(b) - hasTls13(a) ||
+    Number(b.postQuantum) - Number(a.postQuantum)
+  );
 }

@@ -57,10 +57,23 @@ interface Family {
   readonly byNameOnly?: boolean;
 }
 
-function family(edition: number, { types, tls13, fips = false, postQuantum = false, byNameOnly = false }: Family, rows: Row[]): TlsPolicyFacts[] {
+function family(
+  edition: number,
+  { types, tls13, fips = false, postQuantum = false, byNameOnly = false }: Family,
+  rows: Row[],
+): TlsPolicyFacts[] {
   return rows.flatMap(([name, oldest, ciphers, twin]) => {
     const protocols = TLS_VERSIONS.slice(TLS_VERSIONS.indexOf(oldest), tls13 ? undefined : -1);
-    const policy = { name: POLICY_PREFIX + name, types, protocols, ciphers: [...tls13 ?? [], ...ciphers], fips, postQuantum, byNameOnly, edition };
+    const policy = {
+      name: POLICY_PREFIX + name,
+      types,
+      protocols,
+      ciphers: [...(tls13 ?? []), ...ciphers],
+      fips,
+      postQuantum,
+      byNameOnly,
+      edition,
+    };
     return twin ? [policy, { ...policy, name: POLICY_PREFIX + twin, postQuantum: true }] : [policy];
   });
 }
@@ -135,5 +148,8 @@ export const AWS_DEFAULT_POLICY = `${POLICY_PREFIX}2016-08`;
 /** Classic policies from before 2015. They exist, but AWS no longer publishes their ciphers. */
 export const UNDOCUMENTED_CLASSIC_POLICIES: readonly string[] = [
   ...['2014-10', '2014-01', '2011-08'].map((name) => POLICY_PREFIX + name),
-  ...['ELBDefault', 'OpenSSLDefault'].flatMap((name) => [`ELBSample-${name}NegotiationPolicy`, `ELBSample-${name}CipherPolicy`]),
+  ...['ELBDefault', 'OpenSSLDefault'].flatMap((name) => [
+    `ELBSample-${name}NegotiationPolicy`,
+    `ELBSample-${name}CipherPolicy`,
+  ]),
 ];

@@ -36,19 +36,35 @@ export class BootFiles extends Construct {
   constructor(scope: Construct, id: string, files: Files, reader: iam.IRole) {
     super(scope, id);
     const all = Object.entries({ ...scripts(), ...files });
-    const isInline = ([path, content]: [string, string]): boolean => FIRST_SCRIPTS.includes(path) || Token.isUnresolved(content);
-    const bundle = all.filter((file) => !isInline(file)).map(([path, content]) => put(path, content)).join('');
+    const isInline = ([path, content]: [string, string]): boolean =>
+      FIRST_SCRIPTS.includes(path) || Token.isUnresolved(content);
+    const bundle = all
+      .filter((file) => !isInline(file))
+      .map(([path, content]) => put(path, content))
+      .join('');
     const asset = this.publish(bundle);
     this.inline = Object.fromEntries(all.filter(isInline));
-    this.location = { bundleBucket: asset.s3BucketName, bundleKey: asset.s3ObjectKey, bundleSha256: createHash('sha256').update(bundle).digest('hex') };
+    this.location = {
+      bundleBucket: asset.s3BucketName,
+      bundleKey: asset.s3ObjectKey,
+      bundleSha256: createHash('sha256').update(bundle).digest('hex'),
+    };
 
     // Every bundle and no other asset: during an update or a rollback, machines need the previous one too.
-    reader.addToPrincipalPolicy(new iam.PolicyStatement({ actions: ['s3:GetObject'], resources: [asset.bucket.arnForObjects(`*${BUNDLE_EXTENSION}`)] }));
+    reader.addToPrincipalPolicy(
+      new iam.PolicyStatement({
+        actions: ['s3:GetObject'],
+        resources: [asset.bucket.arnForObjects(`*${BUNDLE_EXTENSION}`)],
+      }),
+    );
   }
 
   /** The user data of a machine with these settings. */
   public userData(settings: object): ec2.UserData {
-    const files = Object.entries({ ...this.inline, [`${HOME}/settings.json`]: JSON.stringify({ ...settings, ...this.location }) });
+    const files = Object.entries({
+      ...this.inline,
+      [`${HOME}/settings.json`]: JSON.stringify({ ...settings, ...this.location }),
+    });
     const text = (fill: (content: string) => string): string =>
       `${readFileSync(join(SCRIPTS, 'user-data.sh'), 'utf8')}\n${files.map(([path, content]) => put(path, fill(content))).join('')}start\n`;
 
@@ -76,12 +92,17 @@ export class BootFiles extends Construct {
 
 function scripts(): Files {
   const destinations = { bin: `${HOME}/bin`, lib: `${HOME}/lib`, units: '/etc/systemd/system' };
-  return Object.fromEntries(Object.entries(destinations).flatMap(([folder, destination]) =>
-    readdirSync(join(SCRIPTS, folder)).sort().map((name) => [`${destination}/${name}`, readFileSync(join(SCRIPTS, folder, name), 'utf8')])));
+  return Object.fromEntries(
+    Object.entries(destinations).flatMap(([folder, destination]) =>
+      readdirSync(join(SCRIPTS, folder))
+        .sort()
+        .map((name) => [`${destination}/${name}`, readFileSync(join(SCRIPTS, folder, name), 'utf8')]),
+    ),
+  );
 }
 
 /** A call of `put` in user-data.sh. */
 function put(path: string, content: string): string {
   const encoded = Token.isUnresolved(content) ? Fn.base64(content) : Buffer.from(content).toString('base64');
-  return `put '${path.replace(/'/g, '\'\\\'\'')}' ${path.startsWith(`${HOME}/bin/`) ? 755 : 644} '${encoded}'\n`;
+  return `put '${path.replace(/'/g, "'\\''")}' ${path.startsWith(`${HOME}/bin/`) ? 755 : 644} '${encoded}'\n`;
 }

@@ -22,33 +22,58 @@ export function checkConfig(scope: Construct, { config, secretFiles = {} }: Kube
   const refuse = (problem: string, fix: string): never => {
     throw new PerimeterError('cluster-config', { where, problem, fix });
   };
-  if (!config?._props) refuse('The prop "config" is missing or is not a KubeadmConfig.', 'Give new KubeadmConfig({ kubernetesVersion }).');
+  if (!config?._props) {
+    refuse('The prop "config" is missing or is not a KubeadmConfig.', 'Give new KubeadmConfig({ kubernetesVersion }).');
+  }
   if (config._props.controlPlaneEndpoint !== undefined) {
-    refuse('The configuration has a controlPlaneEndpoint, but nodes reach the API on loopback.', 'Remove it. For a name of your own, use loadBalancer.aliasRecord.');
+    refuse(
+      'The configuration has a controlPlaneEndpoint, but nodes reach the API on loopback.',
+      'Remove it. For a name of your own, use loadBalancer.aliasRecord.',
+    );
   }
   for (const [component, fixed] of Object.entries(FIXED_ARGUMENTS)) {
-    const argument = config._props[component as keyof typeof FIXED_ARGUMENTS]?.extraArgs?.find(({ name }) => fixed.test(name));
-    if (argument) refuse(`${component}.extraArgs sets ${quote(argument.name)}, which the cluster decides.`, 'Remove it.');
+    const argument = config._props[component as keyof typeof FIXED_ARGUMENTS]?.extraArgs?.find(({ name }) =>
+      fixed.test(name),
+    );
+    if (argument) {
+      refuse(`${component}.extraArgs sets ${quote(argument.name)}, which the cluster decides.`, 'Remove it.');
+    }
   }
   for (const [path, content] of Object.entries(config.files)) {
-    if (isInside(path, HOME)) refuse(`extraFiles has ${quote(path)}, among the boot scripts.`, `Choose a path outside ${HOME}.`);
+    if (isInside(path, HOME)) {
+      refuse(`extraFiles has ${quote(path)}, among the boot scripts.`, `Choose a path outside ${HOME}.`);
+    }
     refuseSecretReference(scope, path, content);
   }
 
   for (const path of Object.keys(secretFiles)) {
-    const isTaken = [HOME, ...Object.keys(config.files)].some((other) => isInside(path, other) || isInside(other, path));
+    const isTaken = [HOME, ...Object.keys(config.files)].some(
+      (other) => isInside(path, other) || isInside(other, path),
+    );
     if (isCleanPath(path) && !isTaken) continue;
-    throw new PerimeterError('secret-file-invalid', { where, problem: `secretFiles has the path ${quote(path)}.`, fix: 'Give an absolute path at which nothing else is written.' });
+    throw new PerimeterError('secret-file-invalid', {
+      where,
+      problem: `secretFiles has the path ${quote(path)}.`,
+      fix: 'Give an absolute path at which nothing else is written.',
+    });
   }
   const missing = config.requiredFiles.filter((path) => !(path in secretFiles));
   if (missing.length > 0) {
-    warn(scope, { code: 'cluster-file-missing', message: `The control plane cannot start without ${listSome(missing)}. Unless the image holds them, add them to secretFiles or extraFiles.` });
+    warn(scope, {
+      code: 'cluster-file-missing',
+      message: `The control plane cannot start without ${listSome(missing)}. Unless the image holds them, add them to secretFiles or extraFiles.`,
+    });
   }
   warn(scope, ...config._warnings);
 }
 
 function refuseSecretReference(scope: Construct, path: string, content: string): void {
-  if (!Token.isUnresolved(content) || !/\{\{resolve:(secretsmanager|ssm-secure):/.test(JSON.stringify(Stack.of(scope).resolve(content)))) return;
+  if (
+    !Token.isUnresolved(content) ||
+    !/\{\{resolve:(secretsmanager|ssm-secure):/.test(JSON.stringify(Stack.of(scope).resolve(content)))
+  ) {
+    return;
+  }
   throw new PerimeterError('secret-in-user-data', {
     where: scope.node.path,
     problem: `${quote(path)} refers to a secret, whose value anyone who can describe the machines could then read.`,

@@ -38,7 +38,13 @@ export class ControlPlane extends Machines {
   public readonly volumes: ec2.Volume[];
   private readonly slots: Slot[];
 
-  constructor(scope: Construct, id: string, surroundings: Surroundings, placements: readonly SlotPlacement[], options: KubeadmControlPlaneOptions) {
+  constructor(
+    scope: Construct,
+    id: string,
+    surroundings: Surroundings,
+    placements: readonly SlotPlacement[],
+    options: KubeadmControlPlaneOptions,
+  ) {
     super(scope, id, 'control-plane', surroundings, options);
     const size = Size.gibibytes(this.gibibytes('etcdVolumeSize', options.etcdVolumeSize ?? Size.gibibytes(20)));
     this.slots = placements.map((placement, number) => this.createSlot(number, placement, size));
@@ -46,9 +52,15 @@ export class ControlPlane extends Machines {
     this.volumes = this.slots.map(({ volume }) => volume);
 
     const stack = Stack.of(this);
-    const arn = (resource: string, resourceName: string): string => stack.formatArn({ service: 'ec2', resource, resourceName });
-    this.allow(['ec2:AttachVolume'], this.volumes.map(({ volumeId }) => arn('volume', volumeId)));
-    this.allow(['ec2:AttachVolume'], [arn('instance', '*')], { ArnEquals: { 'ec2:InstanceProfile': this.profile.instanceProfileArn } });
+    const arn = (resource: string, resourceName: string): string =>
+      stack.formatArn({ service: 'ec2', resource, resourceName });
+    this.allow(
+      ['ec2:AttachVolume'],
+      this.volumes.map(({ volumeId }) => arn('volume', volumeId)),
+    );
+    this.allow(['ec2:AttachVolume'], [arn('instance', '*')], {
+      ArnEquals: { 'ec2:InstanceProfile': this.profile.instanceProfileArn },
+    });
     // EC2 cannot limit these to resources.
     this.allow(['ec2:DescribeInstances', 'ec2:DescribeVolumes'], ['*']);
     this.allow(['cloudformation:DescribeStacks'], [stack.stackId]);
@@ -61,19 +73,31 @@ export class ControlPlane extends Machines {
 
     const groups = this.slots.map(({ scope, zone, networkInterface, volume }, slot) => {
       // The interface decides the subnet, so the group must name only the zone.
-      const group = new autoscaling.CfnAutoScalingGroup(scope, 'Group', { availabilityZones: [zone], minSize: '1', maxSize: '1', desiredCapacity: '1' });
-      const template = this.launchTemplate(scope, boot.userData({
-        ...this.settings(`control-plane-${slot}`, bucket, group.logicalId),
-        slot,
-        addresses: this.addresses,
-        volume: volume.volumeId,
-        apiHost,
-        apiPort: `${apiPort}`,
-        secretFiles: Object.entries(secretFiles).map(([path, secret]) => ({ path, secret: secret.secretFullArn ?? secret.secretName })),
-      }));
-      (template.node.defaultChild as ec2.CfnLaunchTemplate).addPropertyOverride('LaunchTemplateData.NetworkInterfaces', [
-        { DeviceIndex: 0, NetworkInterfaceId: networkInterface.ref, DeleteOnTermination: false },
-      ]);
+      const group = new autoscaling.CfnAutoScalingGroup(scope, 'Group', {
+        availabilityZones: [zone],
+        minSize: '1',
+        maxSize: '1',
+        desiredCapacity: '1',
+      });
+      const template = this.launchTemplate(
+        scope,
+        boot.userData({
+          ...this.settings(`control-plane-${slot}`, bucket, group.logicalId),
+          slot,
+          addresses: this.addresses,
+          volume: volume.volumeId,
+          apiHost,
+          apiPort: `${apiPort}`,
+          secretFiles: Object.entries(secretFiles).map(([path, secret]) => ({
+            path,
+            secret: secret.secretFullArn ?? secret.secretName,
+          })),
+        }),
+      );
+      (template.node.defaultChild as ec2.CfnLaunchTemplate).addPropertyOverride(
+        'LaunchTemplateData.NetworkInterfaces',
+        [{ DeviceIndex: 0, NetworkInterfaceId: networkInterface.ref, DeleteOnTermination: false }],
+      );
       group.launchTemplate = { launchTemplateId: template.launchTemplateId, version: template.latestVersionNumber };
       this.rollOneAtATime(group, 1, 0);
       group.node.addDependency(bucket.policy!);
@@ -86,7 +110,10 @@ export class ControlPlane extends Machines {
   private createSlot(number: number, { subnet, volumeGeneration }: SlotPlacement, size: Size): Slot {
     const scope = new Construct(this, `Slot${number}`);
     Tags.of(scope).add('Name', scope.node.path);
-    const networkInterface = new ec2.CfnNetworkInterface(scope, 'Interface', { subnetId: subnet.subnetId, groupSet: [this.securityGroup.securityGroupId] });
+    const networkInterface = new ec2.CfnNetworkInterface(scope, 'Interface', {
+      subnetId: subnet.subnetId,
+      groupSet: [this.securityGroup.securityGroupId],
+    });
     const volume = new ec2.Volume(scope, `Etcd${volumeGeneration}`, {
       availabilityZone: subnet.availabilityZone,
       size,

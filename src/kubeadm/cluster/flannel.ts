@@ -19,7 +19,7 @@ export function flannelManifest(podSubnet: string, repository = 'ghcr.io/flannel
     ],
   };
   const network = { Network: podSubnet, Backend: { Type: 'vxlan', Port: VXLAN_PORT } };
-  const permissions = { 'pods': ['get'], 'nodes': ['get', 'list', 'watch'], 'nodes/status': ['patch'] };
+  const permissions = { pods: ['get'], nodes: ['get', 'list', 'watch'], 'nodes/status': ['patch'] };
   return {
     apiVersion: 'v1',
     kind: 'List',
@@ -29,7 +29,11 @@ export function flannelManifest(podSubnet: string, repository = 'ghcr.io/flannel
         apiVersion: `${rbac}/v1`,
         kind: 'ClusterRole',
         metadata: { name: NAME },
-        rules: Object.entries(permissions).map(([resource, verbs]) => ({ apiGroups: [''], resources: [resource], verbs })),
+        rules: Object.entries(permissions).map(([resource, verbs]) => ({
+          apiGroups: [''],
+          resources: [resource],
+          verbs,
+        })),
       },
       {
         apiVersion: `${rbac}/v1`,
@@ -38,12 +42,20 @@ export function flannelManifest(podSubnet: string, repository = 'ghcr.io/flannel
         roleRef: { apiGroup: rbac, kind: 'ClusterRole', name: NAME },
         subjects: [{ kind: 'ServiceAccount', ...namespaced }],
       },
-      { apiVersion: 'v1', kind: 'ConfigMap', metadata: namespaced, data: { 'cni.json': JSON.stringify(cni), 'net-conf.json': JSON.stringify(network) } },
+      {
+        apiVersion: 'v1',
+        kind: 'ConfigMap',
+        metadata: namespaced,
+        data: { 'cni.json': JSON.stringify(cni), 'net-conf.json': JSON.stringify(network) },
+      },
       {
         apiVersion: 'apps/v1',
         kind: 'DaemonSet',
         metadata: namespaced,
-        spec: { selector: { matchLabels: { app: NAME } }, template: { metadata: { labels: { app: NAME } }, spec: podSpec(repository) } },
+        spec: {
+          selector: { matchLabels: { app: NAME } },
+          template: { metadata: { labels: { app: NAME } }, spec: podSpec(repository) },
+        },
       },
     ],
   };
@@ -78,19 +90,21 @@ function podSpec(repository: string): object {
         volumeMounts: [mount('networks'), settings],
       },
     ],
-    containers: [{
-      name: 'flannel',
-      image,
-      command: ['/opt/bin/flanneld', '--ip-masq', '--kube-subnet-mgr'],
-      env: [
-        { name: 'POD_NAME', valueFrom: { fieldRef: { fieldPath: 'metadata.name' } } },
-        { name: 'POD_NAMESPACE', valueFrom: { fieldRef: { fieldPath: 'metadata.namespace' } } },
-        { name: 'CONT_WHEN_CACHE_NOT_READY', value: 'false' },
-      ],
-      resources: { requests: { cpu: '100m', memory: '50Mi' } },
-      securityContext: { capabilities: { add: ['NET_ADMIN', 'NET_RAW'] } },
-      volumeMounts: [mount('lease'), mount('lock'), settings],
-    }],
+    containers: [
+      {
+        name: 'flannel',
+        image,
+        command: ['/opt/bin/flanneld', '--ip-masq', '--kube-subnet-mgr'],
+        env: [
+          { name: 'POD_NAME', valueFrom: { fieldRef: { fieldPath: 'metadata.name' } } },
+          { name: 'POD_NAMESPACE', valueFrom: { fieldRef: { fieldPath: 'metadata.namespace' } } },
+          { name: 'CONT_WHEN_CACHE_NOT_READY', value: 'false' },
+        ],
+        resources: { requests: { cpu: '100m', memory: '50Mi' } },
+        securityContext: { capabilities: { add: ['NET_ADMIN', 'NET_RAW'] } },
+        volumeMounts: [mount('lease'), mount('lock'), settings],
+      },
+    ],
     volumes: [
       ...Object.entries(hostPaths).map(([name, hostPath]) => ({ name, hostPath })),
       { name: settings.name, configMap: { name: NAME } },

@@ -61,7 +61,15 @@ export class KubeadmCluster extends Construct {
   constructor(scope: Construct, id: string, props: KubeadmClusterProps) {
     super(scope, id);
     const where = this.node.path;
-    const { vpc, access, config, administrators = [], podNetwork = PodNetwork.flannel(), secretFiles = {}, sessionManager = false } = props;
+    const {
+      vpc,
+      access,
+      config,
+      administrators = [],
+      podNetwork = PodNetwork.flannel(),
+      secretFiles = {},
+      sessionManager = false,
+    } = props;
     refuseWholeInternet(resolveAccess(access, { where, vpc, ipv6: true }), where);
     checkConfig(this, props);
     const apiPort = passthroughPort(where, props);
@@ -71,7 +79,10 @@ export class KubeadmCluster extends Construct {
     const plan = new Plan(config, networksOf(where, config, vpc, slots.length + workerCount + 1), podNetwork);
 
     // A rollback would otherwise delete the log that says why it happened.
-    this.logGroup = new logs.LogGroup(this, 'Logs', { retention: props.logRetention ?? logs.RetentionDays.THREE_MONTHS, removalPolicy: RemovalPolicy.RETAIN });
+    this.logGroup = new logs.LogGroup(this, 'Logs', {
+      retention: props.logRetention ?? logs.RetentionDays.THREE_MONTHS,
+      removalPolicy: RemovalPolicy.RETAIN,
+    });
     const surroundings = { vpc, subnets, logGroup: this.logGroup, sessionManager };
     const controlPlane = new ControlPlane(this, 'ControlPlane', surroundings, slots, props.controlPlane ?? {});
     const workers = new Workers(this, 'Workers', surroundings, workerCount, props.workers ?? {});
@@ -100,10 +111,20 @@ export class KubeadmCluster extends Construct {
     this.controlPlaneRole = controlPlane.role;
     this.etcdVolumes = controlPlane.volumes;
     this.stateBucket = bucket;
-    new CfnOutput(this, 'KubeconfigCommand', { description: 'Fetches the kubeconfig; run it as one of the administrators', value: this.kubeconfigCommand });
-    new CfnOutput(this, 'LogGroup', { description: 'Where the machines report how each boot went', value: this.logGroup.logGroupName });
+    new CfnOutput(this, 'KubeconfigCommand', {
+      description: 'Fetches the kubeconfig; run it as one of the administrators',
+      value: this.kubeconfigCommand,
+    });
+    new CfnOutput(this, 'LogGroup', {
+      description: 'Where the machines report how each boot went',
+      value: this.logGroup.logGroupName,
+    });
     if (administrators.length === 0) {
-      warn(this, { code: 'cluster-no-administrators', message: 'Nobody may fetch the kubeconfig. Name roles or users in "administrators"; adding them later replaces nothing.' });
+      warn(this, {
+        code: 'cluster-no-administrators',
+        message:
+          'Nobody may fetch the kubeconfig. Name roles or users in "administrators"; adding them later replaces nothing.',
+      });
     }
     selfCheck(this);
   }
@@ -115,7 +136,9 @@ function connect(controlPlane: ec2.ISecurityGroup, workers: ec2.ISecurityGroup, 
   for (const group of nodes) {
     controlPlane.addIngressRule(group, ec2.Port.tcp(API_SERVER_PORT), 'API server');
     group.addIngressRule(controlPlane, KUBELET_PORT, 'Kubelet');
-    for (const port of podNetwork._spec.ports) for (const peer of nodes) group.addIngressRule(peer, port, 'Pod network');
+    for (const port of podNetwork._spec.ports) {
+      for (const peer of nodes) group.addIngressRule(peer, port, 'Pod network');
+    }
   }
 }
 

@@ -26,19 +26,35 @@ export abstract class Machines extends Construct {
   protected readonly profile: iam.InstanceProfile;
 
   constructor(
-    scope: Construct, id: string, name: string, protected readonly surroundings: Surroundings, private readonly machine: KubeadmMachineOptions,
+    scope: Construct,
+    id: string,
+    name: string,
+    protected readonly surroundings: Surroundings,
+    private readonly machine: KubeadmMachineOptions,
   ) {
     super(scope, id);
     const { vpc, logGroup, sessionManager } = surroundings;
     const stack = Stack.of(this);
-    this.securityGroup = new ec2.SecurityGroup(this, 'SecurityGroup', { vpc, description: `Kubernetes ${name} machines`, allowAllOutbound: true });
+    this.securityGroup = new ec2.SecurityGroup(this, 'SecurityGroup', {
+      vpc,
+      description: `Kubernetes ${name} machines`,
+      allowAllOutbound: true,
+    });
     this.role = new iam.Role(this, 'Role', { assumedBy: new iam.ServicePrincipal('ec2.amazonaws.com') });
     this.profile = new iam.InstanceProfile(this, 'Profile', { role: this.role });
 
     this.allow(['cloudformation:SignalResource'], [stack.stackId]);
-    this.allow(['logs:CreateLogStream', 'logs:PutLogEvents'], [stack.formatArn({
-      service: 'logs', resource: 'log-group', resourceName: `${logGroup.logGroupName}:log-stream:${name}*`, arnFormat: ArnFormat.COLON_RESOURCE_NAME,
-    })]);
+    this.allow(
+      ['logs:CreateLogStream', 'logs:PutLogEvents'],
+      [
+        stack.formatArn({
+          service: 'logs',
+          resource: 'log-group',
+          resourceName: `${logGroup.logGroupName}:log-stream:${name}*`,
+          arnFormat: ArnFormat.COLON_RESOURCE_NAME,
+        }),
+      ],
+    );
     // Not AWS's managed policy, which also reads every parameter in the account.
     if (sessionManager) {
       const channels = ['CreateControlChannel', 'CreateDataChannel', 'OpenControlChannel', 'OpenDataChannel'];
@@ -53,14 +69,30 @@ export abstract class Machines extends Construct {
   /** The settings by which a machine finds the cluster's resources. */
   protected settings(name: string, bucket: s3.IBucket, resource: string): object {
     const { region, stackId } = Stack.of(this);
-    return { name, region, stack: stackId, resource, bucket: bucket.bucketName, logGroup: this.surroundings.logGroup.logGroupName };
+    return {
+      name,
+      region,
+      stack: stackId,
+      resource,
+      bucket: bucket.bucketName,
+      logGroup: this.surroundings.logGroup.logGroupName,
+    };
   }
 
-  protected launchTemplate(scope: Construct, userData: ec2.UserData, securityGroup?: ec2.ISecurityGroup): ec2.LaunchTemplate {
+  protected launchTemplate(
+    scope: Construct,
+    userData: ec2.UserData,
+    securityGroup?: ec2.ISecurityGroup,
+  ): ec2.LaunchTemplate {
     const { instanceType = new ec2.InstanceType('m6i.large'), rootVolumeSize = Size.gibibytes(40) } = this.machine;
-    const cpuType = instanceType.architecture === ec2.InstanceArchitecture.ARM_64 ? ec2.AmazonLinuxCpuType.ARM_64 : ec2.AmazonLinuxCpuType.X86_64;
+    const cpuType =
+      instanceType.architecture === ec2.InstanceArchitecture.ARM_64
+        ? ec2.AmazonLinuxCpuType.ARM_64
+        : ec2.AmazonLinuxCpuType.X86_64;
     const volume = ec2.BlockDeviceVolume.ebs(this.gibibytes('rootVolumeSize', rootVolumeSize), {
-      encrypted: true, volumeType: ec2.EbsDeviceVolumeType.GP3, deleteOnTermination: true,
+      encrypted: true,
+      volumeType: ec2.EbsDeviceVolumeType.GP3,
+      deleteOnTermination: true,
     });
     return new ec2.LaunchTemplate(scope, 'LaunchTemplate', {
       instanceType,
@@ -77,12 +109,15 @@ export abstract class Machines extends Construct {
   }
 
   protected gibibytes(name: string, size: Size): number {
-    return size.isUnresolved() ? size.toGibibytes() : numberWithin(this.node.path, `${name} in GiB`, size.toBytes() / 2 ** 30, VOLUME_GIB);
+    return size.isUnresolved()
+      ? size.toGibibytes()
+      : numberWithin(this.node.path, `${name} in GiB`, size.toBytes() / 2 ** 30, VOLUME_GIB);
   }
 
   /** Makes a deployment replace a group's machines one at a time, and wait for each to say that it is healthy. */
   protected rollOneAtATime(group: CfnResource, count: number, minInstancesInService: number): void {
-    const { HEALTH_CHECK, REPLACE_UNHEALTHY, AZ_REBALANCE, ALARM_NOTIFICATION, SCHEDULED_ACTIONS } = autoscaling.ScalingProcess;
+    const { HEALTH_CHECK, REPLACE_UNHEALTHY, AZ_REBALANCE, ALARM_NOTIFICATION, SCHEDULED_ACTIONS } =
+      autoscaling.ScalingProcess;
     group.cfnOptions.creationPolicy = { resourceSignal: { count, timeout: SIGNAL_TIMEOUT } };
     group.cfnOptions.updatePolicy = {
       autoScalingRollingUpdate: {

@@ -23,17 +23,26 @@ export function networksOf(where: string, config: KubeadmConfig, vpc: ec2.IVpc, 
   };
   const [pods] = Object.entries({ podSubnet, serviceSubnet }).map(([name, text]) => {
     requireKnown(where, name, text);
-    if (text.includes(':')) refuse(`${name} is ${quote(text)}, but the machines have only IPv4 addresses.`, 'Give one IPv4 range.');
+    if (text.includes(':')) {
+      refuse(`${name} is ${quote(text)}, but the machines have only IPv4 addresses.`, 'Give one IPv4 range.');
+    }
     const range = parseCidr(text, where);
     const clash = knownRanges(vpc).find((other) => other.contains(range) || range.contains(other));
-    if (clash) refuse(`${name} is ${range}, which overlaps the VPC's ${clash}.`, `Set another ${name} in the KubeadmConfig.`);
+    if (clash) {
+      refuse(`${name} is ${range}, which overlaps the VPC's ${clash}.`, `Set another ${name} in the KubeadmConfig.`);
+    }
     return range;
   });
 
-  const hasOwnNodePrefix = controllerManager?.extraArgs?.some(({ name }) => /^(node-cidr-mask-size|allocate-node-cidrs)/.test(name));
+  const hasOwnNodePrefix = controllerManager?.extraArgs?.some(({ name }) =>
+    /^(node-cidr-mask-size|allocate-node-cidrs)/.test(name),
+  );
   const room = Math.floor(Number(pods.last - pods.first + 1n) / 2 ** (32 - DEFAULT_NODE_PREFIX));
   if (!hasOwnNodePrefix && room < machines) {
-    refuse(`podSubnet is ${pods}, which has a /${DEFAULT_NODE_PREFIX} for ${room} nodes, but an update needs ${machines}.`, 'Give a wider range.');
+    refuse(
+      `podSubnet is ${pods}, which has a /${DEFAULT_NODE_PREFIX} for ${room} nodes, but an update needs ${machines}.`,
+      'Give a wider range.',
+    );
   }
   return { podSubnet, serviceSubnet };
 }
@@ -44,5 +53,7 @@ function knownRanges(vpc: ec2.IVpc): Cidr[] {
   return [
     ec2.CfnVPC.isCfnVPC(resource) ? resource.cidrBlock : unlessMissing(() => vpc.vpcCidrBlock),
     ...subnets.map((subnet) => unlessMissing(() => subnet.ipv4CidrBlock)),
-  ].map((text) => readCidr(text ?? '')).filter((range) => range instanceof Cidr);
+  ]
+    .map((text) => readCidr(text ?? ''))
+    .filter((range) => range instanceof Cidr);
 }

@@ -17,21 +17,37 @@ export function selectSubnets(scope: Construct, { vpc, vpcSubnets }: KubeadmClus
     throw new PerimeterError('cluster-subnets', { where: scope.node.path, problem, fix });
   };
   if (!vpcSubnets && vpc.privateSubnets.length === 0) {
-    refuse('The VPC has no private subnets with a way out, and machines must download packages and images.', 'Add some, or choose subnets with vpcSubnets.');
+    refuse(
+      'The VPC has no private subnets with a way out, and machines must download packages and images.',
+      'Add some, or choose subnets with vpcSubnets.',
+    );
   }
   const selected = vpc.selectSubnets(vpcSubnets ?? { subnetType: ec2.SubnetType.PRIVATE_WITH_EGRESS });
   // A lookup's first pass knows no subnet groups.
   if (selected.isPendingLookup) return vpc.selectSubnets({ subnetType: ec2.SubnetType.PRIVATE_WITH_EGRESS });
   if (selected.subnets.length === 0) refuse('vpcSubnets selects no subnet.', 'Select private subnets with a way out.');
-  if (selected.hasPublic) refuse('vpcSubnets selects public subnets, where the machines, having no public address, could reach nothing.', 'Select private subnets with a way out.');
+  if (selected.hasPublic) {
+    refuse(
+      'vpcSubnets selects public subnets, where the machines, having no public address, could reach nothing.',
+      'Select private subnets with a way out.',
+    );
+  }
   if (selected.subnets.some((subnet) => vpc.isolatedSubnets.includes(subnet))) {
-    warn(scope, { code: 'cluster-no-egress', message: 'The machines are in isolated subnets. They boot only if a route of yours reaches the package repositories, the image registries and AWS.' });
+    warn(scope, {
+      code: 'cluster-no-egress',
+      message:
+        'The machines are in isolated subnets. They boot only if a route of yours reaches the package repositories, the image registries and AWS.',
+    });
   }
   return selected;
 }
 
 /** Deals the slots out over the zones. */
-export function placeSlots(scope: Construct, selected: ec2.SelectedSubnets, options: KubeadmControlPlaneOptions): SlotPlacement[] {
+export function placeSlots(
+  scope: Construct,
+  selected: ec2.SelectedSubnets,
+  options: KubeadmControlPlaneOptions,
+): SlotPlacement[] {
   const where = scope.node.path;
   const generations = volumeGenerations(where, options);
   const instanceType = String(options.instanceType ?? '');
@@ -43,22 +59,32 @@ export function placeSlots(scope: Construct, selected: ec2.SelectedSubnets, opti
     });
   }
 
-  const zones = selected.subnets.filter((subnet, _, all) => all.find((other) => other.availabilityZone === subnet.availabilityZone) === subnet);
+  const zones = selected.subnets.filter(
+    (subnet, _, all) => all.find((other) => other.availabilityZone === subnet.availabilityZone) === subnet,
+  );
   if (!selected.isPendingLookup && Math.min(generations.length, zones.length) < 3) {
     warn(scope, {
       code: 'control-plane-zones',
-      message: generations.length === 1
-        ? 'With one control-plane machine, every update stops the API and one volume holds all data. The count cannot change later.'
-        : `The control plane spans ${zones.length} zone${zones.length > 1 ? 's' : ''}, so losing one can stop it, and it cannot be moved later. Give it subnets in three; a stack without env sees only two.`,
+      message:
+        generations.length === 1
+          ? 'With one control-plane machine, every update stops the API and one volume holds all data. The count cannot change later.'
+          : `The control plane spans ${zones.length} zone${zones.length > 1 ? 's' : ''}, so losing one can stop it, and it cannot be moved later. Give it subnets in three; a stack without env sees only two.`,
     });
   }
   return generations.map((volumeGeneration, slot) => ({ subnet: zones[slot % zones.length], volumeGeneration }));
 }
 
-function volumeGenerations(where: string, { count = 3, volumeGenerations: given }: KubeadmControlPlaneOptions): number[] {
+function volumeGenerations(
+  where: string,
+  { count = 3, volumeGenerations: given }: KubeadmControlPlaneOptions,
+): number[] {
   requireKnown(where, 'controlPlane.count', count);
   if (!COUNTS.includes(count)) {
-    throw new PerimeterError('control-plane-count', { where, problem: `controlPlane.count is ${quote(count)}.`, fix: 'Use 1, 3 or 5: etcd needs a majority.' });
+    throw new PerimeterError('control-plane-count', {
+      where,
+      problem: `controlPlane.count is ${quote(count)}.`,
+      fix: 'Use 1, 3 or 5: etcd needs a majority.',
+    });
   }
   if (given && given.length !== count) {
     throw new PerimeterError('control-plane-count', {
@@ -67,5 +93,7 @@ function volumeGenerations(where: string, { count = 3, volumeGenerations: given 
       fix: 'Give one number for each slot; 0 is its first volume.',
     });
   }
-  return (given ?? Array<number>(count).fill(0)).map((generation) => requireWithin(where, 'A volume generation', generation, { min: 0, max: 9999 }));
+  return (given ?? Array<number>(count).fill(0)).map((generation) =>
+    requireWithin(where, 'A volume generation', generation, { min: 0, max: 9999 }),
+  );
 }

@@ -19,10 +19,16 @@ export class Plan {
   private readonly configFiles: Files;
   private readonly shared: object;
 
-  constructor(private readonly config: KubeadmConfig, private readonly networks: Networks, private readonly podNetwork: PodNetwork) {
+  constructor(
+    private readonly config: KubeadmConfig,
+    private readonly networks: Networks,
+    private readonly podNetwork: PodNetwork,
+  ) {
     // On loopback a control-plane machine finds its own API server and a worker its proxy, so no node needs the load balancer.
     const { [config.configPath]: kubeadm, ...others } = config._filesFor({
-      controlPlaneEndpoint: `${LOOPBACK}:${API_SERVER_PORT}`, subjectAlternativeNames: [LOOPBACK], ...networks,
+      controlPlaneEndpoint: `${LOOPBACK}:${API_SERVER_PORT}`,
+      subjectAlternativeNames: [LOOPBACK],
+      ...networks,
     });
     this.documents = parseAllDocuments(kubeadm).map((document) => document.toJS());
     this.configFiles = others;
@@ -35,7 +41,7 @@ export class Plan {
     const kubeadm = [{ apiVersion: this.config.apiVersion, kind: 'InitConfiguration' }, ...this.documents];
     return {
       ...this.configFiles,
-      ...manifest && { [`${HOME}/pod-network.json`]: JSON.stringify(manifest(this.networks.podSubnet)) },
+      ...(manifest && { [`${HOME}/pod-network.json`]: JSON.stringify(manifest(this.networks.podSubnet)) }),
       [PLAN_PATH]: JSON.stringify({ ...this.shared, kubeadm, podNetworkDownload: download }),
     };
   }

@@ -39,17 +39,40 @@ export class PodNetwork {
   /** Flannel over VXLAN, at one pinned release. It does not enforce NetworkPolicies. */
   public static flannel(options: FlannelOptions = {}): PodNetwork {
     const { imageRepository } = options;
-    if (imageRepository !== undefined && !Token.isUnresolved(imageRepository) && !/^[\w.-]+(:\d+)?(\/[\w.-]+)*$/.test(imageRepository)) {
-      refuse('flannel', `imageRepository is ${quote(imageRepository)}.`, 'Give a registry and path, with no https:// or tag.');
+    if (
+      imageRepository !== undefined &&
+      !Token.isUnresolved(imageRepository) &&
+      !/^[\w.-]+(:\d+)?(\/[\w.-]+)*$/.test(imageRepository)
+    ) {
+      refuse(
+        'flannel',
+        `imageRepository is ${quote(imageRepository)}.`,
+        'Give a registry and path, with no https:// or tag.',
+      );
     }
-    return new PodNetwork({ ports: [ec2.Port.udp(VXLAN_PORT)], manifest: (podSubnet) => flannelManifest(podSubnet, imageRepository) });
+    return new PodNetwork({
+      ports: [ec2.Port.udp(VXLAN_PORT)],
+      manifest: (podSubnet) => flannelManifest(podSubnet, imageRepository),
+    });
   }
 
   /** A manifest that the control plane downloads, checks and applies. It must agree with the configuration's `podSubnet`. */
   public static fromManifest(options: PodNetworkManifestOptions): PodNetwork {
     const { url, sha256 } = options;
-    if (!/^https:\/\/[^\s/@]+\/\S*$/.test(url)) refuse('fromManifest', 'url is not a plain HTTPS address.', 'Give one that starts with https:// and holds no password.');
-    if (!/^[\da-f]{64}$/i.test(sha256)) refuse('fromManifest', `sha256 is ${quote(sha256)}.`, 'Give the 64 digits that sha256sum prints for the manifest.');
+    if (!/^https:\/\/[^\s/@]+\/\S*$/.test(url)) {
+      refuse(
+        'fromManifest',
+        'url is not a plain HTTPS address.',
+        'Give one that starts with https:// and holds no password.',
+      );
+    }
+    if (!/^[\da-f]{64}$/i.test(sha256)) {
+      refuse(
+        'fromManifest',
+        `sha256 is ${quote(sha256)}.`,
+        'Give the 64 digits that sha256sum prints for the manifest.',
+      );
+    }
     return new PodNetwork({ ports: portsOf('fromManifest', options), download: { url, sha256: sha256.toLowerCase() } });
   }
 
@@ -68,7 +91,11 @@ export class PodNetwork {
 
 function portsOf(method: string, { ports }: PodNetworkOptions): ec2.Port[] {
   if (Array.isArray(ports) && ports.length > 0) return [...ports];
-  return refuse(method, 'No port is given, so pods on different nodes could not reach each other.', 'Give the ports that its documentation lists.');
+  return refuse(
+    method,
+    'No port is given, so pods on different nodes could not reach each other.',
+    'Give the ports that its documentation lists.',
+  );
 }
 
 function refuse(method: string, problem: string, fix: string): never {

@@ -25,21 +25,31 @@ export function createStore(scope: Construct, { controlPlane, workers, administr
     objectOwnership: s3.ObjectOwnership.BUCKET_OWNER_ENFORCED,
     enforceSSL: true,
     versioned: true,
-    lifecycleRules: ['workers/', 'administrators/'].map((prefix) => ({ prefix, noncurrentVersionExpiration: Duration.days(1) })),
+    lifecycleRules: ['workers/', 'administrators/'].map((prefix) => ({
+      prefix,
+      noncurrentVersionExpiration: Duration.days(1),
+    })),
     removalPolicy: RemovalPolicy.RETAIN,
   });
   // The keys outlive the stack, and so must what guards them.
   bucket.policy!.applyRemovalPolicy(RemovalPolicy.RETAIN);
 
-  const denyOthers = (sid: string, keys: string, actions: Pick<iam.PolicyStatementProps, 'actions' | 'notActions'>, arns: string[]): void => {
-    bucket.addToResourcePolicy(new iam.PolicyStatement({
-      sid,
-      effect: iam.Effect.DENY,
-      principals: [new iam.AnyPrincipal()],
-      ...actions,
-      resources: [bucket.arnForObjects(keys)],
-      conditions: { ArnNotEquals: { 'aws:PrincipalArn': [controlPlane.roleArn, ...arns] } },
-    }));
+  const denyOthers = (
+    sid: string,
+    keys: string,
+    actions: Pick<iam.PolicyStatementProps, 'actions' | 'notActions'>,
+    arns: string[],
+  ): void => {
+    bucket.addToResourcePolicy(
+      new iam.PolicyStatement({
+        sid,
+        effect: iam.Effect.DENY,
+        principals: [new iam.AnyPrincipal()],
+        ...actions,
+        resources: [bucket.arnForObjects(keys)],
+        conditions: { ArnNotEquals: { 'aws:PrincipalArn': [controlPlane.roleArn, ...arns] } },
+      }),
+    );
   };
   const read = ['s3:GetObject'];
   denyOthers('OnlyControlPlaneWrites', '*', { notActions: read }, []);
@@ -49,12 +59,25 @@ export function createStore(scope: Construct, { controlPlane, workers, administr
 
   if (administrators.length > 0) {
     const principals = administratorArns.map((arn) => new iam.ArnPrincipal(arn));
-    bucket.addToResourcePolicy(new iam.PolicyStatement({ sid: 'Administrators', principals, actions: read, resources: [bucket.arnForObjects(KUBECONFIG_KEY)] }));
+    bucket.addToResourcePolicy(
+      new iam.PolicyStatement({
+        sid: 'Administrators',
+        principals,
+        actions: read,
+        resources: [bucket.arnForObjects(KUBECONFIG_KEY)],
+      }),
+    );
   }
-  workers.addToPrincipalPolicy(new iam.PolicyStatement({ actions: read, resources: [bucket.arnForObjects('workers/*')] }));
-  controlPlane.addToPrincipalPolicy(new iam.PolicyStatement({ actions: [...read, 's3:PutObject'], resources: [bucket.arnForObjects('*')] }));
+  workers.addToPrincipalPolicy(
+    new iam.PolicyStatement({ actions: read, resources: [bucket.arnForObjects('workers/*')] }),
+  );
+  controlPlane.addToPrincipalPolicy(
+    new iam.PolicyStatement({ actions: [...read, 's3:PutObject'], resources: [bucket.arnForObjects('*')] }),
+  );
   // Without this, S3 answers "denied" for an object that is merely absent.
-  controlPlane.addToPrincipalPolicy(new iam.PolicyStatement({ actions: ['s3:ListBucket'], resources: [bucket.bucketArn] }));
+  controlPlane.addToPrincipalPolicy(
+    new iam.PolicyStatement({ actions: ['s3:ListBucket'], resources: [bucket.bucketArn] }),
+  );
   return bucket;
 }
 
@@ -63,7 +86,9 @@ function arnOf(principal: iam.IPrincipal, where: string): string {
   const { roleArn, userArn, arn: plainArn } = (principal ?? {}) as Partial<iam.IRole & iam.IUser & iam.ArnPrincipal>;
   const arn = roleArn ?? userArn ?? plainArn ?? '';
   const isAccount = Boolean(principal) && 'accountId' in principal;
-  if (!isAccount && (arn.startsWith('arn:') ? /:iam::[^:]+:(role|user)\/[^*?]+$/.test(arn) : Token.isUnresolved(arn))) return arn;
+  if (!isAccount && (arn.startsWith('arn:') ? /:iam::[^:]+:(role|user)\/[^*?]+$/.test(arn) : Token.isUnresolved(arn))) {
+    return arn;
+  }
   throw new PerimeterError('invalid-administrator', {
     where,
     problem: `The administrator ${quote(arn || String(principal))} is not one IAM role or user.`,

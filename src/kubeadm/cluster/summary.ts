@@ -14,12 +14,20 @@ export function writeSummary(holder: IConstruct, config: KubeadmConfig): void {
     conditionsDigest: webhook && conditionsDigest(webhook, config),
   }));
   // An override, as for every mark, so that setting `cfnOptions.metadata` does not drop it.
-  (holder.node.defaultChild as CfnResource).addOverride(`Metadata.${KUBEADM_METADATA_KEY}`, { kubernetesVersion: config.kubernetesVersion, authorizers });
+  (holder.node.defaultChild as CfnResource).addOverride(`Metadata.${KUBEADM_METADATA_KEY}`, {
+    kubernetesVersion: config.kubernetesVersion,
+    authorizers,
+  });
 }
 
 /** A digest, since CloudFormation could take a part of an expression for a dynamic reference. */
-function conditionsDigest({ name, matchConditions = [] }: NonNullable<Authorizer['_webhook']>, { webhookExemptions }: KubeadmConfig): string {
-  const exempting = webhookExemptions.filter(({ webhook }) => webhook === name).flatMap(({ matchCondition }) => matchCondition ?? []);
+function conditionsDigest(
+  { name, matchConditions = [] }: NonNullable<Authorizer['_webhook']>,
+  { webhookExemptions }: KubeadmConfig,
+): string {
+  const exempting = webhookExemptions
+    .filter(({ webhook }) => webhook === name)
+    .flatMap(({ matchCondition }) => matchCondition ?? []);
   const conditions = [...exempting, ...matchConditions].map((condition) => condition.trim()).sort();
   return createHash('sha256').update(JSON.stringify(conditions)).digest('hex');
 }

@@ -9,12 +9,21 @@ import { KubeadmWorkerOptions } from './props';
 const NAME = 'worker';
 
 export class Workers extends Machines {
-  constructor(scope: Construct, id: string, surroundings: Surroundings, private readonly count: number, options: KubeadmWorkerOptions) {
+  constructor(
+    scope: Construct,
+    id: string,
+    surroundings: Surroundings,
+    private readonly count: number,
+    options: KubeadmWorkerOptions,
+  ) {
     super(scope, id, NAME, surroundings, options);
   }
 
   public launch(files: Files, bucket: s3.IBucket): autoscaling.AutoScalingGroup {
-    const { vpc, subnets: { subnets } } = this.surroundings;
+    const {
+      vpc,
+      subnets: { subnets },
+    } = this.surroundings;
     const logicalId: string = Lazy.string({ produce: () => resource.logicalId });
     const userData = new BootFiles(this, 'Boot', files, this.role).userData(this.settings(NAME, bucket, logicalId));
     const group = new autoscaling.AutoScalingGroup(this, 'Group', {

@@ -9,12 +9,21 @@ const WHERE = 'KubeadmConfig';
 const CONFIG_PATH = `${API_SERVER_FOLDER}/authentication.yaml`;
 
 /** Limits anonymous requests where the release can, and names the identity providers. */
-export function authenticationOf({ additionalAnonymousPaths = [], jwtAuthenticators = [] }: KubeadmConfigProps, minor: number): ApiServerPart {
+export function authenticationOf(
+  { additionalAnonymousPaths = [], jwtAuthenticators = [] }: KubeadmConfigProps,
+  minor: number,
+): ApiServerPart {
   const canLimit = minor >= SINCE.anonymousConditions;
   requireList(WHERE, 'additionalAnonymousPaths', additionalAnonymousPaths);
   requireList(WHERE, 'jwtAuthenticators', jwtAuthenticators);
   for (const path of additionalAnonymousPaths) {
-    requireText(WHERE, 'An anonymous path', path, (text) => /^\/[^\s*?#]*$/.test(text), 'Give an exact path such as /version: patterns and queries never match.');
+    requireText(
+      WHERE,
+      'An anonymous path',
+      path,
+      (text) => /^\/[^\s*?#]*$/.test(text),
+      'Give an exact path such as /version: patterns and queries never match.',
+    );
   }
   if (!canLimit && additionalAnonymousPaths.length > 0) {
     throw new PerimeterError('kubeadm-needs-newer-version', {
@@ -36,9 +45,13 @@ export function authenticationOf({ additionalAnonymousPaths = [], jwtAuthenticat
     args: isNeeded ? [{ name: 'authentication-config', value: CONFIG_PATH }] : [],
     documents: isNeeded ? { [CONFIG_PATH]: config } : {},
     namedFiles: [],
-    warnings: canLimit ? [] : [{
-      code: 'anonymous-access-unlimited',
-      message: `Kubernetes 1.${minor} takes anonymous requests on every path, and only the authorizers refuse them. From 1.${SINCE.anonymousConditions} they are limited to probes and joining.`,
-    }],
+    warnings: canLimit
+      ? []
+      : [
+          {
+            code: 'anonymous-access-unlimited',
+            message: `Kubernetes 1.${minor} takes anonymous requests on every path, and only the authorizers refuse them. From 1.${SINCE.anonymousConditions} they are limited to probes and joining.`,
+          },
+        ],
   };
 }

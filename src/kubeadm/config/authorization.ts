@@ -1,6 +1,12 @@
 import { Duration } from 'aws-cdk-lib';
 import { API_SERVER_FOLDER, ApiServerPart } from './api-server-part';
-import { Authorizer, SubjectAccessReviewVersion, WebhookAuthorizerOptions, WebhookExemption, WebhookFailurePolicy } from './authorizer';
+import {
+  Authorizer,
+  SubjectAccessReviewVersion,
+  WebhookAuthorizerOptions,
+  WebhookExemption,
+  WebhookFailurePolicy,
+} from './authorizer';
 import { exemptionsOf } from './exemptions';
 import { refuseAny, warningOf } from './refuse';
 import { CREDENTIAL_FILES, readUrl } from './webhook-options';
@@ -34,7 +40,9 @@ export function chainOf(given: readonly Authorizer[] = [Authorizer.node(), Autho
 export function authorizationOf(chain: readonly Authorizer[], minor: number): Authorization {
   const modes = chain.map(({ mode }) => mode);
   const webhooks = chain.flatMap(({ _webhook }) => _webhook ?? []);
-  const exemptions = chain.map(({ _webhook }, index) => _webhook ? exemptionsOf(_webhook, modes.slice(index + 1)) : []);
+  const exemptions = chain.map(({ _webhook }, index) =>
+    _webhook ? exemptionsOf(_webhook, modes.slice(index + 1)) : [],
+  );
   const config = {
     apiVersion: `${API_SERVER_CONFIG_GROUP}/${minor >= SINCE.authorizationConfigV1 ? 'v1' : 'v1beta1'}`,
     kind: 'AuthorizationConfiguration',
@@ -53,12 +61,17 @@ export function authorizationOf(chain: readonly Authorizer[], minor: number): Au
   return {
     args: [hasWebhooks ? { name: CONFIG_FLAG, value: CONFIG_PATH } : { name: MODE_FLAG, value: modes.join() }],
     documents: hasWebhooks
-      ? Object.fromEntries([[CONFIG_PATH, config], ...webhooks.map((webhook) => [kubeconfigPath(webhook), kubeconfigOf(webhook)])])
+      ? Object.fromEntries([
+          [CONFIG_PATH, config],
+          ...webhooks.map((webhook) => [kubeconfigPath(webhook), kubeconfigOf(webhook)]),
+        ])
       : {},
-    namedFiles: webhooks.flatMap((webhook) => CREDENTIAL_FILES.flatMap((namedBy) => {
-      const path = webhook[namedBy];
-      return path === undefined ? [] : [{ path, namedBy, isWritten: false }];
-    })),
+    namedFiles: webhooks.flatMap((webhook) =>
+      CREDENTIAL_FILES.flatMap((namedBy) => {
+        const path = webhook[namedBy];
+        return path === undefined ? [] : [{ path, namedBy, isWritten: false }];
+      }),
+    ),
     warnings: [...chainWarnings(chain)],
     exemptions: exemptions.flat(),
   };
@@ -68,8 +81,15 @@ function kubeconfigPath({ name }: WebhookAuthorizerOptions): string {
   return `${API_SERVER_FOLDER}/webhook-${name}.conf`;
 }
 
-function webhookFields(webhook: WebhookAuthorizerOptions, exemptions: readonly WebhookExemption[], minor: number): Mapping {
-  const expressions = [...exemptions.flatMap(({ matchCondition }) => matchCondition ?? []), ...webhook.matchConditions ?? []];
+function webhookFields(
+  webhook: WebhookAuthorizerOptions,
+  exemptions: readonly WebhookExemption[],
+  minor: number,
+): Mapping {
+  const expressions = [
+    ...exemptions.flatMap(({ matchCondition }) => matchCondition ?? []),
+    ...(webhook.matchConditions ?? []),
+  ];
   // The API server reads a TTL of zero as its default, so no caching takes a switch.
   const cache = (ttlField: string, switchField: string, ttl: Duration): Mapping => {
     if (ttl.toMilliseconds() > 0) return { [ttlField]: durationText(ttl) };
@@ -97,13 +117,19 @@ function durationText(duration: Duration): string {
 }
 
 function kubeconfigOf(webhook: WebhookAuthorizerOptions): Mapping {
-  const user = { 'client-certificate': webhook.clientCertificateFile, 'client-key': webhook.clientKeyFile, 'tokenFile': webhook.tokenFile };
+  const user = {
+    'client-certificate': webhook.clientCertificateFile,
+    'client-key': webhook.clientKeyFile,
+    tokenFile: webhook.tokenFile,
+  };
   return {
-    'apiVersion': 'v1',
-    'kind': 'Config',
-    'clusters': [{ name: 'webhook', cluster: { 'server': webhook.url, 'certificate-authority': webhook.certificateAuthorityFile } }],
-    'users': [{ name: 'api-server', user }],
-    'contexts': [{ name: 'webhook', context: { cluster: 'webhook', user: 'api-server' } }],
+    apiVersion: 'v1',
+    kind: 'Config',
+    clusters: [
+      { name: 'webhook', cluster: { server: webhook.url, 'certificate-authority': webhook.certificateAuthorityFile } },
+    ],
+    users: [{ name: 'api-server', user }],
+    contexts: [{ name: 'webhook', context: { cluster: 'webhook', user: 'api-server' } }],
     'current-context': 'webhook',
   };
 }
@@ -119,13 +145,22 @@ function* chainWarnings(chain: readonly Authorizer[]): Iterable<Warning> {
     if (!webhook) continue;
     const title = `Webhook ${quote(webhook.name)}`;
     if (webhook.failurePolicy === WebhookFailurePolicy.NO_OPINION && modes.includes('RBAC', index)) {
-      yield { code: 'webhook-fails-open', message: `${title} fails open: while it is down, RBAC allows what the webhook would deny. To refuse instead, use WebhookFailurePolicy.DENY.` };
+      yield {
+        code: 'webhook-fails-open',
+        message: `${title} fails open: while it is down, RBAC allows what the webhook would deny. To refuse instead, use WebhookFailurePolicy.DENY.`,
+      };
     }
     if (!modes.includes('RBAC') && index === modes.indexOf('Webhook')) {
-      yield { code: 'webhook-blocks-probes', message: `Without RBAC only a webhook can allow the API server's probes, so an outage of ${quote(webhook.name)} may restart the server. Add Authorizer.rbac().` };
+      yield {
+        code: 'webhook-blocks-probes',
+        message: `Without RBAC only a webhook can allow the API server's probes, so an outage of ${quote(webhook.name)} may restart the server. Add Authorizer.rbac().`,
+      };
     }
     if (/\.svc(\.cluster\.local)?\.?$/.test(readUrl(webhook.url)?.hostname ?? '')) {
-      yield { code: 'webhook-in-cluster', message: `${title} is at ${quote(webhook.url)}, but the API server uses its machine's DNS, not the cluster's. Use a name or address that the machine can reach.` };
+      yield {
+        code: 'webhook-in-cluster',
+        message: `${title} is at ${quote(webhook.url)}, but the API server uses its machine's DNS, not the cluster's. Use a name or address that the machine can reach.`,
+      };
     }
     const unguarded = unguardedCondition(webhook.matchConditions ?? []);
     if (unguarded) yield warningOf('webhook-condition-unguarded', unguarded);

@@ -17,20 +17,31 @@ function group(name: string, reason: string): Exemption {
 }
 
 function anonymous(what: string, reason: string, attributes: string, tests: string[]): Exemption {
-  const all = [`request.user == ${literal(ANONYMOUS_USER)}`, `has(request.${attributes})`, ...tests.map((test) => `request.${attributes}.${test}`)];
+  const all = [
+    `request.user == ${literal(ANONYMOUS_USER)}`,
+    `has(request.${attributes})`,
+    ...tests.map((test) => `request.${attributes}.${test}`),
+  ];
   return { subject: `anonymous requests for ${what}`, reason, matchCondition: `!(${all.join(' && ')})` };
 }
 
-const MASTERS: Exemption = { subject: 'group system:masters', reason: 'The API server allows it before it asks any authorizer. super-admin.conf is in it.' };
+const MASTERS: Exemption = {
+  subject: 'group system:masters',
+  reason: 'The API server allows it before it asks any authorizer. super-admin.conf is in it.',
+};
 const NODES = group('system:nodes', 'Kubelets report their nodes and run pods.');
 
 /** Whom RBAC must be able to allow while a webhook is down. Administrators are not among them. */
 const ALLOWED_BY_RBAC = [
-  anonymous(HEALTH_PATHS.join(', '), 'The kubelet restarts an API server that fails its probes.', 'nonResourceAttributes', [
-    `path in [${HEALTH_PATHS.map(literal).join(', ')}]`,
-  ]),
+  anonymous(
+    HEALTH_PATHS.join(', '),
+    'The kubelet restarts an API server that fails its probes.',
+    'nonResourceAttributes',
+    [`path in [${HEALTH_PATHS.map(literal).join(', ')}]`],
+  ),
   anonymous(CLUSTER_INFO.name, 'A joining node discovers the cluster from it.', 'resourceAttributes', [
-    'verb == \'get\'', ...Object.entries(CLUSTER_INFO).map(([field, value]) => `${field} == ${literal(value)}`),
+    "verb == 'get'",
+    ...Object.entries(CLUSTER_INFO).map(([field, value]) => `${field} == ${literal(value)}`),
   ]),
   user('system:kube-controller-manager', 'It is the controller manager.'),
   user('system:kube-scheduler', 'It is the scheduler.'),
@@ -47,8 +58,8 @@ export function exemptionsOf(webhook: WebhookAuthorizerOptions, laterModes: read
   const isRbacLater = laterModes.includes('RBAC');
   const all = [
     MASTERS,
-    ...isRbacLater ? ALLOWED_BY_RBAC : [],
-    ...isRbacLater || laterModes.includes('Node') ? [NODES] : [],
+    ...(isRbacLater ? ALLOWED_BY_RBAC : []),
+    ...(isRbacLater || laterModes.includes('Node') ? [NODES] : []),
     ...(webhook.exemptUsers ?? []).map((name) => user(name, 'Named in exemptUsers.')),
     ...(webhook.exemptGroups ?? []).map((name) => group(name, 'Named in exemptGroups.')),
   ];

@@ -30,13 +30,20 @@ export function checkExtraArgs(component: Component, args: readonly ExtraArgumen
   const where = `KubeadmConfig ${component}.extraArgs`;
   refuseAny('argument-invalid', where, shapeFaults(args));
   for (const { name } of args) requireKnown(where, 'The name of an argument', name);
-  const known: Argument[] = args.map(({ name, value }) => ({ name, value: Token.isUnresolved(value) ? undefined : value }));
+  const known: Argument[] = args.map(({ name, value }) => ({
+    name,
+    value: Token.isUnresolved(value) ? undefined : value,
+  }));
 
   refuseAny('argument-owned', where, ownedArguments(component, args));
   refuseAny('argument-invalid', where, argumentFaults(component, known, minor));
   if (minor < SINCE.kubeadmV1beta4) refuseAny('argument-repeated', where, lostRepeats(known, minor));
   const dropped = [...droppedDefaults(component, known)];
-  refuseAny('argument-drops-default', where, dropped.filter(({ weakens }) => weakens));
+  refuseAny(
+    'argument-drops-default',
+    where,
+    dropped.filter(({ weakens }) => weakens),
+  );
   return [
     ...dropped.map((fault) => warningOf('argument-replaces-default', fault)),
     ...[...reorderedArguments(known)].map((fault) => warningOf('argument-reordered', fault)),
@@ -52,10 +59,12 @@ export function extraArgsField(args: readonly ExtraArgument[], minor: number): u
 }
 
 function* shapeFaults(args: readonly ExtraArgument[]): Iterable<Fault> {
-  const fix = 'Give a list such as [{ name: \'v\', value: \'2\' }], with text for both.';
+  const fix = "Give a list such as [{ name: 'v', value: '2' }], with text for both.";
   if (!Array.isArray(args)) yield { problem: `The arguments are ${quote(args)}.`, fix };
   for (const argument of args) {
-    if (typeof argument?.name !== 'string' || typeof argument.value !== 'string') yield { problem: `An argument is ${quote(argument)}.`, fix };
+    if (typeof argument?.name !== 'string' || typeof argument.value !== 'string') {
+      yield { problem: `An argument is ${quote(argument)}.`, fix };
+    }
   }
 }
 
@@ -70,7 +79,9 @@ function* ownedArguments(component: Component, args: readonly ExtraArgument[]): 
 function* lostRepeats(args: readonly Argument[], minor: number): Iterable<Fault> {
   const seen = new Set<string>();
   for (const { name } of args) {
-    if (seen.has(name)) yield { problem: `${name} is repeated, but kubeadm 1.${minor} keeps one value for each name.`, fix: GIVE_ONCE };
+    if (seen.has(name)) {
+      yield { problem: `${name} is repeated, but kubeadm 1.${minor} keeps one value for each name.`, fix: GIVE_ONCE };
+    }
     seen.add(name);
   }
 }

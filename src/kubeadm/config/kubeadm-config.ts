@@ -64,7 +64,10 @@ export class KubeadmConfig {
     checkSubnets(props);
 
     // A copy, so that a cluster gets what was checked even if the caller goes on to change its own objects.
-    this._props = { ...JSON.parse(JSON.stringify({ ...props, authorization: undefined })), authorization: [...this.authorization] };
+    this._props = {
+      ...JSON.parse(JSON.stringify({ ...props, authorization: undefined })),
+      authorization: [...this.authorization],
+    };
     this._warnings = warnings;
     this.kubernetesVersion = props.kubernetesVersion.replace(/^v/, '');
     this.apiVersion = kubeadmApiVersion(this._minor);
@@ -82,7 +85,7 @@ export class KubeadmConfig {
     const props = {
       ...this._props,
       controlPlaneEndpoint: cluster.controlPlaneEndpoint,
-      subjectAlternativeNames: [...this._props.subjectAlternativeNames ?? [], ...cluster.subjectAlternativeNames],
+      subjectAlternativeNames: [...(this._props.subjectAlternativeNames ?? []), ...cluster.subjectAlternativeNames],
       podSubnet: this._props.podSubnet ?? cluster.podSubnet,
       serviceSubnet: this._props.serviceSubnet ?? cluster.serviceSubnet,
     };

@@ -15,18 +15,33 @@ export function warningOf(code: WarningCode, { problem, fix }: Fault): Warning {
 }
 
 /** Refuses a text that fails a test. A token passes as unknown. */
-export function requireText(where: string, name: string, value: string | undefined, isValid: (text: string) => boolean, fix: string): void {
+export function requireText(
+  where: string,
+  name: string,
+  value: string | undefined,
+  isValid: (text: string) => boolean,
+  fix: string,
+): void {
   if (value === undefined || (typeof value === 'string' && (Token.isUnresolved(value) || isValid(value)))) return;
   throw new PerimeterError('kubeadm-invalid-value', { where, problem: `${name} is ${quote(value)}.`, fix });
 }
 
 export function requireKnown(where: string, name: string, value: unknown): void {
   if (!Token.isUnresolved(value)) return;
-  throw new PerimeterError('token-not-allowed', { where, problem: `${name} is a token, but shapes the files at synthesis.`, fix: 'Give a literal value.' });
+  throw new PerimeterError('token-not-allowed', {
+    where,
+    problem: `${name} is a token, but shapes the files at synthesis.`,
+    fix: 'Give a literal value.',
+  });
 }
 
 /** Refuses a list token, and a lone text, which untyped callers would otherwise have read letter by letter. */
-export function requireList(where: string, name: string, value: unknown, code: ErrorCode = 'kubeadm-invalid-value'): void {
+export function requireList(
+  where: string,
+  name: string,
+  value: unknown,
+  code: ErrorCode = 'kubeadm-invalid-value',
+): void {
   requireKnown(where, name, value);
   if (value === undefined || Array.isArray(value)) return;
   throw new PerimeterError(code, { where, problem: `${name} is ${quote(value)}.`, fix: 'Give a list.' });
@@ -34,5 +49,11 @@ export function requireList(where: string, name: string, value: unknown, code: E
 
 export function requirePath(where: string, name: string, path: string): void {
   requireKnown(where, name, path);
-  requireText(where, name, path ?? '', isCleanPath, 'Give an absolute path, with no "..", doubled slash or trailing slash.');
+  requireText(
+    where,
+    name,
+    path ?? '',
+    isCleanPath,
+    'Give an absolute path, with no "..", doubled slash or trailing slash.',
+  );
 }

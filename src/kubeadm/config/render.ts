@@ -40,9 +40,13 @@ export function render(props: KubeadmConfigProps, chain: readonly Authorizer[], 
 
   const warnings = [...authorization.warnings, ...authentication.warnings];
   const opened = new Set<string>();
-  const component = (name: Component, options: ControlPlaneComponentOptions = {}, own: readonly ApiServerPart[] = []): Mapping => {
+  const component = (
+    name: Component,
+    options: ControlPlaneComponentOptions = {},
+    own: readonly ApiServerPart[] = [],
+  ): Mapping => {
     warnings.push(...checkExtraArgs(name, options.extraArgs ?? [], minor));
-    const args = [...own.flatMap((part) => part.args), ...options.extraArgs ?? []];
+    const args = [...own.flatMap((part) => part.args), ...(options.extraArgs ?? [])];
     const namedFiles = [...args.flatMap(filesNamedBy), ...own.flatMap((part) => part.namedFiles)];
     const volumes = volumesOf(name, options.extraVolumes ?? [], namedFiles, shipped);
     for (const { path } of namedFiles.filter(({ isWritten }) => !isWritten)) {
@@ -59,7 +63,11 @@ export function render(props: KubeadmConfigProps, chain: readonly Authorizer[], 
     controlPlaneEndpoint: props.controlPlaneEndpoint,
     imageRepository: props.imageRepository,
     featureGates: props.featureGates,
-    networking: ifAnySet({ podSubnet: props.podSubnet, serviceSubnet: props.serviceSubnet, dnsDomain: props.dnsDomain }),
+    networking: ifAnySet({
+      podSubnet: props.podSubnet,
+      serviceSubnet: props.serviceSubnet,
+      dnsDomain: props.dnsDomain,
+    }),
     apiServer: {
       certSANs: props.subjectAlternativeNames?.length ? [...new Set(props.subjectAlternativeNames)] : undefined,
       ...component('apiServer', props.apiServer, [authorization, authentication]),
@@ -67,14 +75,22 @@ export function render(props: KubeadmConfigProps, chain: readonly Authorizer[], 
     controllerManager: ifAnySet(component('controllerManager', props.controllerManager)),
     scheduler: ifAnySet(component('scheduler', props.scheduler)),
     etcd: ifAnySet({
-      local: ifAnySet({ imageRepository: props.etcd?.imageRepository, imageTag: props.etcd?.imageTag, ...component('etcd', props.etcd) }),
+      local: ifAnySet({
+        imageRepository: props.etcd?.imageRepository,
+        imageTag: props.etcd?.imageTag,
+        ...component('etcd', props.etcd),
+      }),
     }),
   };
   const files = {
     [CONFIG_PATH]: toYaml(
       cluster,
-      ...props.kubelet ? [{ apiVersion: 'kubelet.config.k8s.io/v1beta1', kind: 'KubeletConfiguration', ...props.kubelet }] : [],
-      ...props.kubeProxy ? [{ apiVersion: 'kubeproxy.config.k8s.io/v1alpha1', kind: 'KubeProxyConfiguration', ...props.kubeProxy }] : [],
+      ...(props.kubelet
+        ? [{ apiVersion: 'kubelet.config.k8s.io/v1beta1', kind: 'KubeletConfiguration', ...props.kubelet }]
+        : []),
+      ...(props.kubeProxy
+        ? [{ apiVersion: 'kubeproxy.config.k8s.io/v1alpha1', kind: 'KubeProxyConfiguration', ...props.kubeProxy }]
+        : []),
     ),
     ...Object.fromEntries(Object.entries(documents).map(([path, document]) => [path, toYaml(document)])),
     ...extraFiles,

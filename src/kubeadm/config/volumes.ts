@@ -5,7 +5,15 @@ import { ExtraVolume, HostPathType } from './props';
 import { requirePath, requireText } from './refuse';
 import { PerimeterError } from '../../core/errors';
 import { Component } from '../../core/kubeadm/arguments';
-import { builtInMounts, BUILT_IN_VOLUME_NAMES, hostPathOf, isInside, Mount, mountOf, NamedFile } from '../../core/kubeadm/mounts';
+import {
+  builtInMounts,
+  BUILT_IN_VOLUME_NAMES,
+  hostPathOf,
+  isInside,
+  Mount,
+  mountOf,
+  NamedFile,
+} from '../../core/kubeadm/mounts';
 import { isLabel } from '../../core/kubeadm/names';
 import { quote } from '../../core/text';
 
@@ -15,7 +23,12 @@ export interface Volume extends Mount {
 }
 
 /** The user's volumes, and one more for each file that the component could not otherwise open. `shipped` lists our own files. */
-export function volumesOf(component: Component, given: readonly ExtraVolume[], files: readonly NamedFile[], shipped: readonly string[]): Volume[] {
+export function volumesOf(
+  component: Component,
+  given: readonly ExtraVolume[],
+  files: readonly NamedFile[],
+  shipped: readonly string[],
+): Volume[] {
   const where = `KubeadmConfig ${component}`;
   const builtIn = builtInMounts(component);
   const volumes = checkedVolumes(`${where}.extraVolumes`, given, builtIn);
@@ -23,18 +36,30 @@ export function volumesOf(component: Component, given: readonly ExtraVolume[], f
   // Written files go first: the folder that one needs may hold files that are only read.
   for (const file of [...files].sort((a, b) => Number(b.isWritten) - Number(a.isWritten))) {
     const refuse = (problem: string, fix: string): PerimeterError =>
-      new PerimeterError('file-not-mounted', { where, problem: `${file.namedBy} names ${quote(file.path)}, ${problem}`, fix });
+      new PerimeterError('file-not-mounted', {
+        where,
+        problem: `${file.namedBy} names ${quote(file.path)}, ${problem}`,
+        fix,
+      });
     requirePath(where, file.namedBy, file.path);
 
     const mount = mountOf(file.path, [...builtIn, ...volumes]);
     if (!mount) {
-      if (component === 'etcd') throw refuse('and kubeadm can mount nothing more into etcd.', `Put it under ${builtIn[0].hostPath}.`);
+      if (component === 'etcd') {
+        throw refuse('and kubeadm can mount nothing more into etcd.', `Put it under ${builtIn[0].hostPath}.`);
+      }
       if (file.isWritten && isSharedFolder(posix.dirname(file.path), builtIn)) {
-        throw refuse('whose whole folder would have to be writable from the pod.', 'Put it in a folder of its own, such as /var/log/kubernetes.');
+        throw refuse(
+          'whose whole folder would have to be writable from the pod.',
+          'Put it in a folder of its own, such as /var/log/kubernetes.',
+        );
       }
       volumes.push(volumeFor(file));
     } else if (file.isWritten && mount.readOnly) {
-      throw refuse(`but ${quote(mount.mountPath)} is mounted read-only.`, 'Write it elsewhere, or give that volume readOnly: false.');
+      throw refuse(
+        `but ${quote(mount.mountPath)} is mounted read-only.`,
+        'Write it elsewhere, or give that volume readOnly: false.',
+      );
     } else if (shipped.includes(file.path) && !shipped.includes(hostPathOf(file.path, mount))) {
       throw refuse(`which the volume at ${quote(mount.mountPath)} hides.`, 'Mount that volume elsewhere.');
     }
@@ -51,8 +76,15 @@ function volumeFor({ path, isWritten }: NamedFile): Volume {
   // A log is rotated by renaming, which takes its whole folder.
   const [hostPath, pathType] = isWritten
     ? [posix.dirname(path), HostPathType.DIRECTORY_OR_CREATE]
-    : isInside(path, API_SERVER_FOLDER) ? [API_SERVER_FOLDER, HostPathType.DIRECTORY] : [path, HostPathType.FILE];
-  const words = posix.basename(hostPath).toLowerCase().slice(0, 50).match(/[a-z\d]+/g) ?? [];
+    : isInside(path, API_SERVER_FOLDER)
+      ? [API_SERVER_FOLDER, HostPathType.DIRECTORY]
+      : [path, HostPathType.FILE];
+  const words =
+    posix
+      .basename(hostPath)
+      .toLowerCase()
+      .slice(0, 50)
+      .match(/[a-z\d]+/g) ?? [];
   const name = [...words, createHash('sha256').update(hostPath).digest('hex').slice(0, 8)].join('-');
   return { name, hostPath, mountPath: hostPath, readOnly: !isWritten, pathType };
 }
@@ -64,7 +96,13 @@ function checkedVolumes(where: string, given: readonly ExtraVolume[], builtIn: r
     requirePath(where, 'hostPath', hostPath);
     requirePath(where, 'mountPath', mountPath);
     const isNameFree = !BUILT_IN_VOLUME_NAMES.includes(name) && !volumes.some((volume) => volume.name === name);
-    requireText(where, 'name', name, () => isNameFree, 'Choose another: kubeadm would silently replace the volume that has it.');
+    requireText(
+      where,
+      'name',
+      name,
+      () => isNameFree,
+      'Choose another: kubeadm would silently replace the volume that has it.',
+    );
     const isPathFree = ![...builtIn, ...volumes].some((mount) => mount.mountPath === mountPath);
     requireText(where, 'mountPath', mountPath, () => isPathFree, 'Choose another: a volume is already mounted there.');
     volumes.push({ name, hostPath, mountPath, readOnly, pathType });

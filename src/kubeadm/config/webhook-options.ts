@@ -9,7 +9,12 @@ import { isLoopback } from '../../core/kubeadm/names';
 import { quote } from '../../core/text';
 import { requireWithin } from '../../core/validate';
 
-export const CREDENTIAL_FILES = ['certificateAuthorityFile', 'clientCertificateFile', 'clientKeyFile', 'tokenFile'] as const;
+export const CREDENTIAL_FILES = [
+  'certificateAuthorityFile',
+  'clientCertificateFile',
+  'clientKeyFile',
+  'tokenFile',
+] as const;
 
 const TTL_MILLISECONDS = { min: 0, max: 365 * 24 * 3600 * 1000 };
 const MILLISECONDS = {
@@ -38,12 +43,16 @@ export function checkedWebhookOptions(options: WebhookAuthorizerOptions): Webhoo
   }
   // Not shown, since it holds the password.
   if (/^[^/]*\/\/[^/]*@/.test(options.url)) {
-    throw new PerimeterError('kubeadm-secret-in-config', { where, problem: 'The URL holds a user name or password.', fix: 'Use tokenFile or a client certificate.' });
+    throw new PerimeterError('kubeadm-secret-in-config', {
+      where,
+      problem: 'The URL holds a user name or password.',
+      fix: 'Use tokenFile or a client certificate.',
+    });
   }
   refuseAny('webhook-invalid', where, faultsOf(options));
   return {
     ...options,
-    matchConditions: [...options.matchConditions ?? []],
+    matchConditions: [...(options.matchConditions ?? [])],
     exemptUsers: [...new Set(options.exemptUsers)],
     exemptGroups: [...new Set(options.exemptGroups)],
   };
@@ -52,17 +61,25 @@ export function checkedWebhookOptions(options: WebhookAuthorizerOptions): Webhoo
 /** The URL, with a stand-in for each token; unset if it is malformed or begins with a token. */
 export function readUrl(text: string): URL | undefined {
   const filled = withTokensAs(String(text), '1');
-  return /^https?:\/\/[^\s\\/][^\s\\]*$/.test(filled) && !/\p{Cc}/u.test(filled) && URL.canParse(filled) ? new URL(filled) : undefined;
+  return /^https?:\/\/[^\s\\/][^\s\\]*$/.test(filled) && !/\p{Cc}/u.test(filled) && URL.canParse(filled)
+    ? new URL(filled)
+    : undefined;
 }
 
 function* faultsOf(options: WebhookAuthorizerOptions): Iterable<Fault> {
   const url = readUrl(options.url);
   if (!url && !Token.isUnresolved(options.url)) {
-    yield { problem: `url is ${quote(options.url)}.`, fix: 'Give a whole URL, such as https://pam.example.com/authorize.' };
+    yield {
+      problem: `url is ${quote(options.url)}.`,
+      fix: 'Give a whole URL, such as https://pam.example.com/authorize.',
+    };
   }
   if (url?.protocol === 'http:') {
     if (!isLoopback(url.hostname.replace(/[[\]]/g, ''))) {
-      yield { problem: `${quote(options.url)} is plain HTTP, so anyone on the path could grant any request.`, fix: 'Use https.' };
+      yield {
+        problem: `${quote(options.url)} is plain HTTP, so anyone on the path could grant any request.`,
+        fix: 'Use https.',
+      };
     }
     for (const name of CREDENTIAL_FILES.filter((file) => options[file] !== undefined)) {
       yield { problem: `${name} is set, but is ignored over plain HTTP.`, fix: 'Use https, or remove it.' };
@@ -71,12 +88,18 @@ function* faultsOf(options: WebhookAuthorizerOptions): Iterable<Fault> {
   if ((options.clientCertificateFile === undefined) !== (options.clientKeyFile === undefined)) {
     yield { problem: 'Only one of clientCertificateFile and clientKeyFile is set.', fix: 'Set both, or neither.' };
   }
-  for (const name of [...options.exemptUsers ?? [], ...options.exemptGroups ?? []]) {
+  for (const name of [...(options.exemptUsers ?? []), ...(options.exemptGroups ?? [])]) {
     if (typeof name !== 'string' || name.trim() === '' || /\p{Cs}/u.test(name)) {
-      yield { problem: `The exempt name ${quote(name)} matches nobody.`, fix: 'Give the exact name of a user or group.' };
+      yield {
+        problem: `The exempt name ${quote(name)} matches nobody.`,
+        fix: 'Give the exact name of a user or group.',
+      };
     }
   }
   if (options.exemptGroups?.includes('system:authenticated')) {
-    yield { problem: 'Every user is in system:authenticated, so the webhook would never be asked about one.', fix: 'Exempt narrower groups, or remove the webhook.' };
+    yield {
+      problem: 'Every user is in system:authenticated, so the webhook would never be asked about one.',
+      fix: 'Exempt narrower groups, or remove the webhook.',
+    };
   }
 }

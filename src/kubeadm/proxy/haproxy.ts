@@ -28,15 +28,19 @@ function configText({ listenHosts, port, healthPort, idleSeconds, upstreams, res
     '  timeout client-fin 30s',
     '  timeout server-fin 30s',
     '',
-    ...upstreams.some(({ isName }) => isName) ? [
-      'resolvers dns',
-      ...resolvers.length > 0 ? resolvers.map(({ endpoint }, index) => `  nameserver dns${index + 1} ${endpoint}`) : ['  parse-resolv-conf'],
-      '  accepted_payload_size 8192',
-      `  timeout resolve ${DNS_SECONDS}s`,
-      '  # An outage of DNS keeps the last addresses.',
-      ...['nx', 'other', 'refused', 'timeout'].map((status) => `  hold ${status} 24d`),
-      '',
-    ] : [],
+    ...(upstreams.some(({ isName }) => isName)
+      ? [
+          'resolvers dns',
+          ...(resolvers.length > 0
+            ? resolvers.map(({ endpoint }, index) => `  nameserver dns${index + 1} ${endpoint}`)
+            : ['  parse-resolv-conf']),
+          '  accepted_payload_size 8192',
+          `  timeout resolve ${DNS_SECONDS}s`,
+          '  # An outage of DNS keeps the last addresses.',
+          ...['nx', 'other', 'refused', 'timeout'].map((status) => `  hold ${status} 24d`),
+          '',
+        ]
+      : []),
     'frontend health',
     '  mode http',
     ...binds(healthPort),
@@ -57,9 +61,11 @@ function configText({ listenHosts, port, healthPort, idleSeconds, upstreams, res
     '  http-check expect rstatus ^(200|401|403)$',
     '  # Only the probe skips verification. Clients verify the API server themselves, end to end.',
     '  default-server check check-ssl verify none inter 2s fastinter 1s fall 3 rise 2 on-marked-down shutdown-sessions',
-    ...upstreams.map(({ endpoint, isName }, index) => isName
-      ? `  server-template api${index + 1}- ${ADDRESSES_PER_NAME} ${endpoint} resolvers dns resolve-prefer ipv4 init-addr none`
-      : `  server api${index + 1} ${endpoint}`),
+    ...upstreams.map(({ endpoint, isName }, index) =>
+      isName
+        ? `  server-template api${index + 1}- ${ADDRESSES_PER_NAME} ${endpoint} resolvers dns resolve-prefer ipv4 init-addr none`
+        : `  server api${index + 1} ${endpoint}`,
+    ),
     '',
   ].join('\n');
 }

@@ -14,7 +14,11 @@ function needsLowPort({ port, healthPort }: ProxySettings): boolean {
   return Math.min(port, healthPort) < 1024;
 }
 
-export function hostServiceFiles(settings: ProxySettings, program: Program, executable = `/usr/sbin/${settings.engine}`): Record<string, string> {
+export function hostServiceFiles(
+  settings: ProxySettings,
+  program: Program,
+  executable = `/usr/sbin/${settings.engine}`,
+): Record<string, string> {
   const unit = [
     '[Unit]',
     'Description=Kubernetes API proxy on loopback',
@@ -28,7 +32,7 @@ export function hostServiceFiles(settings: ProxySettings, program: Program, exec
     'RestartSec=1',
     'DynamicUser=yes',
     'PrivateTmp=yes',
-    ...needsLowPort(settings) ? ['AmbientCapabilities=CAP_NET_BIND_SERVICE'] : [],
+    ...(needsLowPort(settings) ? ['AmbientCapabilities=CAP_NET_BIND_SERVICE'] : []),
     'LimitNOFILE=16384',
     'OOMScoreAdjust=-999',
     '',
@@ -39,11 +43,17 @@ export function hostServiceFiles(settings: ProxySettings, program: Program, exec
   return { [`/etc/systemd/system/${SERVICE_NAME}.service`]: unit.join('\n') };
 }
 
-export function staticPodFiles(settings: ProxySettings, program: Program, image = program.image): Record<string, string> {
+export function staticPodFiles(
+  settings: ProxySettings,
+  program: Program,
+  image = program.image,
+): Record<string, string> {
   // Without a host, the kubelet would probe the node's address, where nothing listens.
   const probe = { httpGet: { host: LOOPBACK, port: settings.healthPort, path: HEALTH_PATH }, timeoutSeconds: 5 };
   // Tokens are numbered anew in each synthesis, which must not restart the pod.
-  const checksum = createHash('sha256').update(withTokensAs(program.configText(settings), 'token')).digest('hex');
+  const checksum = createHash('sha256')
+    .update(withTokensAs(program.configText(settings), 'token'))
+    .digest('hex');
   const pod = {
     apiVersion: 'v1',
     kind: 'Pod',
@@ -59,25 +69,36 @@ export function staticPodFiles(settings: ProxySettings, program: Program, image 
       dnsPolicy: 'Default',
       priorityClassName: 'system-node-critical',
       priority: 2000001000,
-      containers: [{
-        name: settings.engine,
-        image,
-        command: [settings.engine, ...program.args],
-        resources: { requests: { cpu: '25m', memory: '32Mi' } },
-        livenessProbe: probe,
-        readinessProbe: probe,
-        securityContext: {
-          // A container that is not root gets no capabilities, whatever is added.
-          ...needsLowPort(settings)
-            ? { runAsUser: 0, capabilities: { drop: ['ALL'], add: ['NET_BIND_SERVICE', 'CHOWN', 'SETGID', 'SETUID'] } }
-            : { runAsUser: NOBODY, runAsGroup: NOBODY, runAsNonRoot: true, capabilities: { drop: ['ALL'] } },
-          allowPrivilegeEscalation: false,
-          readOnlyRootFilesystem: true,
-          seccompProfile: { type: 'RuntimeDefault' },
+      containers: [
+        {
+          name: settings.engine,
+          image,
+          command: [settings.engine, ...program.args],
+          resources: { requests: { cpu: '25m', memory: '32Mi' } },
+          livenessProbe: probe,
+          readinessProbe: probe,
+          securityContext: {
+            // A container that is not root gets no capabilities, whatever is added.
+            ...(needsLowPort(settings)
+              ? {
+                  runAsUser: 0,
+                  capabilities: { drop: ['ALL'], add: ['NET_BIND_SERVICE', 'CHOWN', 'SETGID', 'SETUID'] },
+                }
+              : { runAsUser: NOBODY, runAsGroup: NOBODY, runAsNonRoot: true, capabilities: { drop: ['ALL'] } }),
+            allowPrivilegeEscalation: false,
+            readOnlyRootFilesystem: true,
+            seccompProfile: { type: 'RuntimeDefault' },
+          },
+          volumeMounts: [
+            { name: 'config', mountPath: CONFIG_FOLDER, readOnly: true },
+            { name: 'tmp', mountPath: '/tmp' },
+          ],
         },
-        volumeMounts: [{ name: 'config', mountPath: CONFIG_FOLDER, readOnly: true }, { name: 'tmp', mountPath: '/tmp' }],
-      }],
-      volumes: [{ name: 'config', hostPath: { path: CONFIG_FOLDER, type: 'Directory' } }, { name: 'tmp', emptyDir: {} }],
+      ],
+      volumes: [
+        { name: 'config', hostPath: { path: CONFIG_FOLDER, type: 'Directory' } },
+        { name: 'tmp', emptyDir: {} },
+      ],
     },
   };
   return { [`/etc/kubernetes/manifests/${SERVICE_NAME}.yaml`]: toYaml(pod) };

@@ -31,11 +31,18 @@ function configText(settings: ProxySettings): string {
     '}',
     '',
     'stream {',
-    ...resolvers.length > 0 ? [`  resolver ${resolvers.map(({ endpoint }) => endpoint).join(' ')} valid=${DNS_SECONDS}s;`, '  resolver_timeout 5s;'] : [],
+    ...(resolvers.length > 0
+      ? [
+          `  resolver ${resolvers.map(({ endpoint }) => endpoint).join(' ')} valid=${DNS_SECONDS}s;`,
+          '  resolver_timeout 5s;',
+        ]
+      : []),
     '  upstream api_servers {',
     '    zone api_servers 256k;',
     '    least_conn;',
-    ...upstreams.map(({ endpoint, isName }) => `    server ${endpoint} max_fails=1 fail_timeout=10s${isName ? ' resolve' : ''};`),
+    ...upstreams.map(
+      ({ endpoint, isName }) => `    server ${endpoint} max_fails=1 fail_timeout=10s${isName ? ' resolve' : ''};`,
+    ),
     '  }',
     '  server {',
     ...listens(port),
@@ -49,7 +56,9 @@ function configText(settings: ProxySettings): string {
     'http {',
     '  access_log off;',
     '  # nginx makes these folders at start, and only /tmp can be written.',
-    ...['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map((kind) => `  ${kind}_temp_path /tmp/kube-api-proxy-temp;`),
+    ...['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map(
+      (kind) => `  ${kind}_temp_path /tmp/kube-api-proxy-temp;`,
+    ),
     '  server {',
     ...listens(healthPort),
     `    location = ${HEALTH_PATH} { return 200; }`,

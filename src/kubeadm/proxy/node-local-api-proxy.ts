@@ -41,9 +41,9 @@ export class NodeLocalApiProxy {
     this.configText = program.configText(settings);
     this.files = {
       [this.configPath]: this.configText,
-      ...settings.runMode === ProxyRunMode.STATIC_POD
+      ...(settings.runMode === ProxyRunMode.STATIC_POD
         ? staticPodFiles(settings, program, props.image)
-        : hostServiceFiles(settings, program, props.executable),
+        : hostServiceFiles(settings, program, props.executable)),
     };
   }
 }

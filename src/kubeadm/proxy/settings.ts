@@ -46,13 +46,21 @@ export function settingsOf(props: NodeLocalApiProxyProps): ProxySettings {
   const healthPort = portOf('healthPort', props.healthPort ?? 8081);
   if (port === healthPort) refuse(`port and healthPort are both ${port}.`, 'Give each its own port.');
 
-  const upstreams = serversOf('upstreams', props.upstreams, portOf('upstreamPort', props.upstreamPort ?? API_SERVER_PORT), [port, healthPort]);
+  const upstreams = serversOf(
+    'upstreams',
+    props.upstreams,
+    portOf('upstreamPort', props.upstreamPort ?? API_SERVER_PORT),
+    [port, healthPort],
+  );
   const resolvers = props.resolvers ? serversOf('resolvers', props.resolvers, 53, []) : [];
   const namedResolver = resolvers.find(({ isName, endpoint }) => isName && !Token.isUnresolved(endpoint));
   if (namedResolver) refuse(`The resolver ${quote(namedResolver.endpoint)} is a name.`, 'Give its IP address.');
   const name = upstreams.find(({ isName }) => isName);
   if (name && engine === ProxyEngine.NGINX && resolvers.length === 0) {
-    refuse(`nginx cannot follow ${quote(name.endpoint)} without the address of a DNS server.`, 'Set resolvers (in a VPC, 169.254.169.253), or use ProxyEngine.HAPROXY.');
+    refuse(
+      `nginx cannot follow ${quote(name.endpoint)} without the address of a DNS server.`,
+      'Set resolvers (in a VPC, 169.254.169.253), or use ProxyEngine.HAPROXY.',
+    );
   }
 
   const idleSeconds = secondsWithin(WHERE, 'idleTimeout', props.idleTimeout ?? Duration.hours(1), IDLE_SECONDS);
@@ -66,10 +74,16 @@ function portOf(name: string, value: number): number {
 }
 
 function checkProgram(props: NodeLocalApiProxyProps, engine: ProxyEngine, runMode: ProxyRunMode): void {
-  if (!Object.values(ProxyEngine).includes(engine)) refuse(`engine is ${quote(engine)}.`, 'Use a member of ProxyEngine.');
-  if (!Object.values(ProxyRunMode).includes(runMode)) refuse(`runMode is ${quote(runMode)}.`, 'Use a member of ProxyRunMode.');
+  if (!Object.values(ProxyEngine).includes(engine)) {
+    refuse(`engine is ${quote(engine)}.`, 'Use a member of ProxyEngine.');
+  }
+  if (!Object.values(ProxyRunMode).includes(runMode)) {
+    refuse(`runMode is ${quote(runMode)}.`, 'Use a member of ProxyRunMode.');
+  }
   const onlyFor = (name: keyof NodeLocalApiProxyProps, applies: boolean, what: string): void => {
-    if (props[name] !== undefined && !applies) refuse(`${name} is set, but applies only to ${what}.`, `Remove it, or use ${what}.`);
+    if (props[name] !== undefined && !applies) {
+      refuse(`${name} is set, but applies only to ${what}.`, `Remove it, or use ${what}.`);
+    }
   };
   onlyFor('image', runMode === ProxyRunMode.STATIC_POD, 'ProxyRunMode.STATIC_POD');
   onlyFor('executable', runMode === ProxyRunMode.HOST_SERVICE, 'ProxyRunMode.HOST_SERVICE');
@@ -77,16 +91,26 @@ function checkProgram(props: NodeLocalApiProxyProps, engine: ProxyEngine, runMod
   for (const name of ['executable', 'nginxStreamModule'] as const) {
     const path = props[name];
     // These go into a unit file and nginx's configuration, where other characters have meanings.
-    if (path !== undefined && !(/^[\w/.+-]+$/.test(path) && isCleanPath(path))) refuse(`${name} is ${quote(path)}.`, 'Give an absolute path of letters, digits and . _ + -.');
+    if (path !== undefined && !(/^[\w/.+-]+$/.test(path) && isCleanPath(path))) {
+      refuse(`${name} is ${quote(path)}.`, 'Give an absolute path of letters, digits and . _ + -.');
+    }
   }
-  if (props.image !== undefined && !/^\S+$/.test(props.image)) refuse(`image is ${quote(props.image)}.`, 'Give an image name with its tag or digest.');
+  if (props.image !== undefined && !/^\S+$/.test(props.image)) {
+    refuse(`image is ${quote(props.image)}.`, 'Give an image name with its tag or digest.');
+  }
 }
 
 function serversOf(name: string, texts: readonly string[], defaultPort: number, ownPorts: readonly number[]): Server[] {
   if (Token.isUnresolved(texts)) {
-    throw new PerimeterError('token-not-allowed', { where: WHERE, problem: `${name} is a list token, whose length is unknown.`, fix: 'List the entries, with Fn.select if need be.' });
+    throw new PerimeterError('token-not-allowed', {
+      where: WHERE,
+      problem: `${name} is a list token, whose length is unknown.`,
+      fix: 'List the entries, with Fn.select if need be.',
+    });
   }
-  if (!Array.isArray(texts) || texts.length === 0) refuse(`${name} is ${quote(texts)}.`, 'Give a list of at least one.');
+  if (!Array.isArray(texts) || texts.length === 0) {
+    refuse(`${name} is ${quote(texts)}.`, 'Give a list of at least one.');
+  }
   const servers = texts.map((text: string): Server => {
     const { host, family, port = defaultPort } = hostAndPortOf(name, text);
     if (ownPorts.includes(port) && (isLoopback(host) || ['0.0.0.0', '::'].includes(host))) {
@@ -103,9 +127,14 @@ function hostAndPortOf(name: string, text: string): HostAndPort {
     const filled = withTokensAs(text, 'x').toLowerCase();
     const server = readHostAndPort(filled);
     if (server && !Token.isUnresolved(text)) return server;
-    if (server && !server.family) return { host: server.port ? text.slice(0, text.lastIndexOf(':')) : text, port: server.port };
+    if (server && !server.family) {
+      return { host: server.port ? text.slice(0, text.lastIndexOf(':')) : text, port: server.port };
+    }
   }
-  return refuse(`${quote(text)} in ${name} is not an address or a host name.`, 'Write it like 10.0.1.10, api.example.com:6443 or [fd00::10]:6443, with no https://.');
+  return refuse(
+    `${quote(text)} in ${name} is not an address or a host name.`,
+    'Write it like 10.0.1.10, api.example.com:6443 or [fd00::10]:6443, with no https://.',
+  );
 }
 
 function refuse(problem: string, fix: string): never {

@@ -14,10 +14,16 @@ export function writeHostnames(draft: Draft, options: ServiceOptions, internetFa
   const { hostnames = [], dnsControllers = all } = options;
   if (hostnames.length === 0) return;
   if (dnsControllers.length === 0 || dnsControllers.some((controller) => !all.includes(controller))) {
-    draft.refuse('service-invalid-value', `dnsControllers is ${quote(dnsControllers)}.`, 'List DnsController.EXTERNAL_DNS, DnsController.KOPS or both.');
+    draft.refuse(
+      'service-invalid-value',
+      `dnsControllers is ${quote(dnsControllers)}.`,
+      'List DnsController.EXTERNAL_DNS, DnsController.KOPS or both.',
+    );
   }
 
-  const names = requireList(draft.where, 'hostnames', hostnames).map((name) => requireName(draft.where, 'A host name', name, 'hostname')).join(',');
+  const names = requireList(draft.where, 'hostnames', hostnames)
+    .map((name) => requireName(draft.where, 'A host name', name, 'hostname'))
+    .join(',');
   const keys = {
     [DnsController.EXTERNAL_DNS]: EXTERNAL_DNS_KEYS,
     [DnsController.KOPS]: [internetFacing ? KOPS_DNS_ANNOTATIONS.external : KOPS_DNS_ANNOTATIONS.internal],

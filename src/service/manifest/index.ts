@@ -20,13 +20,20 @@ export interface RenderedService {
 }
 
 /** The Service that makes one controller do what the options say. */
-export function renderService(where: string, controller: ControllerId, options: ServiceOptions, vpc?: ec2.IVpc | readonly string[]): RenderedService {
+export function renderService(
+  where: string,
+  controller: ControllerId,
+  options: ServiceOptions,
+  vpc?: ec2.IVpc | readonly string[],
+): RenderedService {
   const draft = new Draft(where, controller);
   const identity = identityOf(draft, options);
   const selector = selectorOf(draft, options);
   const ports = portSpecs(draft, options.ports);
   for (const flag of ['crossZoneEnabled', 'proxyProtocol', 'preserveClientIp', 'dualStack'] as const) {
-    if (typeof (options[flag] ?? false) !== 'boolean') draft.refuse('service-invalid-value', `${flag} is ${quote(options[flag])}.`, 'Use true or false.');
+    if (typeof (options[flag] ?? false) !== 'boolean') {
+      draft.refuse('service-invalid-value', `${flag} is ${quote(options[flag])}.`, 'Use true or false.');
+    }
   }
 
   const access = writeExposure(draft, options, vpc);
@@ -47,7 +54,7 @@ export function renderService(where: string, controller: ControllerId, options: 
     metadata: { ...identity, annotations: Object.fromEntries(draft.annotations) },
     spec: {
       type: 'LoadBalancer',
-      ...loadBalancerClass && { loadBalancerClass },
+      ...(loadBalancerClass && { loadBalancerClass }),
       loadBalancerSourceRanges: access.ranges.map(({ text }) => text),
       externalTrafficPolicy,
       selector,
@@ -60,12 +67,16 @@ export function renderService(where: string, controller: ControllerId, options: 
 function identityOf({ where }: Draft, { name, namespace, labels = {} }: ServiceOptions): object {
   return {
     name: requireName(where, 'name', name, 'service'),
-    ...namespace !== undefined && { namespace: requireName(where, 'namespace', namespace, 'label') },
-    ...Object.keys(labels).length > 0 && { labels: requireLabels(where, 'labels', labels) },
+    ...(namespace !== undefined && { namespace: requireName(where, 'namespace', namespace, 'label') }),
+    ...(Object.keys(labels).length > 0 && { labels: requireLabels(where, 'labels', labels) }),
   };
 }
 
 function selectorOf(draft: Draft, { selector }: ServiceOptions): Record<string, string> {
   if (Object.keys(selector ?? {}).length > 0) return requireLabels(draft.where, 'selector', selector);
-  return draft.refuse('service-invalid-value', 'The selector is empty, so the Service would have no pods.', 'Give their labels, as in { app: \'proxy\' }.');
+  return draft.refuse(
+    'service-invalid-value',
+    'The selector is empty, so the Service would have no pods.',
+    "Give their labels, as in { app: 'proxy' }.",
+  );
 }

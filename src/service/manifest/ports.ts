@@ -20,13 +20,21 @@ export function isUdp({ protocol }: ServicePort): boolean {
 }
 
 export function portSpecs(draft: Draft, ports: readonly ServicePort[]): PortSpec[] {
-  if (!Array.isArray(ports) || ports.length === 0) draft.refuse('service-invalid-value', 'The Service has no ports.', 'Give at least one, as in [{ port: 80 }].');
+  if (!Array.isArray(ports) || ports.length === 0) {
+    draft.refuse('service-invalid-value', 'The Service has no ports.', 'Give at least one, as in [{ port: 80 }].');
+  }
   const specs = ports.map((port) => portSpec(draft, port));
 
   // A load balancer has one listener for each number, whatever the protocol.
   for (const field of ['port', 'name'] as const) {
     const repeated = specs.find((spec, index) => specs.findIndex((other) => other[field] === spec[field]) < index);
-    if (repeated) draft.refuse('service-invalid-value', `Two ports have the ${field} ${quote(repeated[field])}.`, `Give each its own ${field}.`);
+    if (repeated) {
+      draft.refuse(
+        'service-invalid-value',
+        `Two ports have the ${field} ${quote(repeated[field])}.`,
+        `Give each its own ${field}.`,
+      );
+    }
   }
   if (!draft.controller.mixesProtocols && new Set(specs.map(({ protocol }) => protocol)).size > 1) {
     draft.unsupported('A mix of TCP and UDP ports', ({ mixesProtocols }) => mixesProtocols, 'Make two Services');
@@ -36,18 +44,43 @@ export function portSpecs(draft: Draft, ports: readonly ServicePort[]): PortSpec
 
 function portSpec(draft: Draft, given: ServicePort): PortSpec {
   const { where } = draft;
-  if (typeof given !== 'object') draft.refuse('service-invalid-value', `An item of ports is ${quote(given)}.`, 'Give an object, as in { port: 80 }.');
-  const port = requireWithin(where, 'port', requireKnown(where, 'port', given?.port), PORTS);
-  const { protocol = ServiceProtocol.TCP, name = `${protocol}-${port}`.toLowerCase(), targetPort, targetPortName } = given;
-  if (!Object.values(ServiceProtocol).includes(protocol)) {
-    draft.refuse('service-invalid-value', `The protocol of port ${port} is ${quote(protocol)}.`, 'Use ServiceProtocol.TCP or ServiceProtocol.UDP.');
+  if (typeof given !== 'object') {
+    draft.refuse(
+      'service-invalid-value',
+      `An item of ports is ${quote(given)}.`,
+      'Give an object, as in { port: 80 }.',
+    );
   }
-  if (!draft.controller.protocols.includes(protocol)) draft.unsupported(protocol, ({ protocols }) => protocols.includes(protocol));
+  const port = requireWithin(where, 'port', requireKnown(where, 'port', given?.port), PORTS);
+  const {
+    protocol = ServiceProtocol.TCP,
+    name = `${protocol}-${port}`.toLowerCase(),
+    targetPort,
+    targetPortName,
+  } = given;
+  if (!Object.values(ServiceProtocol).includes(protocol)) {
+    draft.refuse(
+      'service-invalid-value',
+      `The protocol of port ${port} is ${quote(protocol)}.`,
+      'Use ServiceProtocol.TCP or ServiceProtocol.UDP.',
+    );
+  }
+  if (!draft.controller.protocols.includes(protocol)) {
+    draft.unsupported(protocol, ({ protocols }) => protocols.includes(protocol));
+  }
   if (isUdp(given) && (given.tls || given.backendProtocol)) {
-    draft.refuse('service-option-ignored', `Port ${port} is UDP, where tls and backendProtocol have no effect.`, 'Remove them.');
+    draft.refuse(
+      'service-option-ignored',
+      `Port ${port} is UDP, where tls and backendProtocol have no effect.`,
+      'Remove them.',
+    );
   }
   if (typeof targetPort === 'string') {
-    draft.refuse('service-invalid-value', `The targetPort of port ${port} is the string ${quote(targetPort)}.`, 'Give a number; a name belongs in targetPortName.');
+    draft.refuse(
+      'service-invalid-value',
+      `The targetPort of port ${port} is the string ${quote(targetPort)}.`,
+      'Give a number; a name belongs in targetPortName.',
+    );
   }
   if (targetPort !== undefined && targetPortName !== undefined) {
     draft.refuse('service-invalid-value', `Port ${port} has both targetPort and targetPortName.`, 'Keep one.');
@@ -56,8 +89,9 @@ function portSpec(draft: Draft, given: ServicePort): PortSpec {
     name: requireKnownName(where, `The name of port ${port}`, name, 'label'),
     protocol,
     port,
-    targetPort: targetPortName === undefined
-      ? numberWithin(where, 'targetPort', targetPort ?? port, PORTS)
-      : requireName(where, 'targetPortName', targetPortName, 'containerPort'),
+    targetPort:
+      targetPortName === undefined
+        ? numberWithin(where, 'targetPort', targetPort ?? port, PORTS)
+        : requireName(where, 'targetPortName', targetPortName, 'containerPort'),
   };
 }

@@ -11,17 +11,27 @@ import { ServiceOptions } from '../options';
 export function writeTargets(draft: Draft, options: ServiceOptions, access: ResolvedAccess): 'Cluster' | 'Local' {
   const { targetType = draft.controller.targetTypes[0], proxyProtocol, preserveClientIp } = options;
   if (!Object.values<string>(ServiceTargetType).includes(targetType)) {
-    draft.refuse('service-invalid-value', `targetType is ${quote(targetType)}.`, 'Use ServiceTargetType.IP or ServiceTargetType.INSTANCE.');
+    draft.refuse(
+      'service-invalid-value',
+      `targetType is ${quote(targetType)}.`,
+      'Use ServiceTargetType.IP or ServiceTargetType.INSTANCE.',
+    );
   }
-  if (!draft.controller.targetTypes.includes(targetType)) draft.unsupported('targetType IP', ({ targetTypes }) => targetTypes.includes(targetType));
+  if (!draft.controller.targetTypes.includes(targetType)) {
+    draft.unsupported('targetType IP', ({ targetTypes }) => targetTypes.includes(targetType));
+  }
   if (draft.reads('nlb-target-type')) draft.set('targetType', 'nlb-target-type', targetType);
 
   if (draft.isClassic) {
     if (proxyProtocol) draft.set('proxyProtocol', 'proxy-protocol', '*');
-    if (preserveClientIp) draft.unsupported('preserveClientIp', ({ balancer }) => balancer === 'nlb', 'Set proxyProtocol instead');
+    if (preserveClientIp) {
+      draft.unsupported('preserveClientIp', ({ balancer }) => balancer === 'nlb', 'Set proxyProtocol instead');
+    }
     return 'Cluster';
   }
-  if (proxyProtocol !== undefined) draft.addAttribute('proxyProtocol', 'target-group-attributes', ATTRIBUTES.proxyProtocol, proxyProtocol);
+  if (proxyProtocol !== undefined) {
+    draft.addAttribute('proxyProtocol', 'target-group-attributes', ATTRIBUTES.proxyProtocol, proxyProtocol);
+  }
   if (preserveClientIp !== undefined) writePreservation(draft, options, access, preserveClientIp);
   // Otherwise the node that takes the connection puts its own address in the client's place.
   return preserveClientIp && targetType === 'instance' ? 'Local' : 'Cluster';
@@ -29,7 +39,11 @@ export function writeTargets(draft: Draft, options: ServiceOptions, access: Reso
 
 function writePreservation(draft: Draft, { ports }: ServiceOptions, access: ResolvedAccess, preserve: boolean): void {
   if (!preserve && ports.some(isUdp)) {
-    draft.refuse('service-option-ignored', 'preserveClientIp is false, but a load balancer always keeps the client\'s address over UDP.', 'Remove it.');
+    draft.refuse(
+      'service-option-ignored',
+      "preserveClientIp is false, but a load balancer always keeps the client's address over UDP.",
+      'Remove it.',
+    );
   }
   if (draft.id === 'cloud-provider-nlb') {
     if (preserve) return;
@@ -46,18 +60,31 @@ function writePreservation(draft: Draft, { ports }: ServiceOptions, access: Reso
 
 export function writeCrossZone(draft: Draft, crossZoneEnabled: boolean | undefined): void {
   if (crossZoneEnabled === undefined) return;
-  if (draft.reads('attributes')) draft.addAttribute('crossZoneEnabled', 'attributes', ATTRIBUTES.crossZone, crossZoneEnabled);
-  else draft.set('crossZoneEnabled', 'cross-zone-load-balancing-enabled', crossZoneEnabled);
+  if (draft.reads('attributes')) {
+    draft.addAttribute('crossZoneEnabled', 'attributes', ATTRIBUTES.crossZone, crossZoneEnabled);
+  } else {
+    draft.set('crossZoneEnabled', 'cross-zone-load-balancing-enabled', crossZoneEnabled);
+  }
 }
 
 export function writeAccessLogs(draft: Draft, { accessLogs, ports }: ServiceOptions): void {
   if (!accessLogs) return;
   const option = 'accessLogs';
   const { bucket, prefix = '' } = accessLogs;
-  if (typeof bucket?.bucketName !== 'string') draft.refuse('invalid-access-logs', 'accessLogs has no bucket.', 'Wrap a name in Bucket.fromBucketName.');
+  if (typeof bucket?.bucketName !== 'string') {
+    draft.refuse('invalid-access-logs', 'accessLogs has no bucket.', 'Wrap a name in Bucket.fromBucketName.');
+  }
   const problem = logPrefixProblem(prefix);
-  if (problem) draft.refuse('invalid-access-logs', `The prefix of accessLogs is ${quote(prefix)}, but it ${problem}.`, 'Change the prefix.');
-  if (!draft.isClassic && !ports.some(({ tls }) => tls)) draft.unsupported(`${option} without a TLS port`, ({ balancer }) => balancer === 'classic');
+  if (problem) {
+    draft.refuse(
+      'invalid-access-logs',
+      `The prefix of accessLogs is ${quote(prefix)}, but it ${problem}.`,
+      'Change the prefix.',
+    );
+  }
+  if (!draft.isClassic && !ports.some(({ tls }) => tls)) {
+    draft.unsupported(`${option} without a TLS port`, ({ balancer }) => balancer === 'classic');
+  }
 
   const settings = [
     [ATTRIBUTES.accessLogs, 'access-log-enabled', 'true'],

@@ -25,10 +25,18 @@ interface Residents {
 
 const residentsByCluster = new WeakMap<eks.ICluster, Residents>();
 
-export function applyExposurePolicy(cluster: eks.Cluster, policy: ExposurePolicy, options: AddExposurePolicyOptions): eks.KubernetesManifest {
+export function applyExposurePolicy(
+  cluster: eks.Cluster,
+  policy: ExposurePolicy,
+  options: AddExposurePolicyOptions,
+): eks.KubernetesManifest {
   const where = cluster.node.path;
   if (typeof policy?._denies !== 'function') {
-    throw new PerimeterError('service-invalid-value', { where, problem: 'The policy is not an ExposurePolicy.', fix: 'Wrap its props in new ExposurePolicy(...).' });
+    throw new PerimeterError('service-invalid-value', {
+      where,
+      problem: 'The policy is not an ExposurePolicy.',
+      fix: 'Wrap its props in new ExposurePolicy(...).',
+    });
   }
   requireKubectlHandler(where, cluster);
   const residents = residentsOf(cluster);
@@ -41,13 +49,22 @@ export function applyExposurePolicy(cluster: eks.Cluster, policy: ExposurePolicy
   }
   residents.policies.push(policy);
   refuseDenied(residents);
-  const manifest = new eks.KubernetesManifest(cluster, `ExposurePolicy-${policy.name}`, { cluster, manifest: policy.toJson(), overwrite: options.overwrite });
+  const manifest = new eks.KubernetesManifest(cluster, `ExposurePolicy-${policy.name}`, {
+    cluster,
+    manifest: policy.toJson(),
+    overwrite: options.overwrite,
+  });
   warn(manifest, ...policy._warnings);
   return manifest;
 }
 
 /** Holds a Service against the cluster's policies, earlier and later ones, so that a denial does not wait for deployment. */
-export function registerService(service: Construct, cluster: eks.ICluster, namespace: string, access: ResolvedAccess): void {
+export function registerService(
+  service: Construct,
+  cluster: eks.ICluster,
+  namespace: string,
+  access: ResolvedAccess,
+): void {
   if (Token.isUnresolved(namespace)) return;
   const residents = residentsOf(cluster);
   residents.services.push({ where: service.node.path, namespace, access });

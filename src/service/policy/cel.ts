@@ -48,7 +48,10 @@ const IPV6_MESSAGE = `The attribute ${ATTRIBUTES.denyInternetGateway}, unless tr
 /** For an annotation that holds load balancer attributes as `key=value` text. */
 export function keepsIpv6Closed(key: string): Demand {
   const attribute = ATTRIBUTES.denyInternetGateway;
-  return { expression: `!${annotation(key)}.replace(${literal(`${attribute}=true`)}, "").contains(${literal(attribute)})`, message: IPV6_MESSAGE };
+  return {
+    expression: `!${annotation(key)}.replace(${literal(`${attribute}=true`)}, "").contains(${literal(attribute)})`,
+    message: IPV6_MESSAGE,
+  };
 }
 
 /** The same for an object that lists them in `spec.loadBalancerAttributes`. */

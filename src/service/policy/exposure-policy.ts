@@ -82,14 +82,26 @@ export class ExposurePolicy {
 
   constructor(props: ExposurePolicyProps = {}) {
     this.name = requireKnownName('ExposurePolicy', 'name', props.name ?? 'kube-perimeter', 'label');
-    const where = this.where = `ExposurePolicy ${quote(this.name)}`;
-    const names = (prop: 'exemptNamespaces' | 'albIngressClasses' | 'internalIngressClasses', kind: 'label' | 'domain', fallback: string[] = []) =>
-      requireList(where, prop, props[prop] ?? fallback).map((name) => requireKnownName(where, `An item of ${prop}`, name, kind));
+    const where = (this.where = `ExposurePolicy ${quote(this.name)}`);
+    const names = (
+      prop: 'exemptNamespaces' | 'albIngressClasses' | 'internalIngressClasses',
+      kind: 'label' | 'domain',
+      fallback: string[] = [],
+    ) =>
+      requireList(where, prop, props[prop] ?? fallback).map((name) =>
+        requireKnownName(where, `An item of ${prop}`, name, kind),
+      );
 
     if (props.allowPublicFrom !== undefined && !Array.isArray(props.allowPublicFrom)) {
-      throw new PerimeterError('service-invalid-value', { where, problem: 'allowPublicFrom is not a list.', fix: 'Give a list, as in [Allowlist.of(range)].' });
+      throw new PerimeterError('service-invalid-value', {
+        where,
+        problem: 'allowPublicFrom is not a list.',
+        fix: 'Give a list, as in [Allowlist.of(range)].',
+      });
     }
-    this.allowed = props.allowPublicFrom && resolveAccess(Access.internetFrom(...props.allowPublicFrom), { where, vpc: undefined, ipv6: true });
+    this.allowed =
+      props.allowPublicFrom &&
+      resolveAccess(Access.internetFrom(...props.allowPublicFrom), { where, vpc: undefined, ipv6: true });
     this.terms = {
       exemptNamespaces: names('exemptNamespaces', 'label'),
       publicRanges: this.allowed ? blocksOf(this.allowed, where) : [],
@@ -102,8 +114,14 @@ export class ExposurePolicy {
   }
 
   /** The policies and their bindings, which may hold tokens. */
-  public toJson(): { [key: string]: any }[] { // eslint-disable-line @typescript-eslint/no-explicit-any
-    const guards = [serviceGuard(this.terms), ingressGuard(this.terms), classParametersGuard(this.terms), gatewayConfigurationGuard()];
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any
+  public toJson(): { [key: string]: any }[] {
+    const guards = [
+      serviceGuard(this.terms),
+      ingressGuard(this.terms),
+      classParametersGuard(this.terms),
+      gatewayConfigurationGuard(),
+    ];
     return guards.flatMap((guard) => [this.policyOf(guard), this.bindingOf(guard)]);
   }
 
@@ -119,7 +137,10 @@ export class ExposurePolicy {
    */
   public _denies(namespace: string, access: ResolvedAccess): boolean {
     if (this.warnOnly || !access.internetFacing || this.terms.exemptNamespaces.includes(namespace)) return false;
-    return !this.allowed || (this.allowed.ranges.every(({ cidr }) => cidr) && !knownAddresses(this.allowed).contains(knownAddresses(access)));
+    return (
+      !this.allowed ||
+      (this.allowed.ranges.every(({ cidr }) => cidr) && !knownAddresses(this.allowed).contains(knownAddresses(access)))
+    );
   }
 
   private policyOf({ suffix, apiGroups, resource, variables, unchanged, demands }: Guard): object {
@@ -134,13 +155,26 @@ export class ExposurePolicy {
         failurePolicy: 'Fail',
         matchConstraints: {
           // A write to the status can change annotations too.
-          resourceRules: [{ apiGroups: [...apiGroups], apiVersions: ['*'], operations: ['CREATE', 'UPDATE'], resources: [resource, `${resource}/status`] }],
-          ...exemptNamespaces.length > 0 && {
-            namespaceSelector: { matchExpressions: [{ key: NAMESPACE_NAME_LABEL, operator: 'NotIn', values: [...exemptNamespaces] }] },
-          },
+          resourceRules: [
+            {
+              apiGroups: [...apiGroups],
+              apiVersions: ['*'],
+              operations: ['CREATE', 'UPDATE'],
+              resources: [resource, `${resource}/status`],
+            },
+          ],
+          ...(exemptNamespaces.length > 0 && {
+            namespaceSelector: {
+              matchExpressions: [{ key: NAMESPACE_NAME_LABEL, operator: 'NotIn', values: [...exemptNamespaces] }],
+            },
+          }),
         },
         variables: Object.entries(allVariables).map(([name, expression]) => ({ name, expression })),
-        validations: demands.map(({ expression, message }) => ({ expression: `variables.unchanged || (${expression})`, message, reason: 'Forbidden' })),
+        validations: demands.map(({ expression, message }) => ({
+          expression: `variables.unchanged || (${expression})`,
+          message,
+          reason: 'Forbidden',
+        })),
       },
     };
   }
@@ -163,8 +197,17 @@ function knownAddresses({ ranges }: ResolvedAccess): AddressSet {
 /** Merged as far as possible, so that a range within the allowlist lies within one block. */
 function blocksOf(access: ResolvedAccess, where: string): string[] {
   if (access.prefixLists.length > 0) {
-    throw new PerimeterError('unsupported-peer', { where, problem: 'allowPublicFrom names a prefix list, which the API server cannot read.', fix: 'Name its ranges.' });
+    throw new PerimeterError('unsupported-peer', {
+      where,
+      problem: 'allowPublicFrom names a prefix list, which the API server cannot read.',
+      fix: 'Name its ranges.',
+    });
   }
-  fitListQuota(access.ranges, { where, limit: MOST_RANGES, holder: 'an admission policy', fix: 'Shorten allowPublicFrom.' });
+  fitListQuota(access.ranges, {
+    where,
+    limit: MOST_RANGES,
+    holder: 'an admission policy',
+    fix: 'Shorten allowPublicFrom.',
+  });
   return [...knownAddresses(access).toStrings(), ...access.ranges.filter(({ cidr }) => !cidr).map(({ text }) => text)];
 }

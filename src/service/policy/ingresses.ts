@@ -1,11 +1,35 @@
-import { allAllowed, allowlistVariable, annotation, ANNOTATION_VARIABLES, Guard, keepsIpv6Closed, lacksAnnotations, LIST_KEEPS_IPV6_CLOSED, literal, sameAnnotations, sameFields, Terms } from './cel';
-import { CONTROLLERS, GATEWAY_CONFIGURATION_GROUP, INGRESS_ANNOTATION_PREFIX, INGRESS_CLASS_ANNOTATION } from '../../core/controllers';
+import {
+  allAllowed,
+  allowlistVariable,
+  annotation,
+  ANNOTATION_VARIABLES,
+  Guard,
+  keepsIpv6Closed,
+  lacksAnnotations,
+  LIST_KEEPS_IPV6_CLOSED,
+  literal,
+  sameAnnotations,
+  sameFields,
+  Terms,
+} from './cel';
+import {
+  CONTROLLERS,
+  GATEWAY_CONFIGURATION_GROUP,
+  INGRESS_ANNOTATION_PREFIX,
+  INGRESS_CLASS_ANNOTATION,
+} from '../../core/controllers';
 import { listSome } from '../../core/text';
 
 export const NAMESPACE_NAME_LABEL = 'kubernetes.io/metadata.name';
 
 const keyOf = (name: string) => INGRESS_ANNOTATION_PREFIX + name;
-const [SCHEME, RANGES, GROUP, FRONTEND, FRONTEND_SCHEME] = ['scheme', 'inbound-cidrs', 'group.name', 'enable-frontend-nlb', 'frontend-nlb-scheme'].map(keyOf);
+const [SCHEME, RANGES, GROUP, FRONTEND, FRONTEND_SCHEME] = [
+  'scheme',
+  'inbound-cidrs',
+  'group.name',
+  'enable-frontend-nlb',
+  'frontend-nlb-scheme',
+].map(keyOf);
 const BALANCER_ATTRIBUTES = keyOf('load-balancer-attributes');
 const BYPASSES = ['security-groups', 'security-group-prefix-lists'].map(keyOf);
 
@@ -31,8 +55,9 @@ export function ingressGuard(terms: Terms): Guard {
       },
       {
         expression: `!variables.isAlb || ${annotation(SCHEME)} == "internal"${allowsPublic ? ` || ${allAllowed(`${annotation(RANGES)}.split(",")`)}` : ''}`,
-        message: `This Ingress may get a public load balancer. Set the annotation ${SCHEME}: "internal".`
-          + (allowsPublic ? ` Or keep ${RANGES} within ${listSome(publicRanges)}.` : ''),
+        message:
+          `This Ingress may get a public load balancer. Set the annotation ${SCHEME}: "internal".` +
+          (allowsPublic ? ` Or keep ${RANGES} within ${listSome(publicRanges)}.` : ''),
       },
       {
         expression: `!variables.isAlb || ${annotation(FRONTEND)} in ["", "false"] || ${annotation(FRONTEND_SCHEME)} == "internal"`,
@@ -40,10 +65,14 @@ export function ingressGuard(terms: Terms): Guard {
       },
       keepsIpv6Closed(BALANCER_ATTRIBUTES),
       // Also where it says internal, since class parameters within the allowlist may overrule that.
-      ...allowsPublic ? [{
-        expression: `!variables.isAlb || ${lacksAnnotations(BYPASSES)}`,
-        message: `Security groups and prefix lists admit sources that the policy cannot see. Remove ${BYPASSES.join(' and ')}, and use ${RANGES}.`,
-      }] : [],
+      ...(allowsPublic
+        ? [
+            {
+              expression: `!variables.isAlb || ${lacksAnnotations(BYPASSES)}`,
+              message: `Security groups and prefix lists admit sources that the policy cannot see. Remove ${BYPASSES.join(' and ')}, and use ${RANGES}.`,
+            },
+          ]
+        : []),
     ],
   };
 }
@@ -52,11 +81,18 @@ export function ingressGuard(terms: Terms): Guard {
 export function classParametersGuard(terms: Terms): Guard {
   const { exemptNamespaces, publicRanges } = terms;
   const allowsPublic = publicRanges.length > 0;
-  const orExempt = exemptNamespaces.length > 0 ? ` Or name one exempt namespace in spec.namespaceSelector.matchLabels, under ${NAMESPACE_NAME_LABEL}.` : '';
+  const orExempt =
+    exemptNamespaces.length > 0
+      ? ` Or name one exempt namespace in spec.namespaceSelector.matchLabels, under ${NAMESPACE_NAME_LABEL}.`
+      : '';
   const ranges = 'object.?spec.?inboundCIDRs.orValue([])';
-  const noLists = ['prefixListsIDs', 'PrefixListsIDs'].map((field) => `size(object.?spec.?${field}.orValue([])) == 0`).join(' && ');
+  const noLists = ['prefixListsIDs', 'PrefixListsIDs']
+    .map((field) => `size(object.?spec.?${field}.orValue([])) == 0`)
+    .join(' && ');
   // With no scheme the Ingress decides, and where that may be public, the ranges here still replace its own.
-  const harmless = allowsPublic ? `${noLists} && (variables.scheme == "" && size(${ranges}) == 0 || ${allAllowed(ranges)})` : 'variables.scheme == ""';
+  const harmless = allowsPublic
+    ? `${noLists} && (variables.scheme == "" && size(${ranges}) == 0 || ${allAllowed(ranges)})`
+    : 'variables.scheme == ""';
   return {
     suffix: 'ingress-class-params',
     apiGroups: Object.values(CONTROLLERS).flatMap(({ apiVersion }) => apiVersion?.split('/')[0] ?? []),
@@ -67,11 +103,16 @@ export function classParametersGuard(terms: Terms): Guard {
       exempt: `object.?spec.?namespaceSelector.?matchLabels[?${literal(NAMESPACE_NAME_LABEL)}].orValue("") in ${literal(exemptNamespaces)}`,
     },
     unchanged: 'object.?spec == oldObject.?spec',
-    demands: [{
-      expression: `variables.scheme == "internal" || variables.exempt || ${harmless}`,
-      message: 'These parameters may make every Ingress of their class public. Set spec.scheme: internal.'
-        + (allowsPublic ? ` Or keep spec.inboundCIDRs within ${listSome(publicRanges)}, with no prefix lists.` : '') + orExempt,
-    }, { ...LIST_KEEPS_IPV6_CLOSED, expression: `variables.exempt || ${LIST_KEEPS_IPV6_CLOSED.expression}` }],
+    demands: [
+      {
+        expression: `variables.scheme == "internal" || variables.exempt || ${harmless}`,
+        message:
+          'These parameters may make every Ingress of their class public. Set spec.scheme: internal.' +
+          (allowsPublic ? ` Or keep spec.inboundCIDRs within ${listSome(publicRanges)}, with no prefix lists.` : '') +
+          orExempt,
+      },
+      { ...LIST_KEEPS_IPV6_CLOSED, expression: `variables.exempt || ${LIST_KEEPS_IPV6_CLOSED.expression}` },
+    ],
   };
 }
 
@@ -84,7 +125,10 @@ export function gatewayConfigurationGuard(): Guard {
     variables: { scheme: 'object.?spec.?scheme.orValue("")' },
     unchanged: 'object.?spec == oldObject.?spec',
     demands: [
-      { expression: 'variables.scheme == "internal"', message: 'This configuration may make a Gateway public. Set spec.scheme: internal.' },
+      {
+        expression: 'variables.scheme == "internal"',
+        message: 'This configuration may make a Gateway public. Set spec.scheme: internal.',
+      },
       LIST_KEEPS_IPV6_CLOSED,
     ],
   };

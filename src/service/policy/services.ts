@@ -1,5 +1,24 @@
-import { allAllowed, allowlistVariable, annotation, ANNOTATION_VARIABLES, Guard, keepsIpv6Closed, lacksAnnotations, literal, sameAnnotations, sameFields, Terms } from './cel';
-import { annotationKey, ATTRIBUTES, CONTROLLERS, EXPOSURE_ANNOTATIONS, readingOf, SOURCE_RANGES_ANNOTATION } from '../../core/controllers';
+import {
+  allAllowed,
+  allowlistVariable,
+  annotation,
+  ANNOTATION_VARIABLES,
+  Guard,
+  keepsIpv6Closed,
+  lacksAnnotations,
+  literal,
+  sameAnnotations,
+  sameFields,
+  Terms,
+} from './cel';
+import {
+  annotationKey,
+  ATTRIBUTES,
+  CONTROLLERS,
+  EXPOSURE_ANNOTATIONS,
+  readingOf,
+  SOURCE_RANGES_ANNOTATION,
+} from '../../core/controllers';
 import { listSome } from '../../core/text';
 
 const [TYPE, SCHEME, INTERNAL] = (['type', 'scheme', 'internal'] as const).map(annotationKey);
@@ -9,9 +28,15 @@ const CLASSES = Object.values(CONTROLLERS).flatMap(({ loadBalancerClass }) => lo
 const CONTROLLER_TYPES = literal(readingOf('load-balancer-controller', 'type')!.choices!);
 
 /** These admit sources beside the ranges, or in their place. */
-const BYPASSES = ([
-  'security-groups', 'extra-security-groups', 'security-group-prefix-lists', 'inbound-sg-rules-on-private-link-traffic', 'disable-nlb-sg',
-] as const).map(annotationKey);
+const BYPASSES = (
+  [
+    'security-groups',
+    'extra-security-groups',
+    'security-group-prefix-lists',
+    'inbound-sg-rules-on-private-link-traffic',
+    'disable-nlb-sg',
+  ] as const
+).map(annotationKey);
 
 export function serviceGuard(terms: Terms): Guard {
   const allowsPublic = terms.publicRanges.length > 0;
@@ -33,15 +58,22 @@ export function serviceGuard(terms: Terms): Guard {
       // The Load Balancer Controller answers its annotation on a Service of any type.
       readsScheme: `variables.balancerClass in ${literal(CLASSES)} || variables.balancerClass == "" && ${annotation(TYPE)} in ${CONTROLLER_TYPES}`,
       cloudProvider: 'variables.isLoadBalancer && variables.balancerClass == "" && !variables.readsScheme',
-      saysInternal: `variables.readsScheme ? ${annotation(SCHEME)} == "internal" : `
-        + `${annotation(INTERNAL)} == "true" && variables.now[?${literal(SCHEME)}].orValue("internal") == "internal"`,
+      saysInternal:
+        `variables.readsScheme ? ${annotation(SCHEME)} == "internal" : ` +
+        `${annotation(INTERNAL)} == "true" && variables.now[?${literal(SCHEME)}].orValue("internal") == "internal"`,
       allowedPublic: allowsPublic
         ? `${allAllowed('object.spec.?loadBalancerSourceRanges.orValue([])')} && ${lacksAnnotations(BYPASSES)} && ${seesClients}`
         : 'false',
       staysPublic: `oldObject != null && oldObject.spec.type == "LoadBalancer" && variables.isLoadBalancer && (${wasPublicForGood()})`,
     },
-    unchanged: `${sameFields('type', 'loadBalancerClass', 'loadBalancerSourceRanges')} && `
-      + sameAnnotations([...EXPOSURE_ANNOTATIONS.map(annotationKey), SOURCE_RANGES_ANNOTATION, TARGET_GROUP_ATTRIBUTES, BALANCER_ATTRIBUTES]),
+    unchanged:
+      `${sameFields('type', 'loadBalancerClass', 'loadBalancerSourceRanges')} && ` +
+      sameAnnotations([
+        ...EXPOSURE_ANNOTATIONS.map(annotationKey),
+        SOURCE_RANGES_ANNOTATION,
+        TARGET_GROUP_ATTRIBUTES,
+        BALANCER_ATTRIBUTES,
+      ]),
     demands: [
       {
         expression: 'variables.balancerClass == "" || variables.readsScheme',
@@ -57,7 +89,8 @@ export function serviceGuard(terms: Terms): Guard {
       },
       {
         expression: `!variables.staysPublic || !variables.saysInternal && (!variables.cloudProvider || ${annotation(INTERNAL)} in ["", "false"])`,
-        message: 'The load balancer of this Service was created public, and an annotation may leave it so. Delete the Service and create it again.',
+        message:
+          'The load balancer of this Service was created public, and an annotation may leave it so. Delete the Service and create it again.',
       },
       keepsIpv6Closed(BALANCER_ATTRIBUTES),
     ],

@@ -1,6 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { App, Aws, aws_ec2 as ec2, aws_elasticloadbalancingv2 as elbv2, aws_iam as iam, NestedStack, Stack } from 'aws-cdk-lib';
+import {
+  App,
+  Aws,
+  aws_ec2 as ec2,
+  aws_elasticloadbalancingv2 as elbv2,
+  aws_iam as iam,
+  NestedStack,
+  Stack,
+} from 'aws-cdk-lib';
 import { diffPaths, fileOf, OFFICE } from './fixture';
 import { Access, Authorizer, KubeadmCluster, KubeadmConfig, WebhookFailurePolicy } from '../../../src';
 import { scratchFolder } from '../../support/scratch';
@@ -17,15 +25,26 @@ const env = { account: '111122223333', region: 'eu-west-1' };
 
 function balancer(scope: Stack, vpc: ec2.Vpc, source: string) {
   const securityGroup = new ec2.SecurityGroup(scope, 'Clients', { vpc });
-  for (const peer of [ec2.Peer.ipv4(source), ec2.Peer.ipv4(vpc.vpcCidrBlock), new ec2.SecurityGroup(scope, 'Runners', { vpc })]) {
+  for (const peer of [
+    ec2.Peer.ipv4(source),
+    ec2.Peer.ipv4(vpc.vpcCidrBlock),
+    new ec2.SecurityGroup(scope, 'Runners', { vpc }),
+  ]) {
     securityGroup.addIngressRule(peer, ec2.Port.tcp(80));
   }
-  new elbv2.ApplicationLoadBalancer(scope, 'Api', { vpc, securityGroup, internetFacing: true, loadBalancerName: `${Aws.STACK_NAME}-${Aws.REGION}` })
-    .addListener('Web', { port: 80, open: false, defaultAction: elbv2.ListenerAction.fixedResponse(200) });
+  new elbv2.ApplicationLoadBalancer(scope, 'Api', {
+    vpc,
+    securityGroup,
+    internetFacing: true,
+    loadBalancerName: `${Aws.STACK_NAME}-${Aws.REGION}`,
+  }).addListener('Web', { port: 80, open: false, defaultAction: elbv2.ListenerAction.fixedResponse(200) });
 }
 
 function synth({ source = OFFICE, stackName, isSplit, isNested, more }: Shape = {}) {
-  const app = new App({ outdir: scratchFolder(), context: { [`availability-zones:account=${env.account}:region=${env.region}`]: ['eu-west-1a', 'eu-west-1b'] } });
+  const app = new App({
+    outdir: scratchFolder(),
+    context: { [`availability-zones:account=${env.account}:region=${env.region}`]: ['eu-west-1a', 'eu-west-1b'] },
+  });
   const main = new Stack(app, 'Main', { env, stackName });
   const network = isSplit ? new Stack(app, 'Network', { env }) : main;
   const vpc = new ec2.Vpc(network, 'Vpc', { natGateways: 0 });
@@ -36,38 +55,60 @@ function synth({ source = OFFICE, stackName, isSplit, isNested, more }: Shape = 
 
 /** As `aws cloudformation get-template` prints it, with no construct paths. */
 function saved(assembly: string, stack = 'Main') {
-  return { TemplateBody: JSON.parse(readFileSync(join(assembly, `${stack}.template.json`), 'utf8')), StagesAvailable: ['Original', 'Processed'] };
+  return {
+    TemplateBody: JSON.parse(readFileSync(join(assembly, `${stack}.template.json`), 'utf8')),
+    StagesAvailable: ['Original', 'Processed'],
+  };
 }
 
-test.each([{}, { isSplit: true }, { isNested: true }])('a saved template is the same as its cdk.out, either way round: %j', async (shape) => {
-  const assembly = synth(shape);
-  const file = fileOf('deployed', saved(assembly));
-  for (const { verdict, endpoints, notes } of [await diffPaths(file, assembly), await diffPaths(assembly, file)]) {
-    expect([verdict, endpoints.length]).toEqual(['unchanged', 1]);
-    expect(notes).toEqual('isSplit' in shape ? [expect.stringContaining('Only one side has the stack "Network"')] : []);
-  }
-});
+test.each([{}, { isSplit: true }, { isNested: true }])(
+  'a saved template is the same as its cdk.out, either way round: %j',
+  async (shape) => {
+    const assembly = synth(shape);
+    const file = fileOf('deployed', saved(assembly));
+    for (const { verdict, endpoints, notes } of [await diffPaths(file, assembly), await diffPaths(assembly, file)]) {
+      expect([verdict, endpoints.length]).toEqual(['unchanged', 1]);
+      expect(notes).toEqual(
+        'isSplit' in shape ? [expect.stringContaining('Only one side has the stack "Network"')] : [],
+      );
+    }
+  },
+);
 
 test('a widening shows under its construct path, whatever OLD is', async () => {
   const [old, now] = [synth({ isSplit: true }), synth({ isSplit: true, source: '44.10.20.0/23' })];
-  const folder = scratchFolder({ '1.json': JSON.stringify(saved(old)), '2.json': JSON.stringify(saved(old, 'Network')) });
+  const folder = scratchFolder({
+    '1.json': JSON.stringify(saved(old)),
+    '2.json': JSON.stringify(saved(old, 'Network')),
+  });
   for (const path of [old, folder, fileOf('deployed', saved(old))]) {
-    expect((await diffPaths(path, now)).changes).toMatchObject([{ resource: 'Main/Api', port: 80, message: 'Gains 44.10.21.0/24 (256 addresses).' }]);
+    expect((await diffPaths(path, now)).changes).toMatchObject([
+      { resource: 'Main/Api', port: 80, message: 'Gains 44.10.21.0/24 (256 addresses).' },
+    ]);
   }
 });
 
 test('a stack that OLD lacks is new', async () => {
   const now = synth({ more: (app, _, vpc) => balancer(new Stack(app, 'Extra', { env }), vpc, OFFICE) });
-  expect((await diffPaths(fileOf('deployed', saved(synth())), now)).changes).toMatchObject([{ kind: 'wider', resource: 'Extra/Api' }]);
+  expect((await diffPaths(fileOf('deployed', saved(synth())), now)).changes).toMatchObject([
+    { kind: 'wider', resource: 'Extra/Api' },
+  ]);
 });
 
 test('a stack with rules that only one side has is not passed', async () => {
-  const assembly = synth({ isSplit: true, more: (_, network, vpc) => new ec2.SecurityGroup(network, 'Shared', { vpc }) });
-  expect((await diffPaths(fileOf('deployed', saved(assembly)), assembly)).changes).toMatchObject([{ kind: 'unknown', resource: 'Network' }]);
+  const assembly = synth({
+    isSplit: true,
+    more: (_, network, vpc) => new ec2.SecurityGroup(network, 'Shared', { vpc }),
+  });
+  expect((await diffPaths(fileOf('deployed', saved(assembly)), assembly)).changes).toMatchObject([
+    { kind: 'unknown', resource: 'Network' },
+  ]);
 });
 
 test('another stack name makes another stack', async () => {
-  expect((await diffPaths(synth(), synth({ stackName: 'Renamed' }))).text).toContain('is replaced, since it moves to another stack');
+  expect((await diffPaths(synth(), synth({ stackName: 'Renamed' }))).text).toContain(
+    'is replaced, since it moves to another stack',
+  );
 });
 
 describe('a KubeadmCluster, whose files are an asset,', () => {
@@ -84,19 +125,33 @@ describe('a KubeadmCluster, whose files are an asset,', () => {
   };
 
   test('has its authorizers compared', async () => {
-    const result = await diffPaths(fileOf('deployed', saved(cluster(Authorizer.node(), Authorizer.rbac()))), cluster(Authorizer.rbac(), Authorizer.node()));
-    expect(result.changes).toMatchObject([{ kind: 'authorizers', message: expect.stringContaining('was Node, RBAC, and becomes RBAC, Node') }]);
+    const result = await diffPaths(
+      fileOf('deployed', saved(cluster(Authorizer.node(), Authorizer.rbac()))),
+      cluster(Authorizer.rbac(), Authorizer.node()),
+    );
+    expect(result.changes).toMatchObject([
+      { kind: 'authorizers', message: expect.stringContaining('was Node, RBAC, and becomes RBAC, Node') },
+    ]);
   });
 
   test('has a change to who skips a webhook shown, and not a new order of the same exemptions', async () => {
-    const withWebhook = (options: object) => cluster(
-      Authorizer.node(),
-      Authorizer.webhook({ name: 'pam', url: 'https://pam.example.com', failurePolicy: WebhookFailurePolicy.DENY, exemptUsers: ['ci', 'backup'], ...options }),
-      Authorizer.rbac(),
-    );
+    const withWebhook = (options: object) =>
+      cluster(
+        Authorizer.node(),
+        Authorizer.webhook({
+          name: 'pam',
+          url: 'https://pam.example.com',
+          failurePolicy: WebhookFailurePolicy.DENY,
+          exemptUsers: ['ci', 'backup'],
+          ...options,
+        }),
+        Authorizer.rbac(),
+      );
     const before = withWebhook({});
     const changes = async (options: object) => (await diffPaths(before, withWebhook(options))).changes;
-    const CHANGED = [{ kind: 'authorizers', message: expect.stringContaining('The match conditions of Webhook pam (Deny) change') }];
+    const CHANGED = [
+      { kind: 'authorizers', message: expect.stringContaining('The match conditions of Webhook pam (Deny) change') },
+    ];
     expect(await changes({ exemptGroups: ['admins'] })).toMatchObject(CHANGED);
     expect(await changes({ matchConditions: ['has(request.resourceAttributes)'] })).toMatchObject(CHANGED);
     expect(await changes({ exemptUsers: ['backup', 'ci'] })).toEqual([]);

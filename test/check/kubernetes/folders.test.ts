@@ -4,13 +4,15 @@ import { readPaths } from '../../../src/check/read';
 import { scratchFolder } from '../../support/scratch';
 import { diffPaths } from '../diff/fixture';
 
-const folderOf = (files: Record<string, unknown>) => scratchFolder(
-  Object.fromEntries(Object.entries(files).map(([name, content]) => [name, JSON.stringify(content)])),
-);
+const folderOf = (files: Record<string, unknown>) =>
+  scratchFolder(Object.fromEntries(Object.entries(files).map(([name, content]) => [name, JSON.stringify(content)])));
 const resultOf = (files: Record<string, unknown>) => check(readPaths([folderOf(files)]));
-const aboveNote = (files: Record<string, unknown>) => resultOf(files).findings.filter(({ severity }) => severity !== 'note').map(({ rule }) => rule);
+const aboveNote = (files: Record<string, unknown>) =>
+  resultOf(files)
+    .findings.filter(({ severity }) => severity !== 'note')
+    .map(({ rule }) => rule);
 
-describe('settings in another folder may be another environment\'s', () => {
+describe("settings in another folder may be another environment's", () => {
   const PUBLIC = { scheme: 'internet-facing' };
   const INTERNAL = { scheme: 'internal' };
   const [ownGateway, ...gatewayClass] = gateway(undefined, INTERNAL);
@@ -31,20 +33,35 @@ describe('settings in another folder may be another environment\'s', () => {
 });
 
 describe('a kustomization', () => {
-  const base = { 'base/web.json': service({ scheme: 'internal' }, { ...LBC, loadBalancerSourceRanges: [VPC] }), 'base/kustomization.yaml': { resources: ['web.json'] } };
-  const overlay = (patch: object) => ({ ...base, 'prod/kustomization.yaml': { patches: [{ path: 'patch.json' }] }, 'prod/patch.json': patch });
+  const base = {
+    'base/web.json': service({ scheme: 'internal' }, { ...LBC, loadBalancerSourceRanges: [VPC] }),
+    'base/kustomization.yaml': { resources: ['web.json'] },
+  };
+  const overlay = (patch: object) => ({
+    ...base,
+    'prod/kustomization.yaml': { patches: [{ path: 'patch.json' }] },
+    'prod/patch.json': patch,
+  });
   const ranges = (range: string) => overlay(object('v1', 'Service', 'web', { loadBalancerSourceRanges: [range] }));
 
   test('is reported as not read where it changes an endpoint, and its patches are not judged as objects', () => {
     const inline = { patches: [{ target: { kind: 'Service' }, patch: '- op: remove\n  path: /spec/type' }] };
-    expect([ranges(OFFICE), { ...base, 'prod/kustomization.yaml': inline }].map(aboveNote)).toEqual([['not-read'], ['not-read']]);
+    expect([ranges(OFFICE), { ...base, 'prod/kustomization.yaml': inline }].map(aboveNote)).toEqual([
+      ['not-read'],
+      ['not-read'],
+    ]);
     expect([base, overlay(object('apps/v1', 'Deployment', 'web', { replicas: 3 }))].map(aboveNote)).toEqual([[], []]);
   });
 
   test('is reported where it changes the settings of a class', () => {
-    const parameters = overlay(object('elbv2.k8s.aws/v1beta1', 'IngressClassParams', 'shared', { ipAddressType: 'dualstack' }));
+    const parameters = overlay(
+      object('elbv2.k8s.aws/v1beta1', 'IngressClassParams', 'shared', { ipAddressType: 'dualstack' }),
+    );
     const byName = { patches: [{ target: { name: 'shared' }, patch: '- op: remove\n  path: /spec/inboundCIDRs' }] };
-    expect([parameters, { ...base, 'prod/kustomization.yaml': byName }].map(aboveNote)).toEqual([['not-read'], ['not-read']]);
+    expect([parameters, { ...base, 'prod/kustomization.yaml': byName }].map(aboveNote)).toEqual([
+      ['not-read'],
+      ['not-read'],
+    ]);
     expect(aboveNote(overlay(object('v1', 'ServiceAccount', 'web', {})))).toEqual([]);
   });
 
@@ -57,8 +74,18 @@ describe('a kustomization', () => {
 test.each([
   ['helm.toolkit.fluxcd.io/v2', 'HelmRelease', { values: { service: { type: 'LoadBalancer' } } }, ['not-read']],
   ['helm.toolkit.fluxcd.io/v2', 'HelmRelease', { chart: { spec: { chart: 'ingress-nginx' } } }, ['not-read']],
-  ['helm.toolkit.fluxcd.io/v2', 'HelmRelease', { chart: { spec: { chart: 'kong' } }, values: { proxy: { type: 'ClusterIP' } } }, []],
-  ['argoproj.io/v1alpha1', 'Application', { source: { chart: 'grafana', helm: { values: 'service:\n  type: LoadBalancer\n' } } }, ['not-read']],
+  [
+    'helm.toolkit.fluxcd.io/v2',
+    'HelmRelease',
+    { chart: { spec: { chart: 'kong' } }, values: { proxy: { type: 'ClusterIP' } } },
+    [],
+  ],
+  [
+    'argoproj.io/v1alpha1',
+    'Application',
+    { source: { chart: 'grafana', helm: { values: 'service:\n  type: LoadBalancer\n' } } },
+    ['not-read'],
+  ],
   ['argoproj.io/v1alpha1', 'Application', { source: { chart: 'grafana' } }, []],
   ['gateway.networking.k8s.io/v1', 'ListenerSet', { listeners: [{ port: 22 }] }, ['not-read']],
 ])('%s %s with %j', (apiVersion, kind, spec, findings) => {

@@ -12,7 +12,9 @@ export const STRONG = 'ELBSecurityPolicy-TLS13-1-2-Res-2021-06';
 
 /** A key without a slash gets the prefix. */
 function prefixed(prefix, annotations) {
-  return Object.fromEntries(Object.entries(annotations).map(([key, value]) => [key.includes('/') ? key : prefix + key, value]));
+  return Object.fromEntries(
+    Object.entries(annotations).map(([key, value]) => [key.includes('/') ? key : prefix + key, value]),
+  );
 }
 
 export function object(apiVersion, kind, name, spec, annotations?) {
@@ -20,45 +22,90 @@ export function object(apiVersion, kind, name, spec, annotations?) {
 }
 
 export function service(annotations = {}, spec = {}) {
-  return object('v1', 'Service', 'web', { type: 'LoadBalancer', selector: { app: 'web' }, ports: [{ port: 443 }], ...spec }, prefixed(PREFIX, annotations));
+  return object(
+    'v1',
+    'Service',
+    'web',
+    { type: 'LoadBalancer', selector: { app: 'web' }, ports: [{ port: 443 }], ...spec },
+    prefixed(PREFIX, annotations),
+  );
 }
 
 export function ingress(annotations = {}, spec = {}, name = 'web') {
   const backend = { service: { name, port: { number: 80 } } };
-  return object('networking.k8s.io/v1', 'Ingress', name, { ingressClassName: 'alb', defaultBackend: backend, ...spec }, prefixed(ALB, annotations));
+  return object(
+    'networking.k8s.io/v1',
+    'Ingress',
+    name,
+    { ingressClassName: 'alb', defaultBackend: backend, ...spec },
+    prefixed(ALB, annotations),
+  );
 }
 
 /** The class `alb`, and its parameters if it has any. */
 export function ingressClass(parameters?, controller = 'ingress.k8s.aws/alb', annotations?) {
   const spec = { controller, parameters: parameters && { kind: 'IngressClassParams', name: 'shared' } };
   const apiVersion = controller.startsWith('eks.') ? 'eks.amazonaws.com/v1' : 'elbv2.k8s.aws/v1beta1';
-  return [object('networking.k8s.io/v1', 'IngressClass', 'alb', spec, annotations), ...parameters ? [object(apiVersion, 'IngressClassParams', 'shared', parameters)] : []];
+  return [
+    object('networking.k8s.io/v1', 'IngressClass', 'alb', spec, annotations),
+    ...(parameters ? [object(apiVersion, 'IngressClassParams', 'shared', parameters)] : []),
+  ];
 }
 
 /** A Gateway, its class, and the configuration of each that has one. */
-export function gateway(own?, ofClass?, listeners: object[] = [{ port: 80, protocol: 'HTTP' }], controllerName = 'gateway.k8s.aws/alb') {
+export function gateway(
+  own?,
+  ofClass?,
+  listeners: object[] = [{ port: 80, protocol: 'HTTP' }],
+  controllerName = 'gateway.k8s.aws/alb',
+) {
   const reference = (name) => ({ group: 'gateway.k8s.aws', kind: 'LoadBalancerConfiguration', name });
   return [
-    object('gateway.networking.k8s.io/v1', 'Gateway', 'web', { gatewayClassName: 'edge', listeners, infrastructure: own && { parametersRef: reference('own') } }),
-    object('gateway.networking.k8s.io/v1', 'GatewayClass', 'edge', { controllerName, parametersRef: ofClass && reference('shared') }),
-    ...Object.entries({ own, shared: ofClass }).flatMap(([name, spec]) => spec ? [object('gateway.k8s.aws/v1', 'LoadBalancerConfiguration', name, spec)] : []),
+    object('gateway.networking.k8s.io/v1', 'Gateway', 'web', {
+      gatewayClassName: 'edge',
+      listeners,
+      infrastructure: own && { parametersRef: reference('own') },
+    }),
+    object('gateway.networking.k8s.io/v1', 'GatewayClass', 'edge', {
+      controllerName,
+      parametersRef: ofClass && reference('shared'),
+    }),
+    ...Object.entries({ own, shared: ofClass }).flatMap(([name, spec]) =>
+      spec ? [object('gateway.k8s.aws/v1', 'LoadBalancerConfiguration', name, spec)] : [],
+    ),
   ];
 }
 
 export function binding(spec = {}, apiVersion = 'elbv2.k8s.aws/v1beta1', name = 'web') {
-  return object(apiVersion, 'TargetGroupBinding', name, { serviceRef: { name: 'web', port: 443 }, targetGroupARN: 'arn:group', targetType: 'ip', ...spec });
+  return object(apiVersion, 'TargetGroupBinding', name, {
+    serviceRef: { name: 'web', port: 443 },
+    targetGroupARN: 'arn:group',
+    targetType: 'ip',
+    ...spec,
+  });
 }
 
 /** A template that applies the manifests to a cluster, as CDK writes one. `@Name@` in a manifest stands for a `Ref`. */
-export function applied(manifests, { autoMode = false as unknown, chart = undefined as any, waits = false, resources = {}, extra = {} } = {}) {
-  const pieces = JSON.stringify([manifests].flat()).split('@').map((piece, index) => index % 2 === 0 ? piece : { Ref: piece });
+export function applied(
+  manifests,
+  { autoMode = false as unknown, chart = undefined as any, waits = false, resources = {}, extra = {} } = {},
+) {
+  const pieces = JSON.stringify([manifests].flat())
+    .split('@')
+    .map((piece, index) => (index % 2 === 0 ? piece : { Ref: piece }));
   const ClusterName = { Ref: 'Cluster' };
   return {
     Parameters: { Open: { Type: 'String' } },
     Conditions: { Maybe: { 'Fn::Equals': [{ Ref: 'Open' }, 'yes'] } },
     Resources: {
-      Cluster: { Type: 'AWS::EKS::Cluster', Properties: { KubernetesNetworkConfig: { ElasticLoadBalancing: { Enabled: autoMode } } } },
-      Chart: chart && { Type: 'Custom::AWSCDK-EKS-HelmChart', Properties: { ClusterName, Chart: 'aws-load-balancer-controller', Version: '1.8.2', ...chart } },
+      Cluster: {
+        Type: 'AWS::EKS::Cluster',
+        Properties: { KubernetesNetworkConfig: { ElasticLoadBalancing: { Enabled: autoMode } } },
+      },
+      Chart: chart && {
+        Type: 'Custom::AWSCDK-EKS-HelmChart',
+        Properties: { ClusterName, Chart: 'aws-load-balancer-controller', Version: '1.8.2', ...chart },
+      },
       Apply: {
         Type: 'Custom::AWSCDK-EKS-KubernetesResource',
         Properties: { ClusterName, Manifest: { 'Fn::Join': ['', pieces] } },
@@ -78,7 +125,9 @@ export function verdict(input) {
     endpoints: model.kubernetes.endpoints,
     exposure: model.kubernetes.endpoints.map(({ exposure }) => exposure).join(),
     findings: own,
-    aboveNote: [...new Set(own.filter(({ severity }) => severity !== 'note').map(({ severity, rule }) => `${severity} ${rule}`))].sort(),
+    aboveNote: [
+      ...new Set(own.filter(({ severity }) => severity !== 'note').map(({ severity, rule }) => `${severity} ${rule}`)),
+    ].sort(),
     notes: [...new Set(own.filter(({ severity }) => severity === 'note').map(({ rule }) => rule))].sort(),
   };
 }

@@ -7,7 +7,12 @@ import { CERTIFICATE, OFFICE, service, verdict, VPC } from './manifests';
 import { Access } from '../../../src/access/access';
 import { Allowlist } from '../../../src/access/allowlist';
 import { PerimeterError } from '../../../src/core/errors';
-import { ServiceBackendProtocol, ServiceController, ServiceProtocol, ServiceTargetType } from '../../../src/service/choices';
+import {
+  ServiceBackendProtocol,
+  ServiceController,
+  ServiceProtocol,
+  ServiceTargetType,
+} from '../../../src/service/choices';
 import { ServiceManifest } from '../../../src/service/service-manifest';
 import { handler, newCluster } from '../../eks/fixture';
 
@@ -18,16 +23,35 @@ const OFFICES = Array.from({ length: 70 }, (_, index) => `44.10.${index * 2}.0/2
 
 const ACCESSES = [
   { access: Access.vpcOnly(), exposure: 'private', sources: [VPC] },
-  { access: Access.privateFromRanges(Allowlist.of('172.16.0.0/12', '192.168.1.7')), exposure: 'private', sources: ['172.16.0.0/12', '192.168.1.7/32'] },
+  {
+    access: Access.privateFromRanges(Allowlist.of('172.16.0.0/12', '192.168.1.7')),
+    exposure: 'private',
+    sources: ['172.16.0.0/12', '192.168.1.7/32'],
+  },
   { access: Access.internetFrom(Allowlist.of(OFFICE)), exposure: 'allowlist', sources: [OFFICE] },
-  { access: Access.internetFrom(Allowlist.of(OFFICE, '2600:1f18::/48')), exposure: 'allowlist', sources: [OFFICE, '2600:1f18::/48'], needs: { dualStack: true } },
-  { access: Access.internetFrom(Allowlist.of(...OFFICES)), exposure: 'allowlist', sources: OFFICES, needs: { rulesPerSecurityGroup: 200 } },
+  {
+    access: Access.internetFrom(Allowlist.of(OFFICE, '2600:1f18::/48')),
+    exposure: 'allowlist',
+    sources: [OFFICE, '2600:1f18::/48'],
+    needs: { dualStack: true },
+  },
+  {
+    access: Access.internetFrom(Allowlist.of(...OFFICES)),
+    exposure: 'allowlist',
+    sources: OFFICES,
+    needs: { rulesPerSecurityGroup: 200 },
+  },
   { access: Access.wholeInternet('the public site'), exposure: 'internet', sources: ['0.0.0.0/0'] },
 ];
 
 const OPTIONS = [
   { ports: [{ port: 80 }, { port: 443, tls }] },
-  { ports: [{ port: 443, tls, backendProtocol: ServiceBackendProtocol.TLS }, { port: 8443, name: 'admin', tls, backendProtocol: ServiceBackendProtocol.TLS }] },
+  {
+    ports: [
+      { port: 443, tls, backendProtocol: ServiceBackendProtocol.TLS },
+      { port: 8443, name: 'admin', tls, backendProtocol: ServiceBackendProtocol.TLS },
+    ],
+  },
   { ports: [{ port: 443, tls, targetPortName: 'http', backendProtocol: ServiceBackendProtocol.HTTP }] },
   { ports: [{ port: 53, protocol: ServiceProtocol.UDP }] },
   { ports: [{ port: 53, protocol: ServiceProtocol.UDP }, { port: 80 }] },
@@ -36,38 +60,56 @@ const OPTIONS = [
   { healthCheck: { path: '/healthz', port: 8080, interval: Duration.seconds(20), healthyThresholdCount: 2 } },
   { accessLogs: { bucket, prefix: 'web' } },
   ...Object.values(ServiceTargetType).map((targetType) => ({ targetType })),
-  ...['crossZoneEnabled', 'proxyProtocol', 'preserveClientIp', 'dualStack'].flatMap((flag) => [{ [flag]: true }, { [flag]: false }]),
+  ...['crossZoneEnabled', 'proxyProtocol', 'preserveClientIp', 'dualStack'].flatMap((flag) => [
+    { [flag]: true },
+    { [flag]: false },
+  ]),
 ];
 
 function manifestOf(props) {
   try {
-    return new ServiceManifest({ name: 'web', selector: { app: 'web' }, ports: [{ port: 80 }], vpcCidrs: [VPC], ...props });
+    return new ServiceManifest({
+      name: 'web',
+      selector: { app: 'web' },
+      ports: [{ port: 80 }],
+      vpcCidrs: [VPC],
+      ...props,
+    });
   } catch (error) {
     if (error instanceof PerimeterError) return undefined;
     throw error;
   }
 }
 
-test.each(Object.values(ServiceController))('whatever ServiceManifest writes for %s has the exposure that it was asked for', (controller) => {
-  const choices = fc.tuple(fc.nat(ACCESSES.length - 1), fc.uniqueArray(fc.nat(OPTIONS.length - 1), { maxLength: 4 }));
-  fc.assert(fc.property(choices, ([accessIndex, optionIndexes]) => {
-    const { access, exposure, sources, needs } = ACCESSES[accessIndex];
-    const props = Object.assign({ controller, access }, ...optionIndexes.map((index) => OPTIONS[index]), needs);
-    const manifest = manifestOf(props);
-    fc.pre(manifest !== undefined);
+test.each(Object.values(ServiceController))(
+  'whatever ServiceManifest writes for %s has the exposure that it was asked for',
+  (controller) => {
+    const choices = fc.tuple(fc.nat(ACCESSES.length - 1), fc.uniqueArray(fc.nat(OPTIONS.length - 1), { maxLength: 4 }));
+    fc.assert(
+      fc.property(choices, ([accessIndex, optionIndexes]) => {
+        const { access, exposure, sources, needs } = ACCESSES[accessIndex];
+        const props = Object.assign({ controller, access }, ...optionIndexes.map((index) => OPTIONS[index]), needs);
+        const manifest = manifestOf(props);
+        fc.pre(manifest !== undefined);
 
-    const { endpoints, findings } = verdict(manifest!.toJson());
-    expect(endpoints).toHaveLength(props.ports?.length ?? 1);
-    for (const endpoint of endpoints) {
-      expect(endpoint).toMatchObject({ controller, exposure, unknowns: [] });
-      expect(endpoint.sources.addresses.toStrings()).toEqual(exposure === 'internet' && props.dualStack ? [...sources, '::/0'] : sources);
-    }
-    // Even the best policy of a Classic Load Balancer has weak ciphers.
-    const isClassicTls = controller === ServiceController.CLOUD_PROVIDER_CLASSIC && props.ports?.some((port) => port.tls);
-    const open = findings.filter(({ severity, acknowledged }) => severity !== 'note' && !acknowledged);
-    expect([...new Set(open.map(({ rule }) => rule))]).toEqual(isClassicTls ? ['weak-ciphers'] : []);
-  }), { numRuns: 120 });
-});
+        const { endpoints, findings } = verdict(manifest!.toJson());
+        expect(endpoints).toHaveLength(props.ports?.length ?? 1);
+        for (const endpoint of endpoints) {
+          expect(endpoint).toMatchObject({ controller, exposure, unknowns: [] });
+          expect(endpoint.sources.addresses.toStrings()).toEqual(
+            exposure === 'internet' && props.dualStack ? [...sources, '::/0'] : sources,
+          );
+        }
+        // Even the best policy of a Classic Load Balancer has weak ciphers.
+        const isClassicTls =
+          controller === ServiceController.CLOUD_PROVIDER_CLASSIC && props.ports?.some((port) => port.tls);
+        const open = findings.filter(({ severity, acknowledged }) => severity !== 'note' && !acknowledged);
+        expect([...new Set(open.map(({ rule }) => rule))]).toEqual(isClassicTls ? ['weak-ciphers'] : []);
+      }),
+      { numRuns: 120 },
+    );
+  },
+);
 
 describe('in a real CDK app, the cluster decides who gets a Service without a class', () => {
   const nodes = { defaultCapacityType: eks.DefaultCapacityType.NODEGROUP };

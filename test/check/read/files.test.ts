@@ -26,7 +26,8 @@ Resources:
 `;
 const PROBE = { Scheme: 'https', Url: 'a.b:443', Subnet: '10.0.1.0/24', Date: '2010-09-09' };
 const object = (name: string, kind = 'ConfigMap') => ({ apiVersion: 'v1', kind, metadata: { name } });
-const template = (Resources: object = { Vpc: { Type: 'AWS::EC2::VPC' } }) => JSON.stringify({ Resources }, undefined, 1);
+const template = (Resources: object = { Vpc: { Type: 'AWS::EC2::VPC' } }) =>
+  JSON.stringify({ Resources }, undefined, 1);
 
 describe('templates', () => {
   test.each<[string, string | Buffer, number]>([
@@ -43,23 +44,32 @@ describe('templates', () => {
   });
 
   test('JSON has lines too, whatever its strings hold', () => {
-    const text = template({ 'A': { Type: 'T', Properties: { X: ['"B": {[', [], {}] } }, 'B"': { Type: 'T' } });
+    const text = template({ A: { Type: 'T', Properties: { X: ['"B": {[', [], {}] } }, 'B"': { Type: 'T' } });
     expect(inputsOf(text).resources.map(({ location }) => location.line)).toEqual([3, 13]);
     expect(inputsOf(`{"TemplateBody":\n${text}}`).resources.map(({ location }) => location.line)).toEqual([4, 14]);
   });
 
-  test('files import each other\'s exports, and equal logical IDs get their file', () => {
+  test("files import each other's exports, and equal logical IDs get their file", () => {
     const { resources } = readTexts({
-      'a.json': JSON.stringify({ Resources: { R: { Type: 'T' } }, Outputs: { O: { Value: { Ref: 'R' }, Export: { Name: 'shared' } } } }),
+      'a.json': JSON.stringify({
+        Resources: { R: { Type: 'T' } },
+        Outputs: { O: { Value: { Ref: 'R' }, Export: { Name: 'shared' } } },
+      }),
       'b.json': template({ R: { Type: 'T', Properties: { V: { 'Fn::ImportValue': 'shared' } } } }),
     });
     expect(resources.map(({ id }) => id)).toEqual(['a.json:R', 'b.json:R']);
     expect((resources[1].properties.V as any).resource).toBe(resources[0]);
   });
 
-  test('a nested template is read once, with its parent\'s parameters; a remote one is reported', () => {
-    const nest = (TemplateURL: string) => ({ Type: 'AWS::CloudFormation::Stack', Properties: { TemplateURL, Parameters: { Port: 80 } } });
-    const folder = scratchFolder({ 'child.yaml': YAML_TEMPLATE, 'parent.json': template({ Child: nest('./child.yaml'), Far: nest('https://example.com/t.json') }) });
+  test("a nested template is read once, with its parent's parameters; a remote one is reported", () => {
+    const nest = (TemplateURL: string) => ({
+      Type: 'AWS::CloudFormation::Stack',
+      Properties: { TemplateURL, Parameters: { Port: 80 } },
+    });
+    const folder = scratchFolder({
+      'child.yaml': YAML_TEMPLATE,
+      'parent.json': template({ Child: nest('./child.yaml'), Far: nest('https://example.com/t.json') }),
+    });
     const { resources, unread } = readPaths([folder]);
     expect(resources.map(({ id }) => id)).toEqual(['Child', 'Far', 'Child/Vpc', 'Child/Probe']);
     expect(resources[3].properties.Scheme).toBe('http');
@@ -69,7 +79,9 @@ describe('templates', () => {
 
 describe('manifests', () => {
   test('scalars have the types that kubectl gives them', () => {
-    const [{ body }] = inputsOf('apiVersion: v1\nkind: K\ndata: { a: yes, b: "yes", c: 010, d: 12:30, e: 2001-01-01, f: ~, on: Off, g: !!str 1 }').manifests;
+    const [{ body }] = inputsOf(
+      'apiVersion: v1\nkind: K\ndata: { a: yes, b: "yes", c: 010, d: 12:30, e: 2001-01-01, f: ~, on: Off, g: !!str 1 }',
+    ).manifests;
     expect(body.data).toEqual({ a: true, b: 'yes', c: 8, d: '12:30', e: '2001-01-01', f: null, on: false, g: '1' });
   });
 
@@ -90,22 +102,36 @@ items:
   - metadata:
       name: b
 `);
-    expect(manifests.map(({ id, location }) => [id, location.line])).toEqual([['Secret/web/a', 7], ['ConfigMap/web/a', 8], ['Pod/b', 14]]);
+    expect(manifests.map(({ id, location }) => [id, location.line])).toEqual([
+      ['Secret/web/a', 7],
+      ['ConfigMap/web/a', 8],
+      ['Pod/b', 14],
+    ]);
     expect(manifests[2].locate('metadata', 'name', 'absent').line).toBe(15);
   });
 
   test('a merge that programs read differently is refused, and any other is read', () => {
-    const read = (data: string) => readTexts({ 'a.yaml': `apiVersion: v1\nkind: K\nx: &x { a: 1, b: 1 }\nz: &z { a: 2 }\ndata: { ${data} }` });
+    const read = (data: string) =>
+      readTexts({ 'a.yaml': `apiVersion: v1\nkind: K\nx: &x { a: 1, b: 1 }\nz: &z { a: 2 }\ndata: { ${data} }` });
     const dataOf = (data: string) => read(data).manifests[0].body.data;
-    expect(['<<: *x, a: 3', 'a: 1, <<: *x', '<<: [*z, *x]'].map(dataOf)).toEqual([{ a: 3, b: 1 }, { a: 1, b: 1 }, { a: 2, b: 1 }]);
+    expect(['<<: *x, a: 3', 'a: 1, <<: *x', '<<: [*z, *x]'].map(dataOf)).toEqual([
+      { a: 3, b: 1 },
+      { a: 1, b: 1 },
+      { a: 2, b: 1 },
+    ]);
     for (const data of ['a: 3, <<: *x', '<<: *z, <<: *x']) {
-      expect(read(data).problems).toMatchObject([{ location: { line: 5 }, cause: expect.stringContaining('another value for "a"') }]);
+      expect(read(data).problems).toMatchObject([
+        { location: { line: 5 }, cause: expect.stringContaining('another value for "a"') },
+      ]);
     }
   });
 
   test('a stream of JSON objects, as jq writes it', () => {
     const { manifests } = inputsOf(`${JSON.stringify(object('a'))}\n${JSON.stringify(object('b'), undefined, 1)}\n`);
-    expect(manifests.map(({ id, location }) => [id, location.line])).toEqual([['ConfigMap/a', 1], ['ConfigMap/b', 2]]);
+    expect(manifests.map(({ id, location }) => [id, location.line])).toEqual([
+      ['ConfigMap/a', 1],
+      ['ConfigMap/b', 2],
+    ]);
   });
 
   test('acknowledgements are annotations, or comments of their own document', () => {
@@ -121,17 +147,28 @@ apiVersion: v1
 kind: C
 `);
     expect(manifests.map(({ acknowledgements }) => acknowledgements)).toEqual([
-      [{ rule: 'weak-tls', reason: 'old clients' }], [{ rule: 'not-read', reason: 'see: the ticket' }], [],
+      [{ rule: 'weak-tls', reason: 'old clients' }],
+      [{ rule: 'not-read', reason: 'see: the ticket' }],
+      [],
     ]);
   });
 });
 
 describe('acknowledgements', () => {
-  const cluster = (acknowledged: object) => ({ Type: 'AWS::EKS::Cluster', Metadata: { 'cdk-kube-perimeter:acknowledged': acknowledged } });
+  const cluster = (acknowledged: object) => ({
+    Type: 'AWS::EKS::Cluster',
+    Metadata: { 'cdk-kube-perimeter:acknowledged': acknowledged },
+  });
 
   test('one covers one rule on one resource', () => {
-    const findings = findingsIn({ Resources: { A: cluster({ 'open-to-internet': 'a lab' }), B: cluster({ 'weak-tls': 'a lab' }) } }, 'open-to-internet');
-    expect(findings.map(({ resource, acknowledged }) => [resource, acknowledged])).toEqual([['B', undefined], ['A', 'a lab']]);
+    const findings = findingsIn(
+      { Resources: { A: cluster({ 'open-to-internet': 'a lab' }), B: cluster({ 'weak-tls': 'a lab' }) } },
+      'open-to-internet',
+    );
+    expect(findings.map(({ resource, acknowledged }) => [resource, acknowledged])).toEqual([
+      ['B', undefined],
+      ['A', 'a lab'],
+    ]);
   });
 
   test.each([
@@ -169,9 +206,14 @@ describe('folders', () => {
 });
 
 describe('a bad file gives its line and cause, and the others are still read', () => {
-  const laughs = Array.from({ length: 9 }, (_, level) => `a${level + 1}: &a${level + 1} [${Array(9).fill(`*a${level}`)}]`).join('\n');
+  const laughs = Array.from(
+    { length: 9 },
+    (_, level) => `a${level + 1}: &a${level + 1} [${Array(9).fill(`*a${level}`)}]`,
+  ).join('\n');
   const tower = Array.from({ length: 110 }, (_, level) => `a${level + 1}: &a${level + 1} [*a${level}]`).join('\n');
-  const loops = Array.from({ length: 5 }).reduce((body) => ({ 'Fn::ForEach::L': ['X', Array(30).fill('x'), body] }), { A: { Type: 'T' } });
+  const loops = Array.from({ length: 5 }).reduce((body) => ({ 'Fn::ForEach::L': ['X', Array(30).fill('x'), body] }), {
+    A: { Type: 'T' },
+  });
   const selfNested = template({ A: { Type: 'AWS::CloudFormation::Stack', Properties: { TemplateURL: 'bad.json' } } });
 
   test.each<[string, string | Buffer, number | undefined, string]>([
@@ -203,7 +245,9 @@ describe('a bad file gives its line and cause, and the others are still read', (
   ])('%s, case %#', (name, content, line, cause) => {
     const file = scratchFile(name, content);
     const { problems, resources } = readPaths([file, scratchFile('good.json', template())]);
-    expect(problems).toEqual([{ location: { file, line }, cause: expect.stringContaining(cause), fix: expect.stringMatching(/./) }]);
+    expect(problems).toEqual([
+      { location: { file, line }, cause: expect.stringContaining(cause), fix: expect.stringMatching(/./) },
+    ]);
     expect(resources.map(({ id }) => id)).toEqual(['Vpc']);
   });
 
@@ -219,14 +263,24 @@ describe('a bad file gives its line and cause, and the others are still read', (
     const large = scratchFile('large.json', '');
     truncateSync(large, 33 * 1024 * 1024);
     expect(readPaths([large, `${large}.absent`]).problems.map(({ cause }) => cause)).toEqual([
-      'The file is larger than the limit of 32 MiB.', 'There is no such file.',
+      'The file is larger than the limit of 32 MiB.',
+      'There is no such file.',
     ]);
   });
 
   test('stacks that multiply as they nest', () => {
-    const nest = (level: number) => ({ Type: 'AWS::CloudFormation::Stack', Properties: { TemplateURL: `${level + 1}.json` } });
-    const folder = scratchFolder(Object.fromEntries(Array.from({ length: 40 }, (_, level) => [`${level}.json`, template({ A: nest(level), B: nest(level) })])));
-    expect(readPaths([join(folder, '0.json')]).problems).toMatchObject([{ cause: expect.stringContaining('limit of 2500 stacks') }]);
+    const nest = (level: number) => ({
+      Type: 'AWS::CloudFormation::Stack',
+      Properties: { TemplateURL: `${level + 1}.json` },
+    });
+    const folder = scratchFolder(
+      Object.fromEntries(
+        Array.from({ length: 40 }, (_, level) => [`${level}.json`, template({ A: nest(level), B: nest(level) })]),
+      ),
+    );
+    expect(readPaths([join(folder, '0.json')]).problems).toMatchObject([
+      { cause: expect.stringContaining('limit of 2500 stacks') },
+    ]);
   });
 
   test('a key repeated with the same value is no fault', () => {

@@ -12,7 +12,10 @@ const TEMPLATE = {
     Count: { Type: 'Number', Default: 2 },
     Stored: { Type: 'AWS::SSM::Parameter::Value<String>', Default: '/office/cidr' },
   },
-  Mappings: { Sizes: { small: { Port: 80, Scheme: 'internal' }, large: { Port: 443, Scheme: 'internal' } }, Loop: { a: { b: { 'Fn::FindInMap': ['Loop', 'a', 'b'] } } } },
+  Mappings: {
+    Sizes: { small: { Port: 80, Scheme: 'internal' }, large: { Port: 443, Scheme: 'internal' } },
+    Loop: { a: { b: { 'Fn::FindInMap': ['Loop', 'a', 'b'] } } },
+  },
   Conditions: {
     Yes: { 'Fn::Equals': [Ref('Count'), '2'] },
     No: { 'Fn::Not': [{ Condition: 'Yes' }] },
@@ -76,7 +79,7 @@ test.each<[unknown, string]>([
   [{ 'Fn::Split': [',', { 'Fn::Sub': 'a,${Open}' }] }, 'parameter "Open"'],
   [{ 'Fn::Select': [5, ['a']] }, 'Fn::Select has arguments that it does not take'],
   [{ 'Fn::Cidr': ['10.0.0.0/24', 3, 7] }, 'Fn::Cidr'],
-  [{ 'Fn::Transform': { Name: 'AWS::Include' }, 'Other': 1 }, 'expanded only at deployment'],
+  [{ 'Fn::Transform': { Name: 'AWS::Include' }, Other: 1 }, 'expanded only at deployment'],
   ['{{resolve:ssm:/office}}', 'dynamic reference'],
   [{ 'Fn::Join': ['', ['{{resolve', ':ssm:/office}}']] }, 'dynamic reference'],
   ['1.2.3.4/5', 'lookup is still pending'],
@@ -98,38 +101,62 @@ test('joined text keeps its references, and splitting gives them back', () => {
 });
 
 test('a given parameter wins over the default, and settles conditions', () => {
-  expect(valueOf([Ref('Cidr'), Ref('Ranges'), Ref('Stored'), pick('Maybe'), Ref('AWS::Region')], {
-    'Cidr': '0.0.0.0/0', 'Ranges': 'x', 'Stored': 'y', 'Open': 'yes', 'AWS::Region': 'eu-west-1',
-  })).toEqual(['0.0.0.0/0', ['x'], 'y', 'a', 'eu-west-1']);
+  expect(
+    valueOf([Ref('Cidr'), Ref('Ranges'), Ref('Stored'), pick('Maybe'), Ref('AWS::Region')], {
+      Cidr: '0.0.0.0/0',
+      Ranges: 'x',
+      Stored: 'y',
+      Open: 'yes',
+      'AWS::Region': 'eu-west-1',
+    }),
+  ).toEqual(['0.0.0.0/0', ['x'], 'y', 'a', 'eu-west-1']);
 });
 
 test('a false condition removes a resource, and an open one marks it', () => {
   const { resources } = inputsOf(TEMPLATE);
   expect(resources.map(({ id, condition }) => [id, condition?.reason])).toEqual([
-    ['Vpc', undefined], ['Eip', undefined], ['Perhaps', 'parameter "Open" has no default'],
+    ['Vpc', undefined],
+    ['Eip', undefined],
+    ['Perhaps', 'parameter "Open" has no default'],
   ]);
   expect(resources[2].dependsOn).toEqual([resources[0]]);
 });
 
 test('where a macro writes the properties, none is taken to be absent', () => {
-  const [resource] = inputsOf({ Resources: { A: { Type: 'AWS::EKS::Cluster', Properties: { 'Fn::Transform': { Name: 'AWS::Include' } } } } }).resources;
+  const [resource] = inputsOf({
+    Resources: { A: { Type: 'AWS::EKS::Cluster', Properties: { 'Fn::Transform': { Name: 'AWS::Include' } } } },
+  }).resources;
   expect(resource.properties.ResourcesVpcConfig).toBeInstanceOf(Unknown);
 });
 
 test('a loop is written out, or reported as not read', () => {
-  const loop = (over: unknown) => ['Name', over, { 'Eip&{Name}': { Type: 'AWS::EC2::EIP', Properties: { A: Ref('Name'), B: { 'Fn::Sub': '${Name}!' } } } }];
+  const loop = (over: unknown) => [
+    'Name',
+    over,
+    { 'Eip&{Name}': { Type: 'AWS::EC2::EIP', Properties: { A: Ref('Name'), B: { 'Fn::Sub': '${Name}!' } } } },
+  ];
   const { resources, unread } = inputsOf({
     Transform: ['AWS::LanguageExtensions', 'OurMacro'],
     Parameters: { Names: { Type: 'CommaDelimitedList' } },
     Resources: { 'Fn::ForEach::Known': loop(['a.1', 'b']), 'Fn::ForEach::Open': loop(Ref('Names')) },
   });
-  expect(resources.map(({ id, properties }) => [id, properties])).toEqual([['Eipa1', { A: 'a.1', B: 'a.1!' }], ['Eipb', { A: 'b', B: 'b!' }]]);
-  expect(unread.map(({ cause }) => cause)).toEqual([expect.stringContaining('"OurMacro"'), expect.stringContaining('"Fn::ForEach::Open"')]);
+  expect(resources.map(({ id, properties }) => [id, properties])).toEqual([
+    ['Eipa1', { A: 'a.1', B: 'a.1!' }],
+    ['Eipb', { A: 'b', B: 'b!' }],
+  ]);
+  expect(unread.map(({ cause }) => cause)).toEqual([
+    expect.stringContaining('"OurMacro"'),
+    expect.stringContaining('"Fn::ForEach::Open"'),
+  ]);
 });
 
 test('a chain of thousands of conditions, and text that doubles at each step, end as unknown', () => {
-  const Conditions = Object.fromEntries(Array.from({ length: 5000 }, (_, index) => [`C${index}`, { 'Fn::Not': [{ Condition: `C${index + 1}` }] }]));
-  expect(inputsOf({ Conditions, Resources: { A: { Type: 'T', Condition: 'C0' } } }).resources[0].condition?.reason).toContain('too deep');
+  const Conditions = Object.fromEntries(
+    Array.from({ length: 5000 }, (_, index) => [`C${index}`, { 'Fn::Not': [{ Condition: `C${index + 1}` }] }]),
+  );
+  expect(
+    inputsOf({ Conditions, Resources: { A: { Type: 'T', Condition: 'C0' } } }).resources[0].condition?.reason,
+  ).toContain('too deep');
   const doubled = Array.from({ length: 28 }).reduce((inner) => ({ 'Fn::Sub': ['${x}${x}', { x: inner }] }), 'ab');
   expect(valueOf(doubled).reason).toContain('too long');
 });

@@ -47,7 +47,11 @@ export function deployment(config: KubeadmConfigProps, props: Partial<KubeadmClu
     const id = Object.keys(resources).find((name) => name.startsWith(`${prefix}LaunchTemplate`))!;
     const userData = evaluate(resources[id].Properties.LaunchTemplateData.UserData['Fn::Base64']);
     const key = basename(settingsIn(userData).bundleKey);
-    return { userData, address, bundle: { key, content: readFileSync(join(assembly.directory, `asset.${key}`), 'utf8') } };
+    return {
+      userData,
+      address,
+      bundle: { key, content: readFileSync(join(assembly.directory, `asset.${key}`), 'utf8') },
+    };
   };
   const count = props.controlPlane?.count ?? 3;
   return {

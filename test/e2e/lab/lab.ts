@@ -14,12 +14,24 @@ const BOOT_SECONDS = 900;
 /** Machines with a real kubelet and containerd, on a network with no way out. See lab.sh and machine.sh. */
 export class Lab {
   static async start() {
-    for (const [folder, program] of [['kubernetes-1.33', 'kubeadm'], ['kubernetes-1.34', 'kubeadm'], ['containerd', 'containerd'], ['etcd-3.5', 'etcd']]) tool(folder, program);
-    const holder = spawn('bash', [join(__dirname, 'lab.sh'), realpathSync(join(ROOT, '.tools'))], { env: ENV, detached: true });
+    for (const [folder, program] of [
+      ['kubernetes-1.33', 'kubeadm'],
+      ['kubernetes-1.34', 'kubeadm'],
+      ['containerd', 'containerd'],
+      ['etcd-3.5', 'etcd'],
+    ]) {
+      tool(folder, program);
+    }
+    const holder = spawn('bash', [join(__dirname, 'lab.sh'), realpathSync(join(ROOT, '.tools'))], {
+      env: ENV,
+      detached: true,
+    });
     const closed = once(holder, 'close');
     let output = '';
     await new Promise((resolve, reject) => {
-      for (const stream of [holder.stdout, holder.stderr]) stream.on('data', (data) => /^ready$/m.test(output += data) && resolve(undefined));
+      for (const stream of [holder.stdout, holder.stderr]) {
+        stream.on('data', (data) => /^ready$/m.test((output += data)) && resolve(undefined));
+      }
       closed.then(() => reject(new Error(`The lab did not start; it needs root.\n${output}`)), reject);
     });
     return new Lab(holder, closed, childOf(childOf(holder.pid!)));
@@ -27,7 +39,11 @@ export class Lab {
 
   private launched = 0;
 
-  private constructor(private readonly holder: ChildProcess, private readonly closed: Promise<unknown>, private readonly pid: number) {}
+  private constructor(
+    private readonly holder: ChildProcess,
+    private readonly closed: Promise<unknown>,
+    private readonly pid: number,
+  ) {}
 
   /** Where the test run finds a path of the lab. */
   path(path: string) {
@@ -45,7 +61,10 @@ export class Lab {
 
   /** Runs a program on the lab's network, outside every machine. It must succeed. */
   async run(...command: string[]) {
-    const { stdout } = await promisify(execFile)('nsenter', ['--all', `--target=${this.pid}`, ...command], { env: ENV, timeout: BOOT_SECONDS * 1000 });
+    const { stdout } = await promisify(execFile)('nsenter', ['--all', `--target=${this.pid}`, ...command], {
+      env: ENV,
+      timeout: BOOT_SECONDS * 1000,
+    });
     return stdout;
   }
 
@@ -73,7 +92,11 @@ export class Lab {
 export class Machine {
   readonly disk: string;
 
-  constructor(private readonly lab: Lab, readonly id: string, readonly address: string) {
+  constructor(
+    private readonly lab: Lab,
+    readonly id: string,
+    readonly address: string,
+  ) {
     this.disk = `/mnt/machines/${id}`;
   }
 
@@ -96,7 +119,7 @@ export class Machine {
   }
 
   async healthy() {
-    if (await this.signal() !== 'SUCCESS') throw new Error(`${this.id} failed:\n${this.console}`);
+    if ((await this.signal()) !== 'SUCCESS') throw new Error(`${this.id} failed:\n${this.console}`);
     return this;
   }
 

@@ -11,7 +11,8 @@ const examples = join(root, 'examples', 'languages');
 const mavenRepository = join(ROOT, '.tools', 'maven');
 const env = { MAVEN_OPTS: `-Dmaven.repo.local=${mavenRepository} -XX:TieredStopAtLevel=1` };
 
-const pacmak = (...args: string[]) => run(ROOT, 'npx', 'jsii-pacmak', '--outdir', dist, '--force-subdirectory', ...args);
+const pacmak = (...args: string[]) =>
+  run(ROOT, 'npx', 'jsii-pacmak', '--outdir', dist, '--force-subdirectory', ...args);
 let twin: object;
 
 beforeAll(() => {
@@ -41,31 +42,46 @@ describe.each([
     language: 'java',
     install: () => {},
     source: 'src/main/java/example/PlatformApp.java',
-    openCluster: 'software.amazon.awscdk.services.eks_v2.Cluster.Builder.create(stack, "Plain").vpc(vpc).version(KubernetesVersion.V1_35).build();',
+    openCluster:
+      'software.amazon.awscdk.services.eks_v2.Cluster.Builder.create(stack, "Plain").vpc(vpc).version(KubernetesVersion.V1_35).build();',
   },
   {
     language: 'go',
     install: (app: string) => run(app, 'go', 'mod', 'tidy'),
     source: 'main.go',
-    openCluster: 'awseksv2.NewCluster(stack, jsii.String("Plain"), &awseksv2.ClusterProps{Vpc: vpc, Version: awseksv2.KubernetesVersion_V1_35()})',
+    openCluster:
+      'awseksv2.NewCluster(stack, jsii.String("Plain"), &awseksv2.ClusterProps{Vpc: vpc, Version: awseksv2.KubernetesVersion_V1_35()})',
   },
 ])('the $language package', ({ language, install, source, openCluster }) => {
   const app = join(examples, language);
   beforeAll(() => void install(app), 10 * MINUTES);
 
-  test('gives the same resources as the TypeScript app', () => {
-    mustSynth(app, [], env);
-    expect(resourcesIn(join(app, 'cdk.out'), 'Platform')).toEqual(twin);
-  }, 15 * MINUTES);
+  test(
+    'gives the same resources as the TypeScript app',
+    () => {
+      mustSynth(app, [], env);
+      expect(resourcesIn(join(app, 'cdk.out'), 'Platform')).toEqual(twin);
+    },
+    15 * MINUTES,
+  );
 
-  test('stops the synthesis of a plain CDK cluster that is open', () => {
-    const file = join(app, source);
-    writeFileSync(file, readFileSync(file, 'utf8').replace(/app\.synth\(/i, (call) => `${openCluster}\n${call}`));
-    expect(synth(app, [], env)).toEqual({ status: 1, output: expect.stringContaining('open-to-internet') });
-  }, 5 * MINUTES);
+  test(
+    'stops the synthesis of a plain CDK cluster that is open',
+    () => {
+      const file = join(app, source);
+      writeFileSync(
+        file,
+        readFileSync(file, 'utf8').replace(/app\.synth\(/i, (call) => `${openCluster}\n${call}`),
+      );
+      expect(synth(app, [], env)).toEqual({ status: 1, output: expect.stringContaining('open-to-internet') });
+    },
+    5 * MINUTES,
+  );
 });
 
 test('the .NET source is generated', () => {
   const files = readdirSync(join(dist, 'dotnet'), { recursive: true, encoding: 'utf8' }).join('\n');
-  for (const name of ['CdkKubePerimeter.csproj', 'RestrictedEksCluster.cs', 'SecureApiLoadBalancer.cs']) expect(files).toContain(name);
+  for (const name of ['CdkKubePerimeter.csproj', 'RestrictedEksCluster.cs', 'SecureApiLoadBalancer.cs']) {
+    expect(files).toContain(name);
+  }
 });

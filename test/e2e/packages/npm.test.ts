@@ -21,26 +21,68 @@ function exampleApp() {
   const app = scratchFolder({ 'package.json': '{ "private": true }' });
   const examples = join(ROOT, 'examples');
   for (const name of ['data', 'cdk.json']) cpSync(join(examples, name), join(app, name), { recursive: true });
-  buildSync({ entryPoints: [join(examples, 'app.ts'), join(examples, 'stacks', '*.ts')], outdir: app, format: 'cjs', platform: 'node' });
+  buildSync({
+    entryPoints: [join(examples, 'app.ts'), join(examples, 'stacks', '*.ts')],
+    outdir: app,
+    format: 'cjs',
+    platform: 'node',
+  });
   return app;
 }
 
 test('the tarball holds the library and nothing of its development', () => {
   const files = run(ROOT, 'tar', 'tzf', tarball).trim().split('\n');
-  expect([...new Set(files.map((file) => file.split('/')[1]))].sort())
-    .toEqual(['.jsii', 'API.md', 'LICENSE', 'README.md', 'assets', 'lib', 'node_modules', 'package.json', 'schemas']);
+  expect([...new Set(files.map((file) => file.split('/')[1]))].sort()).toEqual([
+    '.jsii',
+    'API.md',
+    'LICENSE',
+    'README.md',
+    'assets',
+    'lib',
+    'node_modules',
+    'package.json',
+    'schemas',
+  ]);
 });
 
 test.each([
-  { from: 'the tarball', cdk: 'minimum', packages: () => [tarball, `aws-cdk-lib@${devDependencies['aws-cdk-lib']}`, `constructs@${devDependencies.constructs}`] },
+  {
+    from: 'the tarball',
+    cdk: 'minimum',
+    packages: () => [
+      tarball,
+      `aws-cdk-lib@${devDependencies['aws-cdk-lib']}`,
+      `constructs@${devDependencies.constructs}`,
+    ],
+  },
   // This one installs the last commit, not the working tree.
-  { from: 'a git URL', cdk: 'newest', packages: () => [`git+${pathToFileURL(ROOT)}`, 'aws-cdk-lib@latest', 'constructs@latest'] },
-])('installed from $from, it synthesizes and checks the examples with the $cdk CDK', ({ packages }) => {
-  const app = exampleApp();
-  run(app, 'npm', 'install', '--no-audit', '--no-fund', ...packages(), `${KUBECTL_LAYER}@${devDependencies[KUBECTL_LAYER]}`);
-  mustSynth(app, ['--app', 'node app.js']);
+  {
+    from: 'a git URL',
+    cdk: 'newest',
+    packages: () => [`git+${pathToFileURL(ROOT)}`, 'aws-cdk-lib@latest', 'constructs@latest'],
+  },
+])(
+  'installed from $from, it synthesizes and checks the examples with the $cdk CDK',
+  ({ packages }) => {
+    const app = exampleApp();
+    run(
+      app,
+      'npm',
+      'install',
+      '--no-audit',
+      '--no-fund',
+      ...packages(),
+      `${KUBECTL_LAYER}@${devDependencies[KUBECTL_LAYER]}`,
+    );
+    mustSynth(app, ['--app', 'node app.js']);
 
-  const { endpoints } = JSON.parse(run(app, 'npx', '--no', 'kube-perimeter', 'check', '--format', 'json', '--fail-on', 'warning'));
-  expect(endpoints).toContainEqual(expect.objectContaining({ id: 'AllowlistedCluster/Cluster', exposure: 'allowlist' }));
-  expect(endpoints).toContainEqual(expect.objectContaining({ id: expect.stringMatching(/^Kubeadm/), kind: 'nlb' }));
-}, 15 * MINUTES);
+    const { endpoints } = JSON.parse(
+      run(app, 'npx', '--no', 'kube-perimeter', 'check', '--format', 'json', '--fail-on', 'warning'),
+    );
+    expect(endpoints).toContainEqual(
+      expect.objectContaining({ id: 'AllowlistedCluster/Cluster', exposure: 'allowlist' }),
+    );
+    expect(endpoints).toContainEqual(expect.objectContaining({ id: expect.stringMatching(/^Kubeadm/), kind: 'nlb' }));
+  },
+  15 * MINUTES,
+);

@@ -31,12 +31,25 @@ export function machineWith(config: MachineConfig, files: Record<string, string>
     localAPIEndpoint: { advertiseAddress: ADDRESS },
     nodeRegistration: { name: 'machine', criSocket: 'unix:///run/none.sock' },
   };
-  return scratchFolder({ ...config.files, ...files, [config.configPath]: `${config.files[config.configPath]}---\n${stringify(init)}` });
+  return scratchFolder({
+    ...config.files,
+    ...files,
+    [config.configPath]: `${config.files[config.configPath]}---\n${stringify(init)}`,
+  });
 }
 
 /** Runs a phase of `kubeadm init` with that folder as its root. */
 export function kubeadmPhase(network: NetworkNamespace, config: MachineConfig, root: string, ...phase: string[]) {
-  network.must([kubernetesTool(config.kubernetesVersion, 'kubeadm'), 'init', 'phase', ...phase, '--rootfs', root, '--config', config.configPath]);
+  network.must([
+    kubernetesTool(config.kubernetesVersion, 'kubeadm'),
+    'init',
+    'phase',
+    ...phase,
+    '--rootfs',
+    root,
+    '--config',
+    config.configPath,
+  ]);
 }
 
 /**
@@ -59,7 +72,11 @@ export class ApiServer {
   readonly url = `https://${ADDRESS}:6443`;
   private readonly cache = scratchFolder();
 
-  private constructor(readonly network: NetworkNamespace, private readonly config: MachineConfig, private readonly root: string) {}
+  private constructor(
+    readonly network: NetworkNamespace,
+    private readonly config: MachineConfig,
+    private readonly root: string,
+  ) {}
 
   /** Where a path of the machine really is. */
   path(onMachine: string) {
@@ -67,9 +84,19 @@ export class ApiServer {
   }
 
   /** Runs kubectl, by default with `super-admin.conf`. `admin.conf` has the rights that `kubeadm init` gives it. */
-  kubectl(args: string[], { input, kubeconfig = 'super-admin.conf' }: { input?: string; kubeconfig?: string } = {}): Result {
+  kubectl(
+    args: string[],
+    { input, kubeconfig = 'super-admin.conf' }: { input?: string; kubeconfig?: string } = {},
+  ): Result {
     const kubectl = kubernetesTool(this.config.kubernetesVersion, 'kubectl');
-    const connection = ['--kubeconfig', this.path(`/etc/kubernetes/${kubeconfig}`), '--server', this.url, '--cache-dir', this.cache];
+    const connection = [
+      '--kubeconfig',
+      this.path(`/etc/kubernetes/${kubeconfig}`),
+      '--server',
+      this.url,
+      '--cache-dir',
+      this.cache,
+    ];
     return this.network.run([kubectl, ...connection, ...args], input);
   }
 
@@ -82,7 +109,16 @@ export class ApiServer {
 
   /** The HTTP status of a request without credentials; 0 if there is no answer. */
   anonymousStatus(path: string) {
-    const curl = ['curl', '--silent', '--max-time', '20', '--cacert', this.path('/etc/kubernetes/pki/ca.crt'), '--output', '/dev/null'];
+    const curl = [
+      'curl',
+      '--silent',
+      '--max-time',
+      '20',
+      '--cacert',
+      this.path('/etc/kubernetes/pki/ca.crt'),
+      '--output',
+      '/dev/null',
+    ];
     return Number(this.network.run([...curl, '--write-out', '%{http_code}', `${this.url}${path}`]).stdout);
   }
 
@@ -92,7 +128,11 @@ export class ApiServer {
 
   private async boot() {
     this.network.configure('lo', [`${ADDRESS}/32`]);
-    for (const phase of [['certs', 'all'], ['kubeconfig', 'all'], ['control-plane', 'apiserver']]) {
+    for (const phase of [
+      ['certs', 'all'],
+      ['kubeconfig', 'all'],
+      ['control-plane', 'apiserver'],
+    ]) {
       kubeadmPhase(this.network, this.config, this.root, ...phase);
     }
     const daemons = [this.startEtcd(), this.startPod()];
@@ -105,25 +145,50 @@ export class ApiServer {
       await ended.stop();
       throw new Error(`The API server or etcd exited:\n${ended.output.slice(-3000)}`);
     }
-    this.mustKubectl(['create', 'clusterrolebinding', 'kubeadm:cluster-admins', '--clusterrole', 'cluster-admin', '--group', 'kubeadm:cluster-admins']);
+    this.mustKubectl([
+      'create',
+      'clusterrolebinding',
+      'kubeadm:cluster-admins',
+      '--clusterrole',
+      'cluster-admin',
+      '--group',
+      'kubeadm:cluster-admins',
+    ]);
     await eventually(() => this.mustKubectl(['get', '--raw', '/api/v1/namespaces/default']));
   }
 
   private startEtcd(): Daemon {
     const pki = this.path('/etc/kubernetes/pki/etcd');
     return this.network.start([
-      tool('etcd'), '--data-dir', this.path('/etcd'), '--client-cert-auth',
-      '--listen-client-urls', 'https://127.0.0.1:2379', '--advertise-client-urls', 'https://127.0.0.1:2379',
-      '--cert-file', `${pki}/server.crt`, '--key-file', `${pki}/server.key`, '--trusted-ca-file', `${pki}/ca.crt`,
+      tool('etcd'),
+      '--data-dir',
+      this.path('/etcd'),
+      '--client-cert-auth',
+      '--listen-client-urls',
+      'https://127.0.0.1:2379',
+      '--advertise-client-urls',
+      'https://127.0.0.1:2379',
+      '--cert-file',
+      `${pki}/server.crt`,
+      '--key-file',
+      `${pki}/server.key`,
+      '--trusted-ca-file',
+      `${pki}/ca.crt`,
     ]);
   }
 
   /** Does the kubelet's part: an empty root, in a mount namespace of its own, with the program and the pod's volumes. */
   private startPod(): Daemon {
-    const { containers: [container], volumes } = parse(readFileSync(this.path(MANIFEST), 'utf8')).spec;
+    const {
+      containers: [container],
+      volumes,
+    } = parse(readFileSync(this.path(MANIFEST), 'utf8')).spec;
     const program = kubernetesTool(this.config.kubernetesVersion, 'kube-apiserver');
     const pod = scratchFolder();
-    const binds = [[program, '/kube-apiserver', 'ro'], ...['/lib', '/lib64'].filter(existsSync).map((path) => [path, path, 'ro'])];
+    const binds = [
+      [program, '/kube-apiserver', 'ro'],
+      ...['/lib', '/lib64'].filter(existsSync).map((path) => [path, path, 'ro']),
+    ];
     for (const { name, mountPath, readOnly } of container.volumeMounts) {
       const { path, type } = volumes.find((volume: any) => volume.name === name).hostPath;
       if (type === 'DirectoryOrCreate') mkdirSync(this.path(path), { recursive: true });
@@ -134,7 +199,19 @@ export class ApiServer {
       mkdirSync(join(pod, isFolder ? target : dirname(target)), { recursive: true });
       if (!isFolder) writeFileSync(join(pod, target), '');
     }
-    const script = 'while [ "$1" != -- ]; do mount --bind -o "$3" "$1" "$0$2" || exit; shift 3; done; shift; exec chroot "$0" "$@"';
-    return this.network.start(['unshare', '--mount', 'sh', '-c', script, pod, ...binds.flat(), '--', '/kube-apiserver', ...container.command.slice(1)]);
+    const script =
+      'while [ "$1" != -- ]; do mount --bind -o "$3" "$1" "$0$2" || exit; shift 3; done; shift; exec chroot "$0" "$@"';
+    return this.network.start([
+      'unshare',
+      '--mount',
+      'sh',
+      '-c',
+      script,
+      pod,
+      ...binds.flat(),
+      '--',
+      '/kube-apiserver',
+      ...container.command.slice(1),
+    ]);
   }
 }

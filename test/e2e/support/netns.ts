@@ -28,7 +28,7 @@ export class Daemon {
   private readonly closed: Promise<unknown>;
 
   constructor(private readonly child: ChildProcess) {
-    for (const stream of [child.stdout!, child.stderr!]) stream.on('data', (data) => this.output += data);
+    for (const stream of [child.stdout!, child.stderr!]) stream.on('data', (data) => (this.output += data));
     this.closed = once(child, 'close');
   }
 
@@ -60,7 +60,9 @@ export class NetworkNamespace {
   static async create() {
     const holder = daemon(['unshare', '--net', 'sh', '-c', 'ip link set lo up && echo ready && exec cat']);
     await eventually(() => expect(holder.isRunning ? holder.output : `${holder.output}exited`).toMatch(/ready|exited/));
-    if (!holder.isRunning) throw new Error(`No network namespace could be made; these tests need root. ${holder.output}`);
+    if (!holder.isRunning) {
+      throw new Error(`No network namespace could be made; these tests need root. ${holder.output}`);
+    }
     return new NetworkNamespace(holder);
   }
 
@@ -73,7 +75,13 @@ export class NetworkNamespace {
   run(command: string[], input?: string): Result {
     // Without the machine's proxy settings, which lead nowhere from here.
     const env = { PATH: process.env.PATH, HOME: '/nonexistent' };
-    const { status, stdout, stderr, error } = spawnSync('nsenter', [...this.entry, ...command], { input, env, encoding: 'utf8', timeout: 100_000, maxBuffer: 2 ** 26 });
+    const { status, stdout, stderr, error } = spawnSync('nsenter', [...this.entry, ...command], {
+      input,
+      env,
+      encoding: 'utf8',
+      timeout: 100_000,
+      maxBuffer: 2 ** 26,
+    });
     if (error) throw error;
     return { status, stdout, stderr };
   }
@@ -94,14 +102,29 @@ export class NetworkNamespace {
   /** Joins two namespaces by a cable, giving each end its addresses (with prefix lengths). Returns the far end's device. */
   connect(addresses: string[], other: NetworkNamespace, otherAddresses: string[]) {
     const [near, far] = [`eth${this.links++}`, `eth${other.links++}`];
-    this.must(['ip', 'link', 'add', 'name', near, 'type', 'veth', 'peer', 'name', far, 'netns', String(other.holder.pid)]);
+    this.must([
+      'ip',
+      'link',
+      'add',
+      'name',
+      near,
+      'type',
+      'veth',
+      'peer',
+      'name',
+      far,
+      'netns',
+      String(other.holder.pid),
+    ]);
     this.configure(near, addresses);
     other.configure(far, otherAddresses);
     return far;
   }
 
   configure(device: string, addresses: string[]) {
-    for (const address of addresses) this.must(['ip', 'address', 'add', address, 'dev', device, ...address.includes(':') ? ['nodad'] : []]);
+    for (const address of addresses) {
+      this.must(['ip', 'address', 'add', address, 'dev', device, ...(address.includes(':') ? ['nodad'] : [])]);
+    }
     this.must(['ip', 'link', 'set', device, 'up']);
   }
 

@@ -6,5 +6,6 @@ const { createServer } = require('node:https');
 const [name, folder] = process.argv.slice(2);
 const [cert, key] = ['tls.crt', 'tls.key'].map((file) => readFileSync(`${folder}/${file}`));
 
-createServer({ cert, key }, ({ url }, response) => url === '/watch' ? response.write(name) : response.end(name))
-  .listen(6443, '::', () => console.log('listening'));
+createServer({ cert, key }, ({ url }, response) =>
+  url === '/watch' ? response.write(name) : response.end(name),
+).listen(6443, '::', () => console.log('listening'));

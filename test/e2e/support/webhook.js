@@ -10,5 +10,7 @@ createServer({ cert, key, ca: cert, requestCert: true }, async (request, respons
   const { apiVersion, kind, spec } = await json(request);
   console.log(`review of ${spec.user} in ${apiVersion} with ${request.headers.authorization}`);
   response.setHeader('content-type', 'application/json');
-  response.end(JSON.stringify({ apiVersion, kind, status: { allowed: false, denied: true, reason: 'no open access request' } }));
+  response.end(
+    JSON.stringify({ apiVersion, kind, status: { allowed: false, denied: true, reason: 'no open access request' } }),
+  );
 }).listen(Number(port), '127.0.0.1', () => console.log('listening'));

@@ -10,7 +10,15 @@ import * as iam from 'aws-cdk-lib/aws-iam';
 import * as route53 from 'aws-cdk-lib/aws-route53';
 import * as secretsmanager from 'aws-cdk-lib/aws-secretsmanager';
 import {
-  Access, Allowlist, ApiListener, Authorizer, KubeadmCluster, KubeadmClusterProps, KubeadmConfig, KubeadmConfigProps, PodNetwork,
+  Access,
+  Allowlist,
+  ApiListener,
+  Authorizer,
+  KubeadmCluster,
+  KubeadmClusterProps,
+  KubeadmConfig,
+  KubeadmConfigProps,
+  PodNetwork,
   WebhookFailurePolicy,
 } from '../../../src';
 import { findingsIn } from '../../support/check';
@@ -22,9 +30,17 @@ type Options = Partial<KubeadmClusterProps> | ((stack: Stack) => Partial<Kubeadm
 
 const ADMIN = 'arn:aws:iam::123456789012:role/team/Admin';
 const SHA256 = 'a'.repeat(64);
-const configWith = (props: Partial<KubeadmConfigProps> = {}) => new KubeadmConfig({ kubernetesVersion: '1.34.3', ...props });
+const configWith = (props: Partial<KubeadmConfigProps> = {}) =>
+  new KubeadmConfig({ kubernetesVersion: '1.34.3', ...props });
 const webhook = (options: object) => [
-  Authorizer.node(), Authorizer.webhook({ name: 'pam', url: 'https://pam.example.com/', failurePolicy: WebhookFailurePolicy.DENY, ...options }), Authorizer.rbac(),
+  Authorizer.node(),
+  Authorizer.webhook({
+    name: 'pam',
+    url: 'https://pam.example.com/',
+    failurePolicy: WebhookFailurePolicy.DENY,
+    ...options,
+  }),
+  Authorizer.rbac(),
 ];
 
 function create(options: Options = {}, vpcProps: ec2.VpcProps = {}, context = {}) {
@@ -34,7 +50,7 @@ function create(options: Options = {}, vpcProps: ec2.VpcProps = {}, context = {}
     access: Access.internetFrom(Allowlist.of('44.10.20.0/24')),
     config: configWith(),
     administrators: [iam.Role.fromRoleArn(stack, 'Admin', ADMIN)],
-    ...typeof options === 'function' ? options(stack) : options,
+    ...(typeof options === 'function' ? options(stack) : options),
   });
   return { stack, cluster };
 }
@@ -56,8 +72,13 @@ function synthesize(...args: Parameters<typeof create>) {
   const all: [string, any][] = Object.entries(template.Resources);
   const named = (name: string) => all.find(([id]) => short(id) === name)![1];
   const launchData = (owner: string) => named(`${owner}LaunchTemplate`).Properties.LaunchTemplateData;
-  const decoded = (script: string) => Object.fromEntries([...script.matchAll(/^put '(.*)' \d+ '(.*)'$/gm)]
-    .map(([, path, content]) => [path.replace('/opt/kube-perimeter/', ''), Buffer.from(content, 'base64').toString()]));
+  const decoded = (script: string) =>
+    Object.fromEntries(
+      [...script.matchAll(/^put '(.*)' \d+ '(.*)'$/gm)].map(([, path, content]) => [
+        path.replace('/opt/kube-perimeter/', ''),
+        Buffer.from(content, 'base64').toString(),
+      ]),
+    );
 
   function machine(owner: string) {
     const userData = text(launchData(owner).UserData['Fn::Base64']);
@@ -67,15 +88,32 @@ function synthesize(...args: Parameters<typeof create>) {
     return { userData, settings, bundle, files, plan: JSON.parse(files['plan.json']) };
   }
   const statements = (name: string) => named(name).Properties.PolicyDocument.Statement;
-  return { stack, template, named, launchData, machine, statements, ofType: (type: string) => all.filter(([, { Type }]) => Type === type) };
+  return {
+    stack,
+    template,
+    named,
+    launchData,
+    machine,
+    statements,
+    ofType: (type: string) => all.filter(([, { Type }]) => Type === type),
+  };
 }
 
 const SLOTS = ['ControlPlaneSlot0', 'ControlPlaneSlot1', 'ControlPlaneSlot2'];
 const MACHINES = [...SLOTS, 'Workers'];
-const warningsOf = (stack: Stack) => Annotations.fromStack(stack).findWarning('*', Match.anyValue())
-  .map(({ entry }) => /ack: (?:cdk-kube-perimeter:)?(.*)\]/.exec(String(entry.data))?.[1]);
-const rulesOf = ({ ofType }: ReturnType<typeof synthesize>) => ofType('AWS::EC2::SecurityGroupIngress')
-  .map(([, { Properties: rule }]) => `${text(rule.SourceSecurityGroupId)} to ${text(rule.GroupId)} ${rule.IpProtocol} ${rule.FromPort}-${rule.ToPort}`.replace(/SecurityGroup|[<>]/g, '')).sort();
+const warningsOf = (stack: Stack) =>
+  Annotations.fromStack(stack)
+    .findWarning('*', Match.anyValue())
+    .map(({ entry }) => /ack: (?:cdk-kube-perimeter:)?(.*)\]/.exec(String(entry.data))?.[1]);
+const rulesOf = ({ ofType }: ReturnType<typeof synthesize>) =>
+  ofType('AWS::EC2::SecurityGroupIngress')
+    .map(([, { Properties: rule }]) =>
+      `${text(rule.SourceSecurityGroupId)} to ${text(rule.GroupId)} ${rule.IpProtocol} ${rule.FromPort}-${rule.ToPort}`.replace(
+        /SecurityGroup|[<>]/g,
+        '',
+      ),
+    )
+    .sort();
 
 describe.each([true, false])('with feature flags %s', (flags) => {
   let result: ReturnType<typeof synthesize>;
@@ -101,20 +139,29 @@ describe.each([true, false])('with feature flags %s', (flags) => {
       'Workers to ControlPlane udp 8472-8472',
       'Workers to Workers udp 8472-8472',
     ]);
-    const inline = result.ofType('AWS::EC2::SecurityGroup').flatMap(([id, { Properties }]) =>
-      (Properties.SecurityGroupIngress ?? []).map((rule: any) => [short(id), rule.CidrIp, rule.FromPort]));
+    const inline = result
+      .ofType('AWS::EC2::SecurityGroup')
+      .flatMap(([id, { Properties }]) =>
+        (Properties.SecurityGroupIngress ?? []).map((rule: any) => [short(id), rule.CidrIp, rule.FromPort]),
+      );
     expect(inline).toEqual([['ApiSecurityGroup', '44.10.20.0/24', 6443]]);
   });
 
   test.each(MACHINES)('%s has an encrypted disk, no key pair, and metadata that pods cannot reach', (owner) => {
     const data = result.launchData(owner);
-    expect(data.MetadataOptions).toEqual({ HttpEndpoint: 'enabled', HttpTokens: 'required', HttpPutResponseHopLimit: 1 });
+    expect(data.MetadataOptions).toEqual({
+      HttpEndpoint: 'enabled',
+      HttpTokens: 'required',
+      HttpPutResponseHopLimit: 1,
+    });
     expect(data.BlockDeviceMappings).toMatchObject([{ DeviceName: '/dev/xvda', Ebs: { Encrypted: true } }]);
     expect(data.KeyName).toBeUndefined();
   });
 
   test('keeps its logical IDs and what would replace a resource', () => {
-    const own = Object.keys(result.template.Resources).filter((id) => /^Cluster(?!Api)/.test(id) && !id.includes('from'));
+    const own = Object.keys(result.template.Resources).filter(
+      (id) => /^Cluster(?!Api)/.test(id) && !id.includes('from'),
+    );
     expect(own.sort()).toEqual([
       'ClusterControlPlaneProfile6DAABCDB',
       'ClusterControlPlaneRole06D873B2',
@@ -142,10 +189,18 @@ describe.each([true, false])('with feature flags %s', (flags) => {
       'ClusterWorkersRoleDefaultPolicyA9A52742',
       'ClusterWorkersSecurityGroup53B899BC',
     ]);
-    expect(['ControlPlane', 'Workers'].map((owner) => result.named(`${owner}SecurityGroup`).Properties.GroupDescription))
-      .toEqual(['Kubernetes control-plane machines', 'Kubernetes worker machines']);
-    expect(SLOTS.map((slot) => [text(result.named(`${slot}Interface`).Properties.SubnetId), result.named(`${slot}Etcd0`).Properties.AvailabilityZone])).toEqual([
-      ['<VpcPrivateSubnet1Subnet>', 'dummy1a'], ['<VpcPrivateSubnet2Subnet>', 'dummy1b'], ['<VpcPrivateSubnet3Subnet>', 'dummy1c'],
+    expect(
+      ['ControlPlane', 'Workers'].map((owner) => result.named(`${owner}SecurityGroup`).Properties.GroupDescription),
+    ).toEqual(['Kubernetes control-plane machines', 'Kubernetes worker machines']);
+    expect(
+      SLOTS.map((slot) => [
+        text(result.named(`${slot}Interface`).Properties.SubnetId),
+        result.named(`${slot}Etcd0`).Properties.AvailabilityZone,
+      ]),
+    ).toEqual([
+      ['<VpcPrivateSubnet1Subnet>', 'dummy1a'],
+      ['<VpcPrivateSubnet2Subnet>', 'dummy1b'],
+      ['<VpcPrivateSubnet3Subnet>', 'dummy1c'],
     ]);
     expect(Object.keys(result.template.Outputs).map(short)).toEqual(['KubeconfigCommand', 'LogGroup']);
   });
@@ -169,52 +224,83 @@ describe('the default cluster', () => {
     groups.forEach((name, index) => {
       const { DependsOn, UpdatePolicy, CreationPolicy } = result.named(name);
       const isSlot = index < SLOTS.length;
-      expect(DependsOn.map(short).filter((other: string) => groups.includes(other))).toEqual(groups.slice(0, index).slice(-1));
+      expect(DependsOn.map(short).filter((other: string) => groups.includes(other))).toEqual(
+        groups.slice(0, index).slice(-1),
+      );
       expect(UpdatePolicy).toEqual({
         AutoScalingRollingUpdate: expect.objectContaining({
-          MaxBatchSize: 1, MinInstancesInService: isSlot ? 0 : 2, WaitOnResourceSignals: true, MinSuccessfulInstancesPercent: 100, PauseTime: 'PT30M',
+          MaxBatchSize: 1,
+          MinInstancesInService: isSlot ? 0 : 2,
+          WaitOnResourceSignals: true,
+          MinSuccessfulInstancesPercent: 100,
+          PauseTime: 'PT30M',
         }),
       });
       expect(CreationPolicy.ResourceSignal).toEqual({ Count: isSlot ? 1 : 2, Timeout: 'PT30M' });
       expect(result.template.Resources[result.machine(MACHINES[index]).settings.resource]).toBe(result.named(name));
     });
-    expect(result.named(groups[0]).DependsOn.map(short)).toEqual(expect.arrayContaining(['StatePolicy', 'ControlPlaneRoleDefaultPolicy', 'VpcPrivateSubnet1DefaultRoute']));
+    expect(result.named(groups[0]).DependsOn.map(short)).toEqual(
+      expect.arrayContaining(['StatePolicy', 'ControlPlaneRoleDefaultPolicy', 'VpcPrivateSubnet1DefaultRoute']),
+    );
   });
 
   test.each(SLOTS)('%s is one machine with its own address and volume', (slot) => {
     const group = result.named(`${slot}Group`).Properties;
-    expect(group).toMatchObject({ MinSize: '1', MaxSize: '1', AvailabilityZones: [result.named(`${slot}Etcd0`).Properties.AvailabilityZone] });
+    expect(group).toMatchObject({
+      MinSize: '1',
+      MaxSize: '1',
+      AvailabilityZones: [result.named(`${slot}Etcd0`).Properties.AvailabilityZone],
+    });
     expect(group.VPCZoneIdentifier).toBeUndefined();
     const [{ NetworkInterfaceId, ...rest }] = result.launchData(slot).NetworkInterfaces;
-    expect([text(NetworkInterfaceId), rest]).toEqual([`<${slot}Interface>`, { DeviceIndex: 0, DeleteOnTermination: false }]);
-    expect(result.machine(slot).settings).toMatchObject({ volume: `<${slot}Etcd0>`, addresses: SLOTS.map((each) => `<${each}Interface>`) });
+    expect([text(NetworkInterfaceId), rest]).toEqual([
+      `<${slot}Interface>`,
+      { DeviceIndex: 0, DeleteOnTermination: false },
+    ]);
+    expect(result.machine(slot).settings).toMatchObject({
+      volume: `<${slot}Etcd0>`,
+      addresses: SLOTS.map((each) => `<${each}Interface>`),
+    });
   });
 
   test('gives each role only what its machines call', () => {
-    const grants = (owner: string) => result.statements(`${owner}RoleDefaultPolicy`)
-      .map(({ Action, Resource }: any) => `${text(Action)} ${text(Resource)}`.replace(/arn:[^:]*(::\w*>)?:|eu-west-1:123456789012:/g, '')).sort();
+    const grants = (owner: string) =>
+      result
+        .statements(`${owner}RoleDefaultPolicy`)
+        .map(({ Action, Resource }: any) =>
+          `${text(Action)} ${text(Resource)}`.replace(/arn:[^:]*(::\w*>)?:|eu-west-1:123456789012:/g, ''),
+        )
+        .sort();
     const common = (name: string) => [
       'cloudformation:SignalResource <AWS::StackId>',
       `logs:CreateLogStream logs:PutLogEvents logs:log-group:<Logs>:log-stream:${name}*`,
       's3:GetObject s3:::cdk-hnb659fds-assets-123456789012-eu-west-1/*.kube-perimeter',
     ];
     expect(grants('Workers')).toEqual([...common('worker'), 's3:GetObject <State>/workers/*'].sort());
-    expect(grants('ControlPlane')).toEqual([
-      ...common('control-plane'),
-      'cloudformation:DescribeStacks <AWS::StackId>',
-      `ec2:AttachVolume ${SLOTS.map((slot) => `ec2:volume/<${slot}Etcd0>`).join(' ')}`,
-      'ec2:AttachVolume ec2:instance/*',
-      'ec2:DescribeInstances ec2:DescribeVolumes *',
-      's3:GetObject s3:PutObject <State>/*',
-      's3:ListBucket <State>',
-    ].sort());
-    const toInstances = result.statements('ControlPlaneRoleDefaultPolicy').find(({ Resource }: any) => text(Resource).endsWith('instance/*'));
+    expect(grants('ControlPlane')).toEqual(
+      [
+        ...common('control-plane'),
+        'cloudformation:DescribeStacks <AWS::StackId>',
+        `ec2:AttachVolume ${SLOTS.map((slot) => `ec2:volume/<${slot}Etcd0>`).join(' ')}`,
+        'ec2:AttachVolume ec2:instance/*',
+        'ec2:DescribeInstances ec2:DescribeVolumes *',
+        's3:GetObject s3:PutObject <State>/*',
+        's3:ListBucket <State>',
+      ].sort(),
+    );
+    const toInstances = result
+      .statements('ControlPlaneRoleDefaultPolicy')
+      .find(({ Resource }: any) => text(Resource).endsWith('instance/*'));
     expect(text(toInstances.Condition.ArnEquals['ec2:InstanceProfile'])).toBe('<ControlPlaneProfile>');
   });
 
   test('refuses each object to everyone who is not named', () => {
-    const statements = result.statements('StatePolicy').filter(({ Sid }: any) => Sid).map(({ Effect, Action, NotAction, Resource, Principal, Condition }: any) =>
-      `${Effect} ${text(Principal.AWS)} ${Action ?? `all but ${NotAction}`} ${text(Resource)} ${Condition ? `unless ${text(Condition.ArnNotEquals['aws:PrincipalArn'])}` : ''}`.trim());
+    const statements = result
+      .statements('StatePolicy')
+      .filter(({ Sid }: any) => Sid)
+      .map(({ Effect, Action, NotAction, Resource, Principal, Condition }: any) =>
+        `${Effect} ${text(Principal.AWS)} ${Action ?? `all but ${NotAction}`} ${text(Resource)} ${Condition ? `unless ${text(Condition.ArnNotEquals['aws:PrincipalArn'])}` : ''}`.trim(),
+      );
     expect(statements).toEqual([
       'Deny * all but s3:GetObject <State>/* unless <ControlPlaneRole>',
       'Deny * s3:GetObject <State>/control-plane/* unless <ControlPlaneRole>',
@@ -222,7 +308,9 @@ describe('the default cluster', () => {
       `Deny * s3:GetObject <State>/administrators/* unless <ControlPlaneRole> ${ADMIN}`,
       `Allow ${ADMIN} s3:GetObject <State>/administrators/kubeconfig`,
     ]);
-    expect(text((Object.values(result.template.Outputs)[0] as any).Value)).toBe('aws s3 cp --region eu-west-1 s3://<State>/administrators/kubeconfig kubeconfig');
+    expect(text((Object.values(result.template.Outputs)[0] as any).Value)).toBe(
+      'aws s3 cp --region eu-west-1 s3://<State>/administrators/kubeconfig kubeconfig',
+    );
   });
 
   test.each(MACHINES)('%s pins its scripts by checksum, in user data with room to spare', (owner) => {
@@ -231,22 +319,33 @@ describe('the default cluster', () => {
     expect(userData.length).toBeLessThan(11_000);
   });
 
-  test('points the workers\' proxy at the slots\' addresses', () => {
+  test("points the workers' proxy at the slots' addresses", () => {
     const servers = result.machine('Workers').files['/etc/kube-api-proxy/haproxy.cfg'].match(/^ +server.*/gm);
     expect(servers).toEqual(SLOTS.map((slot, index) => `  server api${index + 1} <${slot}Interface>:6443`));
   });
 
   test.each<[string, Options, string[]]>([
-    ['who has access, and the number of workers', {
-      access: Access.internetFrom(Allowlist.of('44.10.21.0/24')), administrators: [], sessionManager: true, workers: { count: 5 },
-    }, []],
+    [
+      'who has access, and the number of workers',
+      {
+        access: Access.internetFrom(Allowlist.of('44.10.21.0/24')),
+        administrators: [],
+        sessionManager: true,
+        workers: { count: 5 },
+      },
+      [],
+    ],
     ['one volume generation', { controlPlane: { volumeGenerations: [0, 1, 0] } }, [SLOTS[1]]],
     ['the authorizers', { config: configWith({ authorization: webhook({}) }) }, SLOTS],
-    ['the kubelet\'s settings', { config: configWith({ kubelet: { maxPods: 50 } }) }, MACHINES],
+    ["the kubelet's settings", { config: configWith({ kubelet: { maxPods: 50 } }) }, MACHINES],
     ['the version', { config: configWith({ kubernetesVersion: '1.34.4' }) }, MACHINES],
   ])('a change of %s replaces only the machines that it concerns', (_, options, replaced) => {
     const changed = synthesize(options);
-    expect(MACHINES.filter((owner) => JSON.stringify(changed.launchData(owner)) !== JSON.stringify(result.launchData(owner)))).toEqual(replaced);
+    expect(
+      MACHINES.filter(
+        (owner) => JSON.stringify(changed.launchData(owner)) !== JSON.stringify(result.launchData(owner)),
+      ),
+    ).toEqual(replaced);
   });
 });
 
@@ -254,12 +353,20 @@ describe('options', () => {
   test('shape the machines', () => {
     const { launchData, named, ofType, template } = synthesize({
       controlPlane: { count: 5, instanceType: new ec2.InstanceType('m7g.large'), etcdVolumeSize: Size.gibibytes(50) },
-      workers: { count: 0, machineImage: ec2.MachineImage.genericLinux({ 'eu-west-1': 'ami-1' }), rootVolumeSize: Size.gibibytes(100) },
+      workers: {
+        count: 0,
+        machineImage: ec2.MachineImage.genericLinux({ 'eu-west-1': 'ami-1' }),
+        rootVolumeSize: Size.gibibytes(100),
+      },
     });
-    expect(ofType('AWS::EC2::Volume').map(([, { Properties }]) => `${Properties.AvailabilityZone} ${Properties.Size}`))
-      .toEqual(['dummy1a 50', 'dummy1b 50', 'dummy1c 50', 'dummy1a 50', 'dummy1b 50']);
+    expect(
+      ofType('AWS::EC2::Volume').map(([, { Properties }]) => `${Properties.AvailabilityZone} ${Properties.Size}`),
+    ).toEqual(['dummy1a 50', 'dummy1b 50', 'dummy1c 50', 'dummy1a 50', 'dummy1b 50']);
     expect(template.Parameters[launchData(SLOTS[0]).ImageId.Ref].Default).toMatch(/al2023.*arm64$/);
-    expect(launchData('Workers')).toMatchObject({ ImageId: 'ami-1', BlockDeviceMappings: [{ Ebs: { VolumeSize: 100 } }] });
+    expect(launchData('Workers')).toMatchObject({
+      ImageId: 'ami-1',
+      BlockDeviceMappings: [{ Ebs: { VolumeSize: 100 } }],
+    });
     expect(named('WorkersGroupASG').Properties).toMatchObject({ MinSize: '0', DesiredCapacity: '0', MaxSize: '1' });
   });
 
@@ -267,7 +374,10 @@ describe('options', () => {
     const { machine } = synthesize((stack) => ({
       loadBalancer: {
         listeners: [ApiListener.tls({ certificate: certificate(stack) }), ApiListener.passthrough({ port: 8443 })],
-        aliasRecord: { zone: new route53.PublicHostedZone(stack, 'Zone', { zoneName: 'example.com' }), recordName: 'api' },
+        aliasRecord: {
+          zone: new route53.PublicHostedZone(stack, 'Zone', { zoneName: 'example.com' }),
+          recordName: 'api',
+        },
       },
     }));
     expect(machine(SLOTS[0]).settings).toMatchObject({ apiHost: 'api.example.com', apiPort: '8443' });
@@ -280,39 +390,77 @@ describe('options', () => {
       sessionManager: true,
     }));
     const actions = (owner: string) => statements(`${owner}RoleDefaultPolicy`).flatMap(({ Action }: any) => Action);
-    expect(actions('ControlPlane')).toEqual(expect.arrayContaining(['secretsmanager:GetSecretValue', 'ssmmessages:OpenDataChannel']));
-    expect(actions('Workers').filter((action: string) => /^(secretsmanager|ssm):/.test(action))).toEqual(['ssm:UpdateInstanceInformation']);
+    expect(actions('ControlPlane')).toEqual(
+      expect.arrayContaining(['secretsmanager:GetSecretValue', 'ssmmessages:OpenDataChannel']),
+    );
+    expect(actions('Workers').filter((action: string) => /^(secretsmanager|ssm):/.test(action))).toEqual([
+      'ssm:UpdateInstanceInformation',
+    ]);
     expect(machine(SLOTS[0]).settings.secretFiles).toEqual([{ path: '/etc/pam/token', secret: '<Token>' }]);
     expect(warningsOf(stack)).not.toContain('cluster-file-missing');
     expect(named('State').Metadata['cdk-kube-perimeter:kubeadm']).toEqual({
       kubernetesVersion: '1.34.3',
-      authorizers: [{ type: 'Node' }, { type: 'Webhook', name: 'pam', failurePolicy: 'Deny', conditionsDigest: expect.stringMatching(/^[\da-f]{64}$/) }, { type: 'RBAC' }],
+      authorizers: [
+        { type: 'Node' },
+        {
+          type: 'Webhook',
+          name: 'pam',
+          failurePolicy: 'Deny',
+          conditionsDigest: expect.stringMatching(/^[\da-f]{64}$/),
+        },
+        { type: 'RBAC' },
+      ],
     });
   });
 
   test('fit Flannel to the pod range and a mirror', () => {
-    const { files } = synthesize({ config: configWith({ podSubnet: '172.20.0.0/16' }), podNetwork: PodNetwork.flannel({ imageRepository: 'mirror.example.com/f' }) }).machine(SLOTS[0]);
+    const { files } = synthesize({
+      config: configWith({ podSubnet: '172.20.0.0/16' }),
+      podNetwork: PodNetwork.flannel({ imageRepository: 'mirror.example.com/f' }),
+    }).machine(SLOTS[0]);
     const { items } = JSON.parse(files['pod-network.json']);
-    expect(JSON.parse(items.find(({ kind }: any) => kind === 'ConfigMap').data['net-conf.json']).Network).toBe('172.20.0.0/16');
-    expect(new Set(files['pod-network.json'].match(/(?<="image":")[^"]*/g)))
-      .toEqual(new Set(['mirror.example.com/f/flannel:v0.27.4', 'mirror.example.com/f/flannel-cni-plugin:v1.8.0-flannel1']));
+    expect(JSON.parse(items.find(({ kind }: any) => kind === 'ConfigMap').data['net-conf.json']).Network).toBe(
+      '172.20.0.0/16',
+    );
+    expect(new Set(files['pod-network.json'].match(/(?<="image":")[^"]*/g))).toEqual(
+      new Set(['mirror.example.com/f/flannel:v0.27.4', 'mirror.example.com/f/flannel-cni-plugin:v1.8.0-flannel1']),
+    );
   });
 
   test.each([
     [PodNetwork.selfInstalled({ ports: [ec2.Port.udp(4789)] }), false, undefined],
-    [PodNetwork.fromManifest({ url: 'https://example.com/v1.yaml', sha256: SHA256.toUpperCase(), ports: [ec2.Port.udp(4789)] }), true, { url: 'https://example.com/v1.yaml', sha256: SHA256 }],
+    [
+      PodNetwork.fromManifest({
+        url: 'https://example.com/v1.yaml',
+        sha256: SHA256.toUpperCase(),
+        ports: [ec2.Port.udp(4789)],
+      }),
+      true,
+      { url: 'https://example.com/v1.yaml', sha256: SHA256 },
+    ],
   ])('replace the pod network (%#)', (podNetwork, hasPodNetwork, download) => {
     const result = synthesize({ podNetwork });
     const { plan, files } = result.machine(SLOTS[0]);
-    expect([plan.hasPodNetwork, plan.podNetworkDownload, files['pod-network.json']]).toEqual([hasPodNetwork, download, undefined]);
-    expect(rulesOf(result).filter((rule) => rule.includes('udp')).map((rule) => rule.slice(-9))).toEqual(Array(4).fill('4789-4789'));
+    expect([plan.hasPodNetwork, plan.podNetworkDownload, files['pod-network.json']]).toEqual([
+      hasPodNetwork,
+      download,
+      undefined,
+    ]);
+    expect(
+      rulesOf(result)
+        .filter((rule) => rule.includes('udp'))
+        .map((rule) => rule.slice(-9)),
+    ).toEqual(Array(4).fill('4789-4789'));
   });
 
-  test('keep the user\'s text as text, and deploy-time values out of the asset', () => {
-    const path = join(scratchFolder(), 'it\'s $(exit 1) `x`', 'policy.yaml');
+  test("keep the user's text as text, and deploy-time values out of the asset", () => {
+    const path = join(scratchFolder(), "it's $(exit 1) `x`", 'policy.yaml');
     const content = 'EOF\n\'"$(exit 1)` \\n é\n';
     const { machine } = synthesize((stack) => ({
-      config: configWith({ extraFiles: { [path]: content }, authorization: webhook({ url: `https://${new CfnParameter(stack, 'Host').valueAsString}/` }) }),
+      config: configWith({
+        extraFiles: { [path]: content },
+        authorization: webhook({ url: `https://${new CfnParameter(stack, 'Host').valueAsString}/` }),
+      }),
     }));
     const { userData, bundle, files } = machine(SLOTS[0]);
     const put = bundle.split('\n').find((line) => line.includes('policy.yaml'));
@@ -325,13 +473,21 @@ describe('options', () => {
   test('take a VPC whose lookup is pending', () => {
     const stack = newStack();
     const vpc = ec2.Vpc.fromLookup(stack, 'Vpc', { vpcName: 'main' });
-    new KubeadmCluster(stack, 'Cluster', { vpc, access: Access.vpcOnly(), config: configWith(), vpcSubnets: { subnetGroupName: 'Nodes' } });
+    new KubeadmCluster(stack, 'Cluster', {
+      vpc,
+      access: Access.vpcOnly(),
+      config: configWith(),
+      vpcSubnets: { subnetGroupName: 'Nodes' },
+    });
     expect(warningsOf(stack)).toEqual(['cluster-no-administrators']);
   });
 
   test('an override that opens the load balancer stops the synthesis', () => {
     const { stack, cluster } = create();
-    (cluster.loadBalancer.securityGroup.node.defaultChild as ec2.CfnSecurityGroup).addPropertyOverride('SecurityGroupIngress.0.CidrIp', '0.0.0.0/0');
+    (cluster.loadBalancer.securityGroup.node.defaultChild as ec2.CfnSecurityGroup).addPropertyOverride(
+      'SecurityGroupIngress.0.CidrIp',
+      '0.0.0.0/0',
+    );
     const report = jest.spyOn(console, 'error').mockImplementation();
     expect(() => App.of(stack)!.synth()).toThrow(/open-to-internet|more-open-than-declared/);
     report.mockRestore();
@@ -342,23 +498,41 @@ function certificate(stack: Stack) {
   return acm.Certificate.fromCertificateArn(stack, 'Certificate', 'arn:aws:acm:eu-west-1:123456789012:certificate/1');
 }
 
-const ISOLATED = { natGateways: 0, subnetConfiguration: [{ name: 'Isolated', subnetType: ec2.SubnetType.PRIVATE_ISOLATED }] };
-const secretAt = (path: string): Options => (stack) => ({ secretFiles: { [path]: secretsmanager.Secret.fromSecretNameV2(stack, 'Secret', 'name') } });
+const ISOLATED = {
+  natGateways: 0,
+  subnetConfiguration: [{ name: 'Isolated', subnetType: ec2.SubnetType.PRIVATE_ISOLATED }],
+};
+const secretAt =
+  (path: string): Options =>
+  (stack) => ({ secretFiles: { [path]: secretsmanager.Secret.fromSecretNameV2(stack, 'Secret', 'name') } });
 
 test.each<[string, string, Options, ec2.VpcProps?]>([
   ['access-required', '"access"', { access: undefined }],
   ['whole-internet-not-allowed', 'Stack/Cluster', { access: Access.wholeInternet('a demo') }],
   ['cluster-config', '"config"', { config: undefined }],
   ['cluster-config', 'controlPlaneEndpoint', { config: configWith({ controlPlaneEndpoint: 'api.example.com' }) }],
-  ['cluster-config', '"listen-peer-urls"', { config: configWith({ etcd: { extraArgs: [{ name: 'listen-peer-urls', value: 'https://0.0.0.0:1' }] } }) }],
-  ['cluster-config', 'among the boot scripts', { config: configWith({ extraFiles: { '/opt/kube-perimeter/plan.json': '{}' } }) }],
+  [
+    'cluster-config',
+    '"listen-peer-urls"',
+    { config: configWith({ etcd: { extraArgs: [{ name: 'listen-peer-urls', value: 'https://0.0.0.0:1' }] } }) },
+  ],
+  [
+    'cluster-config',
+    'among the boot scripts',
+    { config: configWith({ extraFiles: { '/opt/kube-perimeter/plan.json': '{}' } }) },
+  ],
   ['invalid-administrator', 'not one IAM role', { administrators: [new iam.AccountPrincipal('123456789012')] }],
   ['invalid-administrator', 'role/*', { administrators: [new iam.ArnPrincipal('arn:aws:iam::123456789012:role/*')] }],
   ['invalid-administrator', 'not one IAM role', (stack) => ({ administrators: [new iam.Group(stack, 'Group')] })],
   ['cluster-subnets', 'public subnets', { vpcSubnets: { subnetType: ec2.SubnetType.PUBLIC } }],
   ['cluster-subnets', 'selects no subnet', { vpcSubnets: { availabilityZones: ['elsewhere'] } }],
   ['cluster-subnets', 'no private subnets', { access: Access.vpcOnly() }, ISOLATED],
-  ['cluster-network', 'serviceSubnet is 10.96.0.0/12, which overlaps the VPC\'s 10.100.0.0/16', {}, { ipAddresses: ec2.IpAddresses.cidr('10.100.0.0/16') }],
+  [
+    'cluster-network',
+    "serviceSubnet is 10.96.0.0/12, which overlaps the VPC's 10.100.0.0/16",
+    {},
+    { ipAddresses: ec2.IpAddresses.cidr('10.100.0.0/16') },
+  ],
   ['cluster-network', 'podSubnet is 10.0.128.0/17', { config: configWith({ podSubnet: '10.0.128.0/17' }) }],
   ['cluster-network', 'only IPv4', { config: configWith({ podSubnet: '10.244.0.0/16,fd00::/56' }) }],
   ['cluster-network', 'for 4 nodes, but an update needs 6', { config: configWith({ podSubnet: '10.244.0.0/22' }) }],
@@ -367,21 +541,47 @@ test.each<[string, string, Options, ec2.VpcProps?]>([
   ['out-of-range', 'volume generation is -1', { controlPlane: { volumeGenerations: [0, 0, -1] } }],
   ['out-of-range', 'workers.count is 1.5', { workers: { count: 1.5 } }],
   ['out-of-range', 'etcdVolumeSize in GiB is 0.5', { controlPlane: { etcdVolumeSize: Size.mebibytes(512) } }],
-  ['token-not-allowed', 'workers.count', (stack) => ({ workers: { count: new CfnParameter(stack, 'Count', { type: 'Number' }).valueAsNumber } })],
+  [
+    'token-not-allowed',
+    'workers.count',
+    (stack) => ({ workers: { count: new CfnParameter(stack, 'Count', { type: 'Number' }).valueAsNumber } }),
+  ],
   ['instance-too-small', 'm7g.medium', { controlPlane: { instanceType: new ec2.InstanceType('m7g.medium') } }],
-  ['cluster-needs-passthrough', 'client certificate', (stack) => ({ loadBalancer: { listeners: [ApiListener.tls({ certificate: certificate(stack) })] } })],
+  [
+    'cluster-needs-passthrough',
+    'client certificate',
+    (stack) => ({ loadBalancer: { listeners: [ApiListener.tls({ certificate: certificate(stack) })] } }),
+  ],
   ['secret-file-invalid', '"token"', secretAt('token')],
   ['secret-file-invalid', 'main.sh', secretAt('/opt/kube-perimeter/lib/main.sh')],
-  ['secret-in-user-data', '/etc/key', () => ({ config: configWith({ extraFiles: { '/etc/key': SecretValue.secretsManager('key').unsafeUnwrap() } }) })],
-  ['user-data-too-large', '/etc/large', (stack) => ({ config: configWith({ extraFiles: { '/etc/large': `${stack.stackId}${'x'.repeat(8000)}` } }) })],
+  [
+    'secret-in-user-data',
+    '/etc/key',
+    () => ({ config: configWith({ extraFiles: { '/etc/key': SecretValue.secretsManager('key').unsafeUnwrap() } }) }),
+  ],
+  [
+    'user-data-too-large',
+    '/etc/large',
+    (stack) => ({ config: configWith({ extraFiles: { '/etc/large': `${stack.stackId}${'x'.repeat(8000)}` } }) }),
+  ],
 ])('refuses with %s: %s', (code, fragment, options, vpcProps = {}) => {
   expectRefusal(() => create(options, vpcProps), code, fragment);
 });
 
 test.each<[string, () => unknown]>([
-  ['HTTPS', () => PodNetwork.fromManifest({ url: 'http://example.com/a.yaml', sha256: SHA256, ports: [ec2.Port.udp(1)] })],
-  ['no password', () => PodNetwork.fromManifest({ url: 'https://me:word@example.com/a.yaml', sha256: SHA256, ports: [ec2.Port.udp(1)] })],
-  ['sha256 is "abc"', () => PodNetwork.fromManifest({ url: 'https://example.com/a.yaml', sha256: 'abc', ports: [ec2.Port.udp(1)] })],
+  [
+    'HTTPS',
+    () => PodNetwork.fromManifest({ url: 'http://example.com/a.yaml', sha256: SHA256, ports: [ec2.Port.udp(1)] }),
+  ],
+  [
+    'no password',
+    () =>
+      PodNetwork.fromManifest({ url: 'https://me:word@example.com/a.yaml', sha256: SHA256, ports: [ec2.Port.udp(1)] }),
+  ],
+  [
+    'sha256 is "abc"',
+    () => PodNetwork.fromManifest({ url: 'https://example.com/a.yaml', sha256: 'abc', ports: [ec2.Port.udp(1)] }),
+  ],
   ['No port', () => PodNetwork.selfInstalled({ ports: [] })],
   ['imageRepository', () => PodNetwork.flannel({ imageRepository: 'https://example.com' })],
 ])('refuses a pod network: %s', (fragment, action) => expectRefusal(action, 'pod-network-invalid', fragment));
@@ -390,8 +590,16 @@ test.each<[string, Options, ec2.VpcProps]>([
   ['cluster-no-administrators', { administrators: undefined }, {}],
   ['control-plane-zones', {}, { maxAzs: 2 }],
   ['control-plane-zones', { controlPlane: { count: 1 } }, {}],
-  ['cluster-no-egress', { access: Access.vpcOnly(), vpcSubnets: { subnetType: ec2.SubnetType.PRIVATE_ISOLATED } }, ISOLATED],
-  ['cluster-file-missing', { config: configWith({ apiServer: { extraArgs: [{ name: 'audit-policy-file', value: '/etc/audit.yaml' }] } }) }, {}],
+  [
+    'cluster-no-egress',
+    { access: Access.vpcOnly(), vpcSubnets: { subnetType: ec2.SubnetType.PRIVATE_ISOLATED } },
+    ISOLATED,
+  ],
+  [
+    'cluster-file-missing',
+    { config: configWith({ apiServer: { extraArgs: [{ name: 'audit-policy-file', value: '/etc/audit.yaml' }] } }) },
+    {},
+  ],
 ])('warns with %s (%#)', (code, options, vpcProps) => {
   expect(warningsOf(create(options, vpcProps).stack)).toEqual([code]);
 });

@@ -36,13 +36,17 @@ function propertiesIn(owners: Both<{ readonly resource?: Resource }>): (name: st
 
 export function droppedBalancerSettings(balancers: Both<LoadBalancer>): Iterable<Effect> {
   const { type, internetFacing } = balancers.after;
-  return dropped('the load balancer', {
-    'deletion_protection.enabled': false,
-    [ATTRIBUTE.accessLogs]: false,
-    [ATTRIBUTES.crossZone]: type === 'application',
-    [ATTRIBUTE.denyIpv6]: internetFacing === undefined ? undefined : !internetFacing,
-    [ATTRIBUTE.idleTimeout]: IDLE_TIMEOUT.application.default,
-  }, attributesIn(balancers, 'LoadBalancerAttributes'));
+  return dropped(
+    'the load balancer',
+    {
+      'deletion_protection.enabled': false,
+      [ATTRIBUTE.accessLogs]: false,
+      [ATTRIBUTES.crossZone]: type === 'application',
+      [ATTRIBUTE.denyIpv6]: internetFacing === undefined ? undefined : !internetFacing,
+      [ATTRIBUTE.idleTimeout]: IDLE_TIMEOUT.application.default,
+    },
+    attributesIn(balancers, 'LoadBalancerAttributes'),
+  );
 }
 
 export function* droppedListenerSettings(listeners: Both<Listener>): Iterable<Effect> {
@@ -50,7 +54,11 @@ export function* droppedListenerSettings(listeners: Both<Listener>): Iterable<Ef
   const owner = `the listener on port ${nameOf(after.port)}`;
   if (before.tls && after.tls) yield* dropped(owner, { SslPolicy: after.tls.policy }, propertiesIn(listeners));
   if (before.protocol !== after.protocol) return;
-  yield* dropped(owner, { [ATTRIBUTE.tcpIdleTimeout]: IDLE_TIMEOUT.network.default }, attributesIn(listeners, 'ListenerAttributes'));
+  yield* dropped(
+    owner,
+    { [ATTRIBUTE.tcpIdleTimeout]: IDLE_TIMEOUT.network.default },
+    attributesIn(listeners, 'ListenerAttributes'),
+  );
 }
 
 export function* droppedTargetSettings(groups: Both<Backend>): Iterable<Effect> {
@@ -58,6 +66,7 @@ export function* droppedTargetSettings(groups: Both<Backend>): Iterable<Effect> 
   const owner = `the target group ${name}`;
   const attributes = { [ATTRIBUTE.preserveClients]: preservesClients, [ATTRIBUTE.proxyProtocol]: false };
   yield* dropped(owner, attributes, attributesIn(groups, 'TargetGroupAttributes'));
-  const request = health?.protocol === 'TCP' ? {} : { 'HealthCheckPath': health?.path, 'Matcher.HttpCode': health?.successCodes };
+  const request =
+    health?.protocol === 'TCP' ? {} : { HealthCheckPath: health?.path, 'Matcher.HttpCode': health?.successCodes };
   yield* dropped(owner, { HealthCheckProtocol: health?.protocol, ...request }, propertiesIn(groups));
 }

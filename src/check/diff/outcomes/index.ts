@@ -20,15 +20,25 @@ export function outcomesIn(models: Both<Model>): (owners: Both<Owner>) => Iterab
     const { before, after } = mapBoth(owners, ({ subject }) => subject);
     if (isResource(before) && isResource(after) && writtenType(before) !== writtenType(after)) {
       yield placeOf(before) === placeOf(after)
-        ? { kind: 'update-fails', message: `Its type changes from ${writtenType(before)} to ${writtenType(after)}.`, fix: 'Give it a new logical ID, which replaces it.' }
-        : { kind: 'replaced', message: `It takes the place of ${before.logicalId}, a ${writtenType(before)}. Nothing carries over, and its address changes.` };
+        ? {
+            kind: 'update-fails',
+            message: `Its type changes from ${writtenType(before)} to ${writtenType(after)}.`,
+            fix: 'Give it a new logical ID, which replaces it.',
+          }
+        : {
+            kind: 'replaced',
+            message: `It takes the place of ${before.logicalId}, a ${writtenType(before)}. Nothing carries over, and its address changes.`,
+          };
       return;
     }
     const cluster = both(clusters.get(before), clusters.get(after));
     if (cluster) yield* [...clusterOutcomes(cluster), ...groupOutcomes(cluster)];
     const balancer = both(balancers.get(before), balancers.get(after));
     if (balancer) yield* [...balancerOutcomes(balancer), ...groupOutcomes(balancer)];
-    const endpoints = mapBoth(owners, ({ endpoints: [first] }, side) => first && models[side].kubernetes.detailsOf(first));
+    const endpoints = mapBoth(
+      owners,
+      ({ endpoints: [first] }, side) => first && models[side].kubernetes.detailsOf(first),
+    );
     const object = both(endpoints.before, endpoints.after);
     if (object) yield* controllerOutcomes(object);
   };
@@ -49,10 +59,14 @@ function writtenType({ type, customType }: Resource): string {
 /** A security group is replaced without harm, unless it has a name. */
 function groupOutcomes(hosts: Both<Host>): Effect[] {
   const { before, after } = mapBoth(hosts, ({ groups }) => groups.flatMap(({ resource }) => resource ?? []));
-  return pairBy(before, after, placeOf, ({ properties }) => textOf(properties.GroupName)).pairs
-    // Its name need only be unique in its VPC.
+  return pairBy(before, after, placeOf, ({ properties }) => textOf(properties.GroupName))
+    .pairs // Its name need only be unique in its VPC.
     .filter((groups) => changedProperties(groups, ['VpcId']).length === 0)
-    .flatMap((groups) => (
-      nameClash(`The security group ${groups.after.id}`, groups, [...movedCauses(groups), ...changedProperties(groups, ['GroupDescription'])]) ?? []
-    ));
+    .flatMap(
+      (groups) =>
+        nameClash(`The security group ${groups.after.id}`, groups, [
+          ...movedCauses(groups),
+          ...changedProperties(groups, ['GroupDescription']),
+        ]) ?? [],
+    );
 }

@@ -1,5 +1,13 @@
 import { droppedBalancerSettings, droppedListenerSettings, droppedTargetSettings } from './dropped-settings';
-import { Cause, changedProperties, clausesOf, movedCauses, nameClash, propertyOf, replacementEffect } from './replacement';
+import {
+  Cause,
+  changedProperties,
+  clausesOf,
+  movedCauses,
+  nameClash,
+  propertyOf,
+  replacementEffect,
+} from './replacement';
 import { Listener, LoadBalancer } from '../../model/aws/load-balancers';
 import { Backend } from '../../model/aws/target-groups';
 import { at, identityOf, listOf, nameOf } from '../../model/values';
@@ -8,17 +16,47 @@ import { Effect } from '../change';
 import { Both, mapBoth, pairBy } from '../pair';
 import { placeOf } from '../subjects';
 
-const TARGET_GROUP_CREATE_ONLY = ['Name', 'Port', 'Protocol', 'ProtocolVersion', 'TargetType', 'IpAddressType', 'VpcId'];
+const TARGET_GROUP_CREATE_ONLY = [
+  'Name',
+  'Port',
+  'Protocol',
+  'ProtocolVersion',
+  'TargetType',
+  'IpAddressType',
+  'VpcId',
+];
 
 export function* balancerOutcomes(balancers: Both<LoadBalancer>): Iterable<Effect> {
   const { before, after } = balancers;
   const resources = mapBoth(balancers, ({ resource }) => resource);
-  const groups = pairBy(targetGroupsOf(before), targetGroupsOf(after), ({ resource }) => placeOf(resource!), ({ name }) => name).pairs
-    .map((pair) => ({ ...pair, causes: targetGroupCauses(pair), resources: mapBoth(pair, ({ resource }) => resource!) }));
-  for (const group of groups) yield* maybe(nameClash(`The target group ${group.after.name}`, group.resources, group.causes));
+  const groups = pairBy(
+    targetGroupsOf(before),
+    targetGroupsOf(after),
+    ({ resource }) => placeOf(resource!),
+    ({ name }) => name,
+  ).pairs.map((pair) => ({
+    ...pair,
+    causes: targetGroupCauses(pair),
+    resources: mapBoth(pair, ({ resource }) => resource!),
+  }));
+  for (const group of groups) {
+    yield* maybe(nameClash(`The target group ${group.after.name}`, group.resources, group.causes));
+  }
 
-  const causes = after.imported ? [] : [...movedCauses(resources), ...after.type === 'classic' ? classicCauses(resources) : changedProperties(resources, ['Name', 'Scheme', 'Type'])];
-  const replacement = replacementEffect('The load balancer', resources, causes, 'Its DNS name and addresses change, and open connections end.');
+  const causes = after.imported
+    ? []
+    : [
+        ...movedCauses(resources),
+        ...(after.type === 'classic'
+          ? classicCauses(resources)
+          : changedProperties(resources, ['Name', 'Scheme', 'Type'])),
+      ];
+  const replacement = replacementEffect(
+    'The load balancer',
+    resources,
+    causes,
+    'Its DNS name and addresses change, and open connections end.',
+  );
   yield* maybe(replacement);
   const kept = groups.filter((group) => group.causes.length === 0);
   if (replacement?.kind === 'replaced' && kept.length > 0) {
@@ -45,7 +83,9 @@ export function* balancerOutcomes(balancers: Both<LoadBalancer>): Iterable<Effec
     else yield* listenerOutcomes(listeners);
     yield* lostTargets(listeners);
   }
-  for (const group of groups.filter(({ causes: own, resources: pair }) => own.length > 0 && !nameClash('', pair, own))) {
+  for (const group of groups.filter(
+    ({ causes: own, resources: pair }) => own.length > 0 && !nameClash('', pair, own),
+  )) {
     const isSure = group.causes.some((cause) => cause.isSure);
     yield {
       kind: isSure ? 'outage' : 'unknown',
@@ -62,7 +102,9 @@ function maybe(effect: Effect | undefined): Effect[] {
 }
 
 function targetGroupsOf({ type, listeners }: LoadBalancer): Backend[] {
-  return type === 'classic' ? [] : [...new Set(listeners.flatMap(({ backends }) => backends))].filter(({ resource }) => resource);
+  return type === 'classic'
+    ? []
+    : [...new Set(listeners.flatMap(({ backends }) => backends))].filter(({ resource }) => resource);
 }
 
 function targetGroupCauses(groups: Both<Backend>): Cause[] {
@@ -92,30 +134,49 @@ function* listenerOutcomes(listeners: Both<Listener>): Iterable<Effect> {
 }
 
 function* classicListenerOutcomes(listeners: Both<Listener>): Iterable<Effect> {
-  const { before, after } = mapBoth(listeners, ({ protocol, fields, backends: [backend] }) => identityOf([
-    protocol ?? at(fields, 'Protocol') ?? null,
-    backend.protocol ?? null,
-    backend.port ?? null,
-    at(fields, 'SSLCertificateId') ?? null,
-    listOf(at(fields, 'PolicyNames')).map(identityOf).sort(),
-  ]));
+  const { before, after } = mapBoth(listeners, ({ protocol, fields, backends: [backend] }) =>
+    identityOf([
+      protocol ?? at(fields, 'Protocol') ?? null,
+      backend.protocol ?? null,
+      backend.port ?? null,
+      at(fields, 'SSLCertificateId') ?? null,
+      listOf(at(fields, 'PolicyNames')).map(identityOf).sort(),
+    ]),
+  );
   if (before !== after) {
-    yield { kind: 'outage', message: `The Classic listener on port ${nameOf(listeners.after.port)} is deleted and made again. Nobody can connect meanwhile.` };
+    yield {
+      kind: 'outage',
+      message: `The Classic listener on port ${nameOf(listeners.after.port)} is deleted and made again. Nobody can connect meanwhile.`,
+    };
   }
 }
 
 function* lostTargets(listeners: Both<Listener>): Iterable<Effect> {
   const { before, after } = mapBoth(listeners, ({ backends }) => backends.some(({ targets }) => targets.length > 0));
   if (before && !after && listeners.after.backends.length > 0) {
-    yield { kind: 'outage', message: `Port ${nameOf(listeners.after.port)} loses all its targets, unless something outside the input registers some.` };
+    yield {
+      kind: 'outage',
+      message: `Port ${nameOf(listeners.after.port)} loses all its targets, unless something outside the input registers some.`,
+    };
   }
 }
 
 /** A listener that forwards only to target groups that did not exist before. */
 function* switchedTargetGroups({ before, after }: Both<LoadBalancer>, known: ReadonlySet<Backend>): Iterable<Effect> {
-  const forwarding = new Set(before.listeners.filter(({ backends }) => backends.length > 0).map(({ port }) => identityOf(port)));
+  const forwarding = new Set(
+    before.listeners.filter(({ backends }) => backends.length > 0).map(({ port }) => identityOf(port)),
+  );
   for (const { port, backends } of after.type === 'classic' ? [] : after.listeners) {
-    if (!forwarding.has(identityOf(port)) || backends.length === 0 || backends.some((backend) => !backend.resource || known.has(backend))) continue;
-    yield { kind: 'outage', message: `Port ${nameOf(port)} moves to another target group, ${backends[0].name}. ${UNTIL_HEALTHY}` };
+    if (
+      !forwarding.has(identityOf(port)) ||
+      backends.length === 0 ||
+      backends.some((backend) => !backend.resource || known.has(backend))
+    ) {
+      continue;
+    }
+    yield {
+      kind: 'outage',
+      message: `Port ${nameOf(port)} moves to another target group, ${backends[0].name}. ${UNTIL_HEALTHY}`,
+    };
   }
 }

@@ -37,7 +37,9 @@ export function changedProperties(resources: Both<Resource>, paths: readonly str
     if (isAbsent(before) || isAbsent(after)) {
       return [{ clause: `${path} is ${isAbsent(before) ? 'added' : 'removed'}`, isSure: true }];
     }
-    const values = [before, after].some((value) => isList(value) || isFields(value)) ? '' : ` from ${valueText(before)} to ${valueText(after)}`;
+    const values = [before, after].some((value) => isList(value) || isFields(value))
+      ? ''
+      : ` from ${valueText(before)} to ${valueText(after)}`;
     return [{ clause: `${path} changes${values}`, isSure }];
   });
 }
@@ -45,14 +47,19 @@ export function changedProperties(resources: Both<Resource>, paths: readonly str
 /** CloudFormation knows a resource only by its stack and logical ID. */
 export function movedCauses({ before, after }: Both<Resource>): Cause[] {
   if (placeOf(before) === placeOf(after)) return [];
-  const clause = before.stack === after.stack ? `its logical ID changes from ${before.logicalId} to ${after.logicalId}` : 'it moves to another stack';
+  const clause =
+    before.stack === after.stack
+      ? `its logical ID changes from ${before.logicalId} to ${after.logicalId}`
+      : 'it moves to another stack';
   return [{ clause, isSure: true }];
 }
 
 /** The new resource is made while the old one still has the name. */
 export function nameClash(noun: string, resources: Both<Resource>, causes: readonly Cause[]): Effect | undefined {
   const name = physicalNameOf(resources.after);
-  if (causes.length === 0 || isAbsent(name) || identityOf(name) !== identityOf(physicalNameOf(resources.before))) return undefined;
+  if (causes.length === 0 || isAbsent(name) || identityOf(name) !== identityOf(physicalNameOf(resources.before))) {
+    return undefined;
+  }
   const isSure = causes.some((cause) => cause.isSure);
   return {
     kind: isSure ? 'update-fails' : 'unknown',
@@ -66,13 +73,23 @@ export function clausesOf(causes: readonly Cause[]): string {
 }
 
 /** What comes of replacing a cluster or a load balancer. */
-export function replacementEffect(noun: string, resources: Both<Resource>, causes: readonly Cause[], consequence: string): Effect | undefined {
+export function replacementEffect(
+  noun: string,
+  resources: Both<Resource>,
+  causes: readonly Cause[],
+  consequence: string,
+): Effect | undefined {
   if (causes.length === 0) return undefined;
   const isSure = causes.some((cause) => cause.isSure);
-  const isRenamed = resources.before.stack === resources.after.stack && resources.before.logicalId !== resources.after.logicalId;
-  return nameClash(noun, resources, causes) ?? {
-    kind: isSure ? 'replaced' : 'unknown',
-    message: `${noun} ${isSure ? 'is' : 'may be'} replaced, since ${clausesOf(causes)}. ${consequence}`,
-    fix: isRenamed ? `To keep it, keep the logical ID ${resources.before.logicalId} (in CDK, overrideLogicalId).` : undefined,
-  };
+  const isRenamed =
+    resources.before.stack === resources.after.stack && resources.before.logicalId !== resources.after.logicalId;
+  return (
+    nameClash(noun, resources, causes) ?? {
+      kind: isSure ? 'replaced' : 'unknown',
+      message: `${noun} ${isSure ? 'is' : 'may be'} replaced, since ${clausesOf(causes)}. ${consequence}`,
+      fix: isRenamed
+        ? `To keep it, keep the logical ID ${resources.before.logicalId} (in CDK, overrideLogicalId).`
+        : undefined,
+    }
+  );
 }

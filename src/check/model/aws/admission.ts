@@ -58,7 +58,12 @@ export function unite(admissions: readonly Admission[]): Admission {
   }
   const sure = AddressSet.union(some.map((admission) => admission.sure));
   const isExact = some.every((admission) => admission.sure === admission.possible);
-  return settle(sure, isExact ? sure : AddressSet.union(some.map(({ possible }) => possible)), [...named.values()], some);
+  return settle(
+    sure,
+    isExact ? sure : AddressSet.union(some.map(({ possible }) => possible)),
+    [...named.values()],
+    some,
+  );
 }
 
 /** Who gets past both. */
@@ -67,7 +72,12 @@ export function intersect(a: Admission, b: Admission): Admission {
   const sure = a.sure.intersect(b.sure);
   const possible = a.sure === a.possible && b.sure === b.possible ? sure : a.possible.intersect(b.possible);
   const named = surviving(a, b).concat(surviving(b, a));
-  return settle(sure, possible, named.length > 1 ? [...new Map(named.map((source) => [source.key, source])).values()] : named, [a, b]);
+  return settle(
+    sure,
+    possible,
+    named.length > 1 ? [...new Map(named.map((source) => [source.key, source])).values()] : named,
+    [a, b],
+  );
 }
 
 /** The named sources of one filter that another may let by, under the same name or by their addresses. */
@@ -75,14 +85,23 @@ function surviving({ named }: Admission, other: Admission): Named[] {
   if (named.length === 0) return [];
   const alsoNamed = new Set(other.named.map(({ key }) => key));
   const [inside, outside] = [PRIVATE_SPACE, OUTSIDE].map((space) => other.possible.overlaps(space));
-  const fits = { 'security-group': inside, 'vpc': inside, 'elastic-ip': outside, 'prefix-list': inside || outside, 'unknown': inside || outside };
+  const fits = {
+    'security-group': inside,
+    vpc: inside,
+    'elastic-ip': outside,
+    'prefix-list': inside || outside,
+    unknown: inside || outside,
+  };
   return named.filter(({ key, kind }) => alsoNamed.has(key) || fits[kind]);
 }
 
 /** Drops the doubts that make no difference. */
 function settle(sure: AddressSet, possible: AddressSet, named: Named[], from: readonly Admission[]): Admission {
   const isExact = sure === possible || sure.contains(possible);
-  const doubts = isExact && !named.some(({ doubtful }) => doubtful) ? [] : [...new Set(from.flatMap((admission) => admission.doubts))];
+  const doubts =
+    isExact && !named.some(({ doubtful }) => doubtful)
+      ? []
+      : [...new Set(from.flatMap((admission) => admission.doubts))];
   return { sure, possible: isExact ? sure : possible, named, doubts };
 }
 
@@ -98,8 +117,14 @@ export function passing({ sure, possible, named }: Admission, { addresses, group
   const admitted = groups.length === 0 ? undefined : groupsOf(named);
   const matches = groups.flatMap(({ key }) => admitted?.byKey.get(key) ?? []);
   if (matches.some(({ doubtful }) => !doubtful)) return exactly(addresses);
-  const mayMatch = matches.length > 0 || admitted?.anyUnsettled || (admitted?.byKey.size && groups.some(({ unsettled }) => unsettled));
-  return { sure: addresses.intersect(sure), possible: mayMatch ? addresses : addresses.intersect(possible), named: [], doubts: [] };
+  const mayMatch =
+    matches.length > 0 || admitted?.anyUnsettled || (admitted?.byKey.size && groups.some(({ unsettled }) => unsettled));
+  return {
+    sure: addresses.intersect(sure),
+    possible: mayMatch ? addresses : addresses.intersect(possible),
+    named: [],
+    doubts: [],
+  };
 }
 
 const groupIndexes = new WeakMap<readonly Named[], { byKey: Map<string, Named>; anyUnsettled: boolean }>();
@@ -108,7 +133,10 @@ function groupsOf(named: readonly Named[]): { byKey: Map<string, Named>; anyUnse
   let index = groupIndexes.get(named);
   if (!index) {
     const groups = named.filter(({ kind }) => kind === 'security-group');
-    index = { byKey: new Map(groups.map((group) => [group.key, group])), anyUnsettled: groups.some(({ unsettled }) => unsettled) };
+    index = {
+      byKey: new Map(groups.map((group) => [group.key, group])),
+      anyUnsettled: groups.some(({ unsettled }) => unsettled),
+    };
     groupIndexes.set(named, index);
   }
   return index;

@@ -10,8 +10,9 @@ export interface ApiServer {
 }
 
 /** How the rules' pages put it. */
-export const HOW_API_SERVERS_ARE_KNOWN = `A target is taken for an API server on port ${API_SERVER_PORT}, and on port 443 if it has the tag of a kops `
-  + 'control plane. On any other port, an HTTPS check of `/readyz` or `/livez` behind a TCP or TLS listener suggests one, which gives a warning at most.';
+export const HOW_API_SERVERS_ARE_KNOWN =
+  `A target is taken for an API server on port ${API_SERVER_PORT}, and on port 443 if it has the tag of a kops ` +
+  'control plane. On any other port, an HTTPS check of `/readyz` or `/livez` behind a TCP or TLS listener suggests one, which gives a warning at most.';
 
 const KOPS_PORT = 443;
 const KOPS_CONTROL_PLANE_TAG = /^k8s\.io\/role\/(control-plane|master)$/;
@@ -28,5 +29,7 @@ export function apiServerOf(backend: Backend): ApiServer | undefined {
 }
 
 function isKopsControlPlane({ host }: Target): boolean {
-  return listOf(host?.resource.properties.Tags).some((tag) => KOPS_CONTROL_PLANE_TAG.test(textOf(at(tag, 'Key')) ?? ''));
+  return listOf(host?.resource.properties.Tags).some((tag) =>
+    KOPS_CONTROL_PLANE_TAG.test(textOf(at(tag, 'Key')) ?? ''),
+  );
 }

@@ -3,12 +3,26 @@ import { at, identityOf, itemsOf, Maybe, nameOf } from '../values';
 
 /** Attributes that name the resource itself, as `Ref` does. */
 const OWN_NAMES = new Set([
-  'Arn', 'Id', 'AllocationId', 'GroupId', 'InstanceId', 'LaunchTemplateId', 'ListenerArn', 'LoadBalancerArn', 'PrefixListId', 'PublicIp',
-  'RouteTableId', 'SubnetId', 'TargetGroupArn', 'VpcId',
+  'Arn',
+  'Id',
+  'AllocationId',
+  'GroupId',
+  'InstanceId',
+  'LaunchTemplateId',
+  'ListenerArn',
+  'LoadBalancerArn',
+  'PrefixListId',
+  'PublicIp',
+  'RouteTableId',
+  'SubnetId',
+  'TargetGroupArn',
+  'VpcId',
 ]);
 
 function resourceNamedBy(value: Maybe): Resource | undefined {
-  return value instanceof Reference && (value.attribute === undefined || OWN_NAMES.has(value.attribute)) ? value.resource : undefined;
+  return value instanceof Reference && (value.attribute === undefined || OWN_NAMES.has(value.attribute))
+    ? value.resource
+    : undefined;
 }
 
 /** Keys are looked up often, and a text that is built anew must be hashed anew. */
@@ -19,7 +33,7 @@ export function keyOf(value: Maybe): string {
   const resource = resourceNamedBy(value);
   if (!resource) return identityOf(value);
   let key = resourceKeys.get(resource);
-  if (key === undefined) resourceKeys.set(resource, key = identityOf(new Reference(resource)));
+  if (key === undefined) resourceKeys.set(resource, (key = identityOf(new Reference(resource))));
   return key;
 }
 
@@ -52,22 +66,31 @@ export class Catalog {
   private readonly unreadUsers: Map<Resource, Subject>;
 
   constructor({ resources, unread }: Pick<Inputs, 'resources' | 'unread'>) {
-    this.unreadUsers = new Map(unread.flatMap(({ subject, uses = [] }) => uses.map((resource) => [resource, subject] as const)));
+    this.unreadUsers = new Map(
+      unread.flatMap(({ subject, uses = [] }) => uses.map((resource) => [resource, subject] as const)),
+    );
     this.byType = groupBy(resources, ({ type }) => type);
   }
 
   ofType(...types: string[]): readonly Resource[] {
-    return types.length === 1 ? this.byType.get(types[0]) ?? [] : types.flatMap((type) => this.ofType(type));
+    return types.length === 1 ? (this.byType.get(types[0]) ?? []) : types.flatMap((type) => this.ofType(type));
   }
 
   /** The resources of a type whose property, or an item of it, names `target`. */
   linksTo(target: Maybe, type: string, ...path: string[]): readonly Link[] {
     if (!this.byType.has(type)) return [];
-    const index = this.once(type, path.join(), () => groupBy(
-      this.ofType(type).flatMap((resource) => itemsOf(at(resource.properties, ...path), resource.condition?.reason)
-        .map(({ value, doubt }) => ({ key: keyOf(value), resource, doubt }))),
-      ({ key }) => key,
-    ));
+    const index = this.once(type, path.join(), () =>
+      groupBy(
+        this.ofType(type).flatMap((resource) =>
+          itemsOf(at(resource.properties, ...path), resource.condition?.reason).map(({ value, doubt }) => ({
+            key: keyOf(value),
+            resource,
+            doubt,
+          })),
+        ),
+        ({ key }) => key,
+      ),
+    );
     return index.get(keyOf(target)) ?? [];
   }
 
@@ -78,19 +101,25 @@ export class Catalog {
 
   /** That, or a resource of another stack that may name `target`, since its property is a parameter or an import. */
   strayLinkTo(target: Resource, type: string, property: string): Subject | undefined {
-    const strays = this.once('stray links', `${type} ${property}`, () => [...groupBy(
-      this.ofType(type).filter(({ properties }) => itemsOf(properties[property]).some(({ value }) => value instanceof Unknown)),
-      ({ stack }) => stack,
-    ).values()].slice(0, 2));
+    const strays = this.once('stray links', `${type} ${property}`, () =>
+      [
+        ...groupBy(
+          this.ofType(type).filter(({ properties }) =>
+            itemsOf(properties[property]).some(({ value }) => value instanceof Unknown),
+          ),
+          ({ stack }) => stack,
+        ).values(),
+      ].slice(0, 2),
+    );
     return strays.find(([{ stack }]) => stack !== target.stack)?.[0] ?? this.unreadUserOf(target);
   }
 
   /** Computes a value the first time that its kind and key are asked for. */
   once<T>(kind: string, key: string, compute: () => T): T {
     let known = this.memory.get(kind);
-    if (!known) this.memory.set(kind, known = new Map());
+    if (!known) this.memory.set(kind, (known = new Map()));
     let value = known.get(key);
-    if (value === undefined && !known.has(key)) known.set(key, value = compute());
+    if (value === undefined && !known.has(key)) known.set(key, (value = compute()));
     return value as T;
   }
 }

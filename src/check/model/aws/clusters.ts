@@ -37,28 +37,40 @@ export function readClusters(catalog: Catalog): Cluster[] {
 
 /** The resources of a type whose `ClusterName` names the cluster, by reference or by its name. */
 export function membersOf(catalog: Catalog, cluster: Cluster, type: string): Link[] {
-  return [new Reference(cluster.resource), cluster.resource.properties.Name]
-    .flatMap((name) => isAbsent(name) ? [] : catalog.linksTo(name, type, 'ClusterName'));
+  return [new Reference(cluster.resource), cluster.resource.properties.Name].flatMap((name) =>
+    isAbsent(name) ? [] : catalog.linksTo(name, type, 'ClusterName'),
+  );
 }
 
 const CLUSTER_TAG = 'kubernetes.io/cluster/';
 
 /** Managed node groups, and Auto Scaling groups that are tagged as the cluster's. */
 export function nodesOf(catalog: Catalog, cluster: Cluster): Host[] {
-  const tagged = catalog.once('tagged nodes', '', () => groupBy(
-    catalog.ofType(TYPE.autoScalingGroup).flatMap((resource) => listOf(resource.properties.Tags).flatMap((tag) => {
-      const [start, name] = partsOf(at(tag, 'Key'));
-      const text = textOf(start);
-      return text?.startsWith(CLUSTER_TAG) ? [{ resource, key: keyOf(name ?? text.slice(CLUSTER_TAG.length)) }] : [];
-    })),
-    ({ key }) => key,
-  ));
-  const selfManaged = [new Reference(cluster.resource), cluster.resource.properties.Name]
-    .flatMap((name) => name ? tagged.get(keyOf(name)) ?? [] : []);
-  return [...membersOf(catalog, cluster, TYPE.nodegroup), ...selfManaged].flatMap(({ resource }) => hostOf(catalog, resource) ?? []);
+  const tagged = catalog.once('tagged nodes', '', () =>
+    groupBy(
+      catalog.ofType(TYPE.autoScalingGroup).flatMap((resource) =>
+        listOf(resource.properties.Tags).flatMap((tag) => {
+          const [start, name] = partsOf(at(tag, 'Key'));
+          const text = textOf(start);
+          return text?.startsWith(CLUSTER_TAG)
+            ? [{ resource, key: keyOf(name ?? text.slice(CLUSTER_TAG.length)) }]
+            : [];
+        }),
+      ),
+      ({ key }) => key,
+    ),
+  );
+  const selfManaged = [new Reference(cluster.resource), cluster.resource.properties.Name].flatMap((name) =>
+    name ? (tagged.get(keyOf(name)) ?? []) : [],
+  );
+  return [...membersOf(catalog, cluster, TYPE.nodegroup), ...selfManaged].flatMap(
+    ({ resource }) => hostOf(catalog, resource) ?? [],
+  );
 }
 
-const KUBECTL_TYPES = ['KubernetesResource', 'HelmChart', 'KubernetesPatch', 'KubernetesObjectValue'].map((name) => `Custom::AWSCDK-EKS-${name}`);
+const KUBECTL_TYPES = ['KubernetesResource', 'HelmChart', 'KubernetesPatch', 'KubernetesObjectValue'].map(
+  (name) => `Custom::AWSCDK-EKS-${name}`,
+);
 
 /** CDK's function that runs kubectl and Helm. */
 export interface KubectlHandler {
@@ -74,7 +86,10 @@ export function kubectlHandlersOf(catalog: Catalog, cluster: Cluster): KubectlHa
   const work = KUBECTL_TYPES.flatMap((type) => membersOf(catalog, cluster, type)).map(({ resource }) => resource);
   return [...groupBy(work, ({ properties }) => keyOf(properties.ServiceToken)).values()].flatMap((own) => {
     const framework = resourceOf(own[0].properties.ServiceToken, TYPE.function);
-    const resource = resourceOf(at(framework?.properties, 'Environment', 'Variables', 'USER_ON_EVENT_FUNCTION_ARN'), TYPE.function);
+    const resource = resourceOf(
+      at(framework?.properties, 'Environment', 'Variables', 'USER_ON_EVENT_FUNCTION_ARN'),
+      TYPE.function,
+    );
     return resource ? [{ resource, host: hostOf(catalog, resource), work: own }] : [];
   });
 }

@@ -10,7 +10,13 @@ import { Backend, Target } from './target-groups';
 import { tcp, trafficLabel } from './traffic';
 
 /** Why a listener surely cannot pass its clients on to a target, as a clause. */
-export function whyUndelivered(catalog: Catalog, balancer: LoadBalancer, listener: Listener, backend: Backend, target: Target): string | undefined {
+export function whyUndelivered(
+  catalog: Catalog,
+  balancer: LoadBalancer,
+  listener: Listener,
+  backend: Backend,
+  target: Target,
+): string | undefined {
   const { host, port } = target;
   // The addresses that a subnet's hosts get for IPv6 are not known before deployment.
   if (!host || backend.family === 6 || backend.preservesClients === undefined) return undefined;
@@ -36,14 +42,23 @@ function clientsOf(catalog: Catalog, balancer: LoadBalancer, listener: Listener)
 }
 
 /** Why health checks surely cannot reach a target. They come from the load balancer's own addresses. */
-export function whyUnchecked(catalog: Catalog, balancer: LoadBalancer, { health, family }: Backend, { host, port }: Target): string | undefined {
+export function whyUnchecked(
+  catalog: Catalog,
+  balancer: LoadBalancer,
+  { health, family }: Backend,
+  { host, port }: Target,
+): string | undefined {
   return host && health && family !== 6 ? whyBlocked(catalog, balancer, host, tcp(health.port ?? port)) : undefined;
 }
 
 /** The zones of a target that its load balancer is not in. It sends nothing there. */
-export function zonesNotServed(balancer: LoadBalancer, { host }: Target): { zones: string[]; all: boolean } | undefined {
+export function zonesNotServed(
+  balancer: LoadBalancer,
+  { host }: Target,
+): { zones: string[]; all: boolean } | undefined {
   const own = balancer.subnets.length;
-  const zones = host && own > 0 && balancer.type !== 'classic' ? zonesOf([...balancer.subnets, ...host.subnets]) : undefined;
+  const zones =
+    host && own > 0 && balancer.type !== 'classic' ? zonesOf([...balancer.subnets, ...host.subnets]) : undefined;
   const missed = zones?.slice(own).filter((zone) => !zones.slice(0, own).includes(zone)) ?? [];
   return missed.length > 0 ? { zones: [...new Set(missed)], all: missed.length === host!.subnets.length } : undefined;
 }

@@ -11,7 +11,12 @@ export function travellerOf({ resource, subnets, groups }: Host): Traveller {
   return { name: resource.id, addresses: addressesIn(subnets), groups };
 }
 
-export function groupsGate(catalog: Catalog, { groups }: Pick<Host, 'groups'>, direction: Direction, traffic: Traffic): Gate {
+export function groupsGate(
+  catalog: Catalog,
+  { groups }: Pick<Host, 'groups'>,
+  direction: Direction,
+  traffic: Traffic,
+): Gate {
   return groups.length === 0 ? OPEN : groupsStep(catalog, groups, direction, traffic);
 }
 
@@ -21,8 +26,13 @@ function aclsGate(catalog: Catalog, { subnets }: Host, role: 'server' | 'client'
 
 /** Why one host surely cannot connect to another over their private addresses, as a clause. Undefined if it can, or may. */
 export function whyBlocked(catalog: Catalog, from: Host, to: Host, traffic: Traffic): string | undefined {
-  return whyCannotSend(catalog, from, to, traffic)
-    ?? whyStopped({ all: [aclsGate(catalog, to, 'server', traffic), groupsGate(catalog, to, 'ingress', traffic)] }, travellerOf(from));
+  return (
+    whyCannotSend(catalog, from, to, traffic) ??
+    whyStopped(
+      { all: [aclsGate(catalog, to, 'server', traffic), groupsGate(catalog, to, 'ingress', traffic)] },
+      travellerOf(from),
+    )
+  );
 }
 
 function clausesOf({ steps }: Trace): string {
@@ -31,7 +41,10 @@ function clausesOf({ steps }: Trace): string {
 
 /** Why a host surely cannot send to another, by its own groups or network ACLs. */
 export function whyCannotSend(catalog: Catalog, from: Host, to: Host, traffic: Traffic): string | undefined {
-  return whyStopped({ all: [groupsGate(catalog, from, 'egress', traffic), aclsGate(catalog, from, 'client', traffic)] }, travellerOf(to));
+  return whyStopped(
+    { all: [groupsGate(catalog, from, 'egress', traffic), aclsGate(catalog, from, 'client', traffic)] },
+    travellerOf(to),
+  );
 }
 
 /** Why someone surely does not get through a gate. */

@@ -21,7 +21,7 @@ export const OPEN: Gate = { all: [] };
 
 /** A step that reads the same for everyone. */
 export function step(admission: Admission, passes: string | undefined, blocks = passes): Step {
-  return { admission, describe: (passed) => passed ? passes : blocks };
+  return { admission, describe: (passed) => (passed ? passes : blocks) };
 }
 
 export function assumed(assumption: string, admission = EVERYBODY): Step {

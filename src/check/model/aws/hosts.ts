@@ -32,14 +32,20 @@ export function hasIpv6Address({ asksForIpv6 }: Host, subnet: Subnet): boolean {
 }
 
 function outsideInput(what: string, value: Maybe): Unknown {
-  return value instanceof Unknown ? value : new Unknown(`${what} ${nameOf(value)} is not in the input`, `the groups of ${nameOf(value)}`);
+  return value instanceof Unknown
+    ? value
+    : new Unknown(`${what} ${nameOf(value)} is not in the input`, `the groups of ${nameOf(value)}`);
 }
 
 /** The data of the launch template that a specification names. */
 function launchData(specification: Maybe): Maybe {
   if (isAbsent(specification)) return undefined;
-  const id = ['LaunchTemplateId', 'LaunchTemplateName', 'Id', 'Name'].map((name) => at(specification, name)).find((value) => !isAbsent(value));
-  return resourceOf(id, 'AWS::EC2::LaunchTemplate')?.properties.LaunchTemplateData ?? outsideInput('launch template', id);
+  const id = ['LaunchTemplateId', 'LaunchTemplateName', 'Id', 'Name']
+    .map((name) => at(specification, name))
+    .find((value) => !isAbsent(value));
+  return (
+    resourceOf(id, 'AWS::EC2::LaunchTemplate')?.properties.LaunchTemplateData ?? outsideInput('launch template', id)
+  );
 }
 
 type Launch = Omit<Host, 'resource' | 'subnets' | 'groups'> & { subnet: Maybe; groups: Value[]; attachedId: Maybe };
@@ -49,44 +55,71 @@ function launchSettings(data: Maybe): Launch {
   const cards = listOf(at(data, 'NetworkInterfaces'));
   const card = cards.find((each) => textOf(at(each, 'DeviceIndex')) === '0') ?? cards[0];
   const attachedId = at(card, 'NetworkInterfaceId');
-  const attached = isAbsent(attachedId) ? undefined
-    : resourceOf(attachedId, TYPE.networkInterface)?.properties ?? outsideInput('network interface', attachedId);
-  const lists = [at(data, 'SecurityGroupIds'), at(data, 'SecurityGroups'), at(attached ?? card, 'GroupSet'), at(card, 'Groups')];
+  const attached = isAbsent(attachedId)
+    ? undefined
+    : (resourceOf(attachedId, TYPE.networkInterface)?.properties ?? outsideInput('network interface', attachedId));
+  const lists = [
+    at(data, 'SecurityGroupIds'),
+    at(data, 'SecurityGroups'),
+    at(attached ?? card, 'GroupSet'),
+    at(card, 'Groups'),
+  ];
   return {
     subnet: at(attached ?? card, 'SubnetId') ?? at(data, 'SubnetId'),
     groups: [...new Set(lists.flatMap(listOf))],
-    publicAddress: attached ? false : at(card, 'AssociatePublicIpAddress') ?? at(data, 'AssociatePublicIpAddress'),
-    asksForIpv6: [data, attached ?? card].some((each) => numberOf(at(each, 'Ipv6AddressCount')) || leastLength(at(each, 'Ipv6Addresses'))),
+    publicAddress: attached ? false : (at(card, 'AssociatePublicIpAddress') ?? at(data, 'AssociatePublicIpAddress')),
+    asksForIpv6: [data, attached ?? card].some(
+      (each) => numberOf(at(each, 'Ipv6AddressCount')) || leastLength(at(each, 'Ipv6Addresses')),
+    ),
     userData: at(data, 'UserData'),
     attachedId,
   };
 }
 
 /** The subnets and groups of a resource, with the settings that its type has. */
-function placed(catalog: Catalog, resource: Resource, subnetIds: Maybe, groupIds: Maybe, rest: Partial<Host> = {}): Host {
+function placed(
+  catalog: Catalog,
+  resource: Resource,
+  subnetIds: Maybe,
+  groupIds: Maybe,
+  rest: Partial<Host> = {},
+): Host {
   const subnets = subnetsOf(catalog, subnetIds);
   return { ...rest, resource, subnets, groups: groupsOrDefault(groupIds, vpcOf(subnets)) };
 }
 
 function hasElasticIp(catalog: Catalog, holder: Maybe, property: string): boolean {
-  return !isAbsent(holder) && [TYPE.elasticIp, 'AWS::EC2::EIPAssociation'].some((type) => catalog.linksTo(holder, type, property).length > 0);
+  return (
+    !isAbsent(holder) &&
+    [TYPE.elasticIp, 'AWS::EC2::EIPAssociation'].some((type) => catalog.linksTo(holder, type, property).length > 0)
+  );
 }
 
 function instance(catalog: Catalog, resource: Resource): Host {
   const [own, template] = [resource.properties, launchData(resource.properties.LaunchTemplate)].map(launchSettings);
-  return placed(catalog, resource, own.subnet ?? template.subnet, own.groups.length > 0 ? own.groups : template.groups, {
-    publicAddress: own.publicAddress ?? template.publicAddress,
-    hasElasticIp: hasElasticIp(catalog, new Reference(resource), 'InstanceId') || hasElasticIp(catalog, own.attachedId, 'NetworkInterfaceId'),
-    asksForIpv6: own.asksForIpv6 || template.asksForIpv6,
-    userData: own.userData ?? template.userData,
-  });
+  return placed(
+    catalog,
+    resource,
+    own.subnet ?? template.subnet,
+    own.groups.length > 0 ? own.groups : template.groups,
+    {
+      publicAddress: own.publicAddress ?? template.publicAddress,
+      hasElasticIp:
+        hasElasticIp(catalog, new Reference(resource), 'InstanceId') ||
+        hasElasticIp(catalog, own.attachedId, 'NetworkInterfaceId'),
+      asksForIpv6: own.asksForIpv6 || template.asksForIpv6,
+      userData: own.userData ?? template.userData,
+    },
+  );
 }
 
 function autoScalingGroup(catalog: Catalog, resource: Resource): Host {
-  const { LaunchTemplate, MixedInstancesPolicy, LaunchConfigurationName, InstanceId, VPCZoneIdentifier } = resource.properties;
-  const data = launchData(LaunchTemplate ?? at(MixedInstancesPolicy, 'LaunchTemplate', 'LaunchTemplateSpecification'))
-    ?? resourceOf(LaunchConfigurationName, 'AWS::AutoScaling::LaunchConfiguration')?.properties
-    ?? outsideInput('launch configuration', LaunchConfigurationName ?? InstanceId);
+  const { LaunchTemplate, MixedInstancesPolicy, LaunchConfigurationName, InstanceId, VPCZoneIdentifier } =
+    resource.properties;
+  const data =
+    launchData(LaunchTemplate ?? at(MixedInstancesPolicy, 'LaunchTemplate', 'LaunchTemplateSpecification')) ??
+    resourceOf(LaunchConfigurationName, 'AWS::AutoScaling::LaunchConfiguration')?.properties ??
+    outsideInput('launch configuration', LaunchConfigurationName ?? InstanceId);
   const { groups, publicAddress, asksForIpv6, userData } = launchSettings(data);
   return placed(catalog, resource, VPCZoneIdentifier, groups, { publicAddress, asksForIpv6, userData });
 }
@@ -95,7 +128,8 @@ function autoScalingGroup(catalog: Catalog, resource: Resource): Host {
 function nodegroup(catalog: Catalog, resource: Resource): Host {
   const { ClusterName, LaunchTemplate, Subnets } = resource.properties;
   const { groups, publicAddress, asksForIpv6, userData } = launchSettings(launchData(LaunchTemplate));
-  const cluster = resourceOf(ClusterName, TYPE.cluster) ?? catalog.linksTo(ClusterName, TYPE.cluster, 'Name')[0]?.resource;
+  const cluster =
+    resourceOf(ClusterName, TYPE.cluster) ?? catalog.linksTo(ClusterName, TYPE.cluster, 'Name')[0]?.resource;
   const own = cluster ? new Reference(cluster, 'ClusterSecurityGroupId') : outsideInput('cluster', ClusterName);
   return placed(catalog, resource, Subnets, groups.length > 0 ? groups : own, { publicAddress, asksForIpv6, userData });
 }
@@ -116,7 +150,10 @@ function lambdaFunction(catalog: Catalog, resource: Resource): Host | undefined 
 
 function loadBalancer(catalog: Catalog, resource: Resource): Host {
   const { Subnets, SubnetMappings, SecurityGroups, Type } = resource.properties;
-  const subnetIds = [...listOf(Subnets), ...listOf(SubnetMappings).flatMap((mapping) => listOf(at(mapping, 'SubnetId')))];
+  const subnetIds = [
+    ...listOf(Subnets),
+    ...listOf(SubnetMappings).flatMap((mapping) => listOf(at(mapping, 'SubnetId'))),
+  ];
   const host = placed(catalog, resource, subnetIds, SecurityGroups, { publicAddress: false });
   if (listOf(SecurityGroups).length > 0 || textOf(Type, 'application') === 'application') return host;
   return { ...host, groups: Type instanceof Unknown ? [securityGroupOf(Type)] : [] };
@@ -131,7 +168,9 @@ function networkInterface(catalog: Catalog, resource: Resource): Host {
 }
 
 function vpcEndpoint(catalog: Catalog, resource: Resource): Host {
-  return placed(catalog, resource, resource.properties.SubnetIds, resource.properties.SecurityGroupIds, { publicAddress: false });
+  return placed(catalog, resource, resource.properties.SubnetIds, resource.properties.SecurityGroupIds, {
+    publicAddress: false,
+  });
 }
 
 const READERS = new Map<string, (catalog: Catalog, resource: Resource) => Host | undefined>([

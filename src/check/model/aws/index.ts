@@ -25,7 +25,9 @@ export function awsModel(inputs: Inputs): AwsModel {
   const loadBalancers = readLoadBalancers(catalog);
   const endpoints = [
     ...clusters.map((cluster) => clusterEndpoint(catalog, cluster)),
-    ...loadBalancers.flatMap((balancer) => balancer.listeners.map((listener) => listenerEndpoint(catalog, balancer, listener))),
+    ...loadBalancers.flatMap((balancer) =>
+      balancer.listeners.map((listener) => listenerEndpoint(catalog, balancer, listener)),
+    ),
   ];
   const own = new Map<Endpoint, AwsEndpoint>(endpoints.map((endpoint) => [endpoint, endpoint]));
   return { catalog, clusters, loadBalancers, endpoints, detailsOf: (endpoint) => own.get(endpoint) };

@@ -5,8 +5,9 @@ import { Value } from '../../read/inputs';
 import { EndpointTls } from '../endpoint';
 import { at, booleanOf, identityOf, isAbsent, isOpaque, listOf, Maybe, textOf, whyUnknown } from '../values';
 
-const setClassicPolicy = (policy: string) => `Declare an ${CLASSIC_NEGOTIATION.policyType} policy whose ${CLASSIC_NEGOTIATION.referenceAttribute} is ${policy}, `
-  + 'and name it in the listener\'s PolicyNames; ClassicApiLoadBalancer does both.';
+const setClassicPolicy = (policy: string) =>
+  `Declare an ${CLASSIC_NEGOTIATION.policyType} policy whose ${CLASSIC_NEGOTIATION.referenceAttribute} is ${policy}, ` +
+  "and name it in the listener's PolicyNames; ClassicApiLoadBalancer does both.";
 const setPolicy = (policy: string) => `Set the listener's SslPolicy to ${policy}.`;
 
 /** The TLS of a listener that names a predefined policy, or none. */
@@ -18,7 +19,10 @@ export function predefinedTls(name: Maybe, loadBalancerType: LoadBalancerType): 
   const facts = findPolicy(policy, loadBalancerType);
   if (facts) return { ...common, protocols: facts.protocols, ciphers: facts.ciphers };
   const isUndocumented = UNDOCUMENTED_CLASSIC_POLICIES.includes(policy);
-  return { ...common, unknown: `${quote(policy)} is ${isUndocumented ? 'so old that AWS no longer lists its ciphers' : 'not in the table of policies'}` };
+  return {
+    ...common,
+    unknown: `${quote(policy)} is ${isUndocumented ? 'so old that AWS no longer lists its ciphers' : 'not in the table of policies'}`,
+  };
 }
 
 export function isPredefinedName(name: string | undefined): boolean {
@@ -31,7 +35,9 @@ export function isNegotiationPolicy(policy: Value): boolean {
 
 /** The predefined policy that a Classic policy refers to. */
 export function referencedPolicy(policy: Value): Maybe {
-  const reference = listOf(at(policy, 'Attributes')).find((attribute) => at(attribute, 'Name') === CLASSIC_NEGOTIATION.referenceAttribute);
+  const reference = listOf(at(policy, 'Attributes')).find(
+    (attribute) => at(attribute, 'Name') === CLASSIC_NEGOTIATION.referenceAttribute,
+  );
   return at(reference, 'Value');
 }
 
@@ -42,7 +48,7 @@ export function classicTls(policyNames: Maybe, policies: Maybe): EndpointTls {
   const policy = declared.find((each) => isNegotiationPolicy(each) && wanted.has(identityOf(at(each, 'PolicyName'))));
   if (!policy) {
     const headings = declared.flatMap((each) => [at(each, 'PolicyType'), at(each, 'PolicyName')]);
-    const unsettled = [...names, ...names.length > 0 ? headings : []].find(isOpaque);
+    const unsettled = [...names, ...(names.length > 0 ? headings : [])].find(isOpaque);
     return predefinedTls(names.find((name) => isPredefinedName(textOf(name))) ?? unsettled, 'classic');
   }
   const reference = referencedPolicy(policy);
@@ -52,13 +58,23 @@ export function classicTls(policyNames: Maybe, policies: Maybe): EndpointTls {
 /** A custom policy turns on each protocol and cipher by name. */
 function customTls(policy: Value): EndpointTls {
   const attributes = listOf(at(policy, 'Attributes'));
-  const common = { policy: textOf(at(policy, 'PolicyName')), stated: true, loadBalancerType: 'classic', howToSet: setClassicPolicy } as const;
+  const common = {
+    policy: textOf(at(policy, 'PolicyName')),
+    stated: true,
+    loadBalancerType: 'classic',
+    howToSet: setClassicPolicy,
+  } as const;
   const unsettled = attributes.flatMap((attribute) => [at(attribute, 'Name'), at(attribute, 'Value')]).find(isOpaque);
   if (unsettled) return { ...common, policy: undefined, unknown: whyUnknown(unsettled) };
-  const enabled = attributes.filter((attribute) => booleanOf(at(attribute, 'Value'))).flatMap((attribute) => textOf(at(attribute, 'Name')) ?? []);
+  const enabled = attributes
+    .filter((attribute) => booleanOf(at(attribute, 'Value')))
+    .flatMap((attribute) => textOf(at(attribute, 'Name')) ?? []);
   return {
     ...common,
-    protocols: enabled.filter((name) => name.startsWith('Protocol-')).map((name) => name.slice('Protocol-'.length)).sort(),
+    protocols: enabled
+      .filter((name) => name.startsWith('Protocol-'))
+      .map((name) => name.slice('Protocol-'.length))
+      .sort(),
     ciphers: enabled.filter((name) => !name.startsWith('Protocol-') && name !== 'Server-Defined-Cipher-Order'),
   };
 }

@@ -69,20 +69,38 @@ export interface Front {
 /** The Network Load Balancers that forward to this listener, or may. */
 export function frontsOf(catalog: Catalog, { resource, type }: LoadBalancer, { port }: Listener): Front[] {
   if (type !== 'application') return [];
-  const byTarget = catalog.once('fronts', '', () => groupBy(
-    readLoadBalancers(catalog).filter((each) => each.type === 'network').flatMap((balancer) => balancer.listeners
-      .flatMap((listener) => listener.backends.filter(({ targetType }) => targetType === 'alb')
-        .flatMap((backend) => backend.targets.map((target) => ({ balancer, target, listener: { ...listener, backends: [backend] } }))))),
-    ({ target }) => target.name,
-  ));
-  return (byTarget.get(resource.id) ?? []).filter(({ target }) => covers({ protocol: 'tcp', from: port, to: port }, tcp(target.port)) !== false);
+  const byTarget = catalog.once('fronts', '', () =>
+    groupBy(
+      readLoadBalancers(catalog)
+        .filter((each) => each.type === 'network')
+        .flatMap((balancer) =>
+          balancer.listeners.flatMap((listener) =>
+            listener.backends
+              .filter(({ targetType }) => targetType === 'alb')
+              .flatMap((backend) =>
+                backend.targets.map((target) => ({ balancer, target, listener: { ...listener, backends: [backend] } })),
+              ),
+          ),
+        ),
+      ({ target }) => target.name,
+    ),
+  );
+  return (byTarget.get(resource.id) ?? []).filter(
+    ({ target }) => covers({ protocol: 'tcp', from: port, to: port }, tcp(target.port)) !== false,
+  );
 }
 
 function allLoadBalancers(catalog: Catalog): LoadBalancer[] {
-  const orphans = catalog.ofType(TYPE.listener)
-    .filter(({ properties }) => itemsOf(properties.LoadBalancerArn).some(({ value }) => !resourceOf(value, TYPE.loadBalancer)));
+  const orphans = catalog
+    .ofType(TYPE.listener)
+    .filter(({ properties }) =>
+      itemsOf(properties.LoadBalancerArn).some(({ value }) => !resourceOf(value, TYPE.loadBalancer)),
+    );
   return [
-    ...catalog.ofType(TYPE.loadBalancer).filter(({ properties }) => properties.Type !== 'gateway').map((resource) => modern(catalog, resource)),
+    ...catalog
+      .ofType(TYPE.loadBalancer)
+      .filter(({ properties }) => properties.Type !== 'gateway')
+      .map((resource) => modern(catalog, resource)),
     ...catalog.ofType(TYPE.classicLoadBalancer).map((resource) => classic(catalog, resource)),
     ...orphans.filter(({ properties }) => !isAbsent(properties.Port)).map((listener) => imported(catalog, listener)),
   ];
@@ -103,25 +121,47 @@ function modern(catalog: Catalog, resource: Resource): LoadBalancer {
   const links = catalog.linksTo(new Reference(resource), TYPE.listener, 'LoadBalancerArn');
   const written = textOf(resource.properties.Type, 'application');
   const type = written === 'application' || written === 'network' ? written : typeByProtocol(links[0]?.resource);
-  const listeners = links.map((link) => modernListener(catalog, link.resource, type, link.doubt ?? resource.condition?.reason));
+  const listeners = links.map((link) =>
+    modernListener(catalog, link.resource, type, link.doubt ?? resource.condition?.reason),
+  );
   return { ...placement(catalog, resource), type, listeners };
 }
 
 function imported(catalog: Catalog, resource: Resource): LoadBalancer {
   const arn = resource.properties.LoadBalancerArn;
-  const unknown = new Unknown(arn instanceof Unknown ? whyUnknown(arn) : `load balancer ${nameOf(arn)} is not in the input`, keyOf(arn));
+  const unknown = new Unknown(
+    arn instanceof Unknown ? whyUnknown(arn) : `load balancer ${nameOf(arn)} is not in the input`,
+    keyOf(arn),
+  );
   const type = typeByProtocol(resource);
   const listeners = [modernListener(catalog, resource, type, resource.condition?.reason)];
-  return { resource, type, listeners, imported: true, scheme: unknown, addressType: unknown, subnets: [], groups: [securityGroupOf(unknown)] };
+  return {
+    resource,
+    type,
+    listeners,
+    imported: true,
+    scheme: unknown,
+    addressType: unknown,
+    subnets: [],
+    groups: [securityGroupOf(unknown)],
+  };
 }
 
-function modernListener(catalog: Catalog, resource: Resource, type: LoadBalancerType, doubt: string | undefined): Listener {
+function modernListener(
+  catalog: Catalog,
+  resource: Resource,
+  type: LoadBalancerType,
+  doubt: string | undefined,
+): Listener {
   const { Protocol, Port, SslPolicy, DefaultActions } = resource.properties;
   const rules = catalog.linksTo(new Reference(resource), 'AWS::ElasticLoadBalancingV2::ListenerRule', 'ListenerArn');
-  const forwards = [DefaultActions, ...rules.map((rule) => rule.resource.properties.Actions)].flatMap(listOf)
+  const forwards = [DefaultActions, ...rules.map((rule) => rule.resource.properties.Actions)]
+    .flatMap(listOf)
     .flatMap((action) => [action, ...listOf(at(action, 'ForwardConfig', 'TargetGroups'))]);
   const backendsIn = (some: Value[]) => [
-    ...new Set(some.flatMap((each) => listOf(at(each, 'TargetGroupArn'))).map((group) => targetGroupOf(catalog, group))),
+    ...new Set(
+      some.flatMap((each) => listOf(at(each, 'TargetGroupArn'))).map((group) => targetGroupOf(catalog, group)),
+    ),
   ];
   const protocol = upperOf(Protocol);
   // With an unknown protocol, a listener that names no policy may well be plain.
@@ -143,10 +183,12 @@ function classic(catalog: Catalog, resource: Resource): LoadBalancer {
   const { Listeners, Policies, Instances, HealthCheck: check } = resource.properties;
   const members = [
     ...itemsOf(Instances),
-    ...catalog.linksTo(new Reference(resource), TYPE.autoScalingGroup, 'LoadBalancerNames')
+    ...catalog
+      .linksTo(new Reference(resource), TYPE.autoScalingGroup, 'LoadBalancerNames')
       .map((link) => ({ value: new Reference(link.resource), doubt: link.doubt })),
   ];
-  const proxied = listOf(Policies).filter((policy) => at(policy, 'PolicyType') === 'ProxyProtocolPolicyType')
+  const proxied = listOf(Policies)
+    .filter((policy) => at(policy, 'PolicyType') === 'ProxyProtocolPolicyType')
     .flatMap((policy) => listOf(at(policy, 'InstancePorts')).map((port) => numberOf(port)));
 
   const listeners = itemsOf(Listeners, resource.condition?.reason).map(({ value: fields, doubt }): Listener => {
@@ -170,6 +212,9 @@ function classic(catalog: Catalog, resource: Resource): LoadBalancer {
 /** Each back end of a load balancer once, with the first listener that forwards to it. */
 export function backendsOf({ listeners }: LoadBalancer): { listener: Listener; backend: Backend }[] {
   const seen = new Set<Backend>();
-  return listeners.flatMap((listener) => listener.backends
-    .filter((backend) => !seen.has(backend) && seen.add(backend)).map((backend) => ({ listener, backend })));
+  return listeners.flatMap((listener) =>
+    listener.backends
+      .filter((backend) => !seen.has(backend) && seen.add(backend))
+      .map((backend) => ({ listener, backend })),
+  );
 }

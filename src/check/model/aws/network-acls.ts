@@ -35,9 +35,18 @@ function entriesOf(catalog: Catalog, acl: Maybe): Entry[] | string {
   const stray = own && catalog.strayLinkTo(own, TYPE.networkAclEntry, 'NetworkAclId');
   if (stray) return `${stray.id} may add entries to network ACL ${own.id}`;
   const entries: Entry[] = [];
-  for (const { resource: { id, properties }, doubt } of links) {
-    const [number, outbound, action] = [numberOf(properties.RuleNumber), booleanOf(properties.Egress, false), textOf(properties.RuleAction)];
-    if (number === undefined || outbound === undefined || action === undefined) return `the number, direction or action of ${id} is unknown`;
+  for (const {
+    resource: { id, properties },
+    doubt,
+  } of links) {
+    const [number, outbound, action] = [
+      numberOf(properties.RuleNumber),
+      booleanOf(properties.Egress, false),
+      textOf(properties.RuleAction),
+    ];
+    if (number === undefined || outbound === undefined || action === undefined) {
+      return `the number, direction or action of ${id} is unknown`;
+    }
     entries.push({
       number,
       outbound,
@@ -46,7 +55,9 @@ function entriesOf(catalog: Catalog, acl: Maybe): Entry[] | string {
       protocol: properties.Protocol,
       from: at(properties, 'PortRange', 'From'),
       to: at(properties, 'PortRange', 'To'),
-      peers: properties.CidrBlock ? rangeAdmission(properties.CidrBlock, IPV4) : rangeAdmission(properties.Ipv6CidrBlock, IPV6),
+      peers: properties.CidrBlock
+        ? rangeAdmission(properties.CidrBlock, IPV4)
+        : rangeAdmission(properties.Ipv6CidrBlock, IPV6),
     });
   }
   if (!own) {
@@ -64,10 +75,16 @@ function allowed(entries: readonly Entry[], traffic: Traffic): Admission {
   for (const entry of entries) {
     const applies = covers(entry, traffic);
     if (applies === false) continue;
-    const peers = perhaps(entry.peers, entry.doubt ?? (applies ? undefined : whyUnknown(unsettledPart(entry, traffic))));
+    const peers = perhaps(
+      entry.peers,
+      entry.doubt ?? (applies ? undefined : whyUnknown(unsettledPart(entry, traffic))),
+    );
     doubts.push(...peers.doubts);
     if (entry.allows) {
-      [sure, possible] = [sure.union(peers.sure.subtract(possiblyDenied)), possible.union(peers.possible.subtract(surelyDenied))];
+      [sure, possible] = [
+        sure.union(peers.sure.subtract(possiblyDenied)),
+        possible.union(peers.possible.subtract(surelyDenied)),
+      ];
       named.push(...peers.named.filter(({ kind }) => kind === 'elastic-ip'));
     } else {
       [surelyDenied, possiblyDenied] = [surelyDenied.union(peers.sure), possiblyDenied.union(peers.possible)];
@@ -78,7 +95,7 @@ function allowed(entries: readonly Entry[], traffic: Traffic): Admission {
 
 /** The answer changes only where an entry's range starts or ends. */
 function allowedOnSomePort(entries: readonly Entry[], transport: Transport, bounds: Bounds): Admission {
-  const edges = entries.map(portsOf).flatMap((ports) => ports ? [ports.min, ports.max + 1] : []);
+  const edges = entries.map(portsOf).flatMap((ports) => (ports ? [ports.min, ports.max + 1] : []));
   const ports = new Set([bounds.min, ...edges.filter((port) => isWithin(port, bounds))]);
   return unite([...ports].map((port) => allowed(entries, { transport, port })));
 }
@@ -91,20 +108,29 @@ export function aclGate(catalog: Catalog, subnet: Subnet, role: Role, traffic: T
   const association = associationOf(catalog, subnet, 'NetworkAcl');
   if (association?.doubt) return step(perhaps(EVERYBODY, association.doubt), undefined);
   const acl = association?.value ?? (subnet.vpc && new Reference(subnet.vpc, 'DefaultNetworkAcl'));
-  if (!resourceOf(acl, 'AWS::EC2::NetworkAcl', TYPE.vpc)) return unseenSubnet(`the network ACL of subnet ${subnet.name} is not in the input`);
+  if (!resourceOf(acl, 'AWS::EC2::NetworkAcl', TYPE.vpc)) {
+    return unseenSubnet(`the network ACL of subnet ${subnet.name} is not in the input`);
+  }
   if (resourceOf(acl, TYPE.vpc) && catalog.linksTo(acl, TYPE.networkAclEntry, 'NetworkAclId').length === 0) return OPEN;
 
   const entries = catalog.once('acl entries', keyOf(acl), () => entriesOf(catalog, acl));
   if (typeof entries === 'string') return step(perhaps(EVERYBODY, entries), undefined);
   // Traffic inside a subnet does not cross its ACL.
-  const inside = subnet.range ? exactly(subnet.range)
+  const inside = subnet.range
+    ? exactly(subnet.range)
     : perhaps(exactly(subnet.within.intersect(PRIVATE_SPACE)), `the range of subnet ${subnet.name} is unknown`);
   const leg = (outbound: boolean, replyPorts?: Bounds): Step => {
-    const what = replyPorts ? `${traffic.transport.toUpperCase()} replies on ports ${replyPorts.min}-${replyPorts.max}` : trafficLabel(traffic);
-    const admission = catalog.once('acl', `${keyOf(acl)} ${outbound} ${replyPorts ? what : trafficKey(traffic)}`, () => {
-      const own = entries.filter((entry) => entry.outbound === outbound);
-      return replyPorts ? allowedOnSomePort(own, traffic.transport, replyPorts) : allowed(own, traffic);
-    });
+    const what = replyPorts
+      ? `${traffic.transport.toUpperCase()} replies on ports ${replyPorts.min}-${replyPorts.max}`
+      : trafficLabel(traffic);
+    const admission = catalog.once(
+      'acl',
+      `${keyOf(acl)} ${outbound} ${replyPorts ? what : trafficKey(traffic)}`,
+      () => {
+        const own = entries.filter((entry) => entry.outbound === outbound);
+        return replyPorts ? allowedOnSomePort(own, traffic.transport, replyPorts) : allowed(own, traffic);
+      },
+    );
     const name = `network ACL ${labelOf(acl)} of subnet ${subnet.name}`;
     return {
       admission: unite([admission, inside]),
@@ -113,7 +139,12 @@ export function aclGate(catalog: Catalog, subnet: Subnet, role: Role, traffic: T
   };
   const replies: Gate[] = [leg(role !== 'client', USUAL_CLIENT_PORT)];
   if (role === 'exposed') {
-    replies.push(assumed(`network ACL ${labelOf(acl)} allows replies only to unusual client ports`, leg(true, ANY_CLIENT_PORT).admission));
+    replies.push(
+      assumed(
+        `network ACL ${labelOf(acl)} allows replies only to unusual client ports`,
+        leg(true, ANY_CLIENT_PORT).admission,
+      ),
+    );
   }
   return { all: [leg(role === 'client'), { any: replies }] };
 }

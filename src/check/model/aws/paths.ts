@@ -1,5 +1,18 @@
 import { acceleratedGate, accelerationsOf } from './accelerators';
-import { Admission, EVERYBODY, EVERYWHERE, exactly, IPV4, IPV6, NOBODY, OUTSIDE, passing, perhaps, sourceNames, unite } from './admission';
+import {
+  Admission,
+  EVERYBODY,
+  EVERYWHERE,
+  exactly,
+  IPV4,
+  IPV6,
+  NOBODY,
+  OUTSIDE,
+  passing,
+  perhaps,
+  sourceNames,
+  unite,
+} from './admission';
 import { ATTRIBUTE } from './attributes';
 import { Catalog } from './catalog';
 import { Cluster } from './clusters';
@@ -47,7 +60,9 @@ export function fromInternet(catalog: Catalog, host: Host, traffic: Traffic): Ga
   return {
     all: [
       step(exactly(OUTSIDE), undefined),
-      inSomeSubnet(host, (subnet) => ({ all: [internetRoute(catalog, subnet), aclGate(catalog, subnet, 'exposed', traffic)] })),
+      inSomeSubnet(host, (subnet) => ({
+        all: [internetRoute(catalog, subnet), aclGate(catalog, subnet, 'exposed', traffic)],
+      })),
       groupsGate(catalog, host, 'ingress', traffic),
     ],
   };
@@ -59,47 +74,79 @@ function fromInside(catalog: Catalog, host: Host, traffic: Traffic, mayUsePublic
   const own = AddressSet.union([PRIVATE_SPACE, ...local.flatMap((range) => range ?? [])]);
   const origins: Gate[] = [step(exactly(own), undefined)];
   // Whoever gave a construct of this library private access from a public range has said that a network uses it.
-  const mayBeJoined = host.resource.declared === 'private' || host.subnets.length === 0
-    || host.subnets.some((subnet) => mayBeLinked(catalog, subnet));
+  const mayBeJoined =
+    host.resource.declared === 'private' ||
+    host.subnets.length === 0 ||
+    host.subnets.some((subnet) => mayBeLinked(catalog, subnet));
   if (mayUsePublicRanges && mayBeJoined) {
     // A company may number its own network from public space. A rule that names such a range tells us so; 0.0.0.0/0 does not.
-    const named = host.groups.flatMap((group) => rulesFor(catalog, group, 'ingress', traffic))
-      .map(({ peers }) => peers.sure).filter((range) => !own.contains(range) && !tooWideFamily(range));
-    origins.push(assumed('only a network that is joined to the VPC and uses these public addresses can connect', exactly(AddressSet.union(named))));
+    const named = host.groups
+      .flatMap((group) => rulesFor(catalog, group, 'ingress', traffic))
+      .map(({ peers }) => peers.sure)
+      .filter((range) => !own.contains(range) && !tooWideFamily(range));
+    origins.push(
+      assumed(
+        'only a network that is joined to the VPC and uses these public addresses can connect',
+        exactly(AddressSet.union(named)),
+      ),
+    );
   }
   return {
-    all: [{ any: origins }, inSomeSubnet(host, (subnet) => aclGate(catalog, subnet, 'exposed', traffic)), groupsGate(catalog, host, 'ingress', traffic)],
+    all: [
+      { any: origins },
+      inSomeSubnet(host, (subnet) => aclGate(catalog, subnet, 'exposed', traffic)),
+      groupsGate(catalog, host, 'ingress', traffic),
+    ],
   };
 }
 
 function addressFamilies({ addressType }: LoadBalancer, side: 'outer' | 'inner'): Gate {
   const type = textOf(addressType, 'ipv4');
   if (type === 'ipv4') return step(exactly(IPV4), undefined, 'the load balancer has no IPv6 address');
-  if (type === undefined) return step(unite([exactly(IPV4), perhaps(exactly(IPV6), whyUnknown(addressType))]), undefined);
-  return side === 'outer' && type === 'dualstack-without-public-ipv4' ? step(exactly(IPV6), undefined, 'the load balancer has no public IPv4 address') : OPEN;
+  if (type === undefined) {
+    return step(unite([exactly(IPV4), perhaps(exactly(IPV6), whyUnknown(addressType))]), undefined);
+  }
+  return side === 'outer' && type === 'dualstack-without-public-ipv4'
+    ? step(exactly(IPV6), undefined, 'the load balancer has no public IPv4 address')
+    : OPEN;
 }
 
 /** The scheme decides for IPv4. IPv6 addresses are always public, so there an attribute decides, and the scheme is only its default. */
 function scheme(balancer: LoadBalancer): Gate {
   const { internetFacing } = balancer;
   const attribute = balancerAttribute(balancer, ATTRIBUTE.denyIpv6);
-  const facing = toggle(internetFacing, balancer.scheme, 'the load balancer is internet-facing', 'the load balancer is internal');
+  const facing = toggle(
+    internetFacing,
+    balancer.scheme,
+    'the load balancer is internet-facing',
+    'the load balancer is internal',
+  );
   if (attribute === undefined) return facing;
   const denies = booleanOf(attribute);
-  const ipv6 = toggle(denies === undefined ? undefined : !denies, attribute, `${ATTRIBUTE.denyIpv6} is false`, `${ATTRIBUTE.denyIpv6} is true`);
+  const ipv6 = toggle(
+    denies === undefined ? undefined : !denies,
+    attribute,
+    `${ATTRIBUTE.denyIpv6} is false`,
+    `${ATTRIBUTE.denyIpv6} is true`,
+  );
   return { any: [{ all: [step(exactly(IPV4), undefined), facing] }, { all: [step(exactly(IPV6), undefined), ipv6] }] };
 }
 
 /** Whether a target may have a rule that names the load balancer's group, which admits whoever comes through it. */
 export function mayAdmitGroups({ named, doubts }: Admission, balancer: LoadBalancer): boolean {
-  return balancer.groups.length > 0 && (doubts.length > 0 || !passing(exactly(AddressSet.EMPTY, named), travellerOf(balancer)).possible.isEmpty);
+  return (
+    balancer.groups.length > 0 &&
+    (doubts.length > 0 || !passing(exactly(AddressSet.EMPTY, named), travellerOf(balancer)).possible.isEmpty)
+  );
 }
 
 /** Where a Network Load Balancer preserves client addresses, its targets' groups filter clients too. */
 function atTargets(catalog: Catalog, balancer: LoadBalancer, listener: Listener, { transport }: Traffic): Gate {
   if (balancer.type !== 'network' || listener.backends.length === 0) return OPEN;
-  const unseen = (what: string): Gate => balancer.groups.length > 0 ? OPEN
-    : step(perhaps(EVERYBODY, `the load balancer has no security group, and ${what}`), undefined);
+  const unseen = (what: string): Gate =>
+    balancer.groups.length > 0
+      ? OPEN
+      : step(perhaps(EVERYBODY, `the load balancer has no security group, and ${what}`), undefined);
 
   const atTarget = ({ name, host, port, doubt }: Target): Gate => {
     if (!host) return unseen(`the groups of its target ${name} are not in the input`);
@@ -112,13 +159,28 @@ function atTargets(catalog: Catalog, balancer: LoadBalancer, listener: Listener,
   const atBackend = ({ name, resource, preservesClients, family, targets }: Backend): Gate => {
     if (!resource) return unseen(`its target group ${name} is not in the input`);
     if (preservesClients === false) return OPEN;
-    if (preservesClients === undefined || !family) return unseen(`it is unknown whether ${name} preserves client addresses`);
-    const filtered = targets.length === 0 ? unseen(`the targets of ${name} are not in the input`) : { any: targets.map(atTarget) };
+    if (preservesClients === undefined || !family) {
+      return unseen(`it is unknown whether ${name} preserves client addresses`);
+    }
+    const filtered =
+      targets.length === 0 ? unseen(`the targets of ${name} are not in the input`) : { any: targets.map(atTarget) };
     // A client of the other address family arrives from the load balancer's own address.
     const translated = exactly(family === 4 ? IPV6 : IPV4);
-    return { any: [filtered, { admission: translated, describe: (passed, who) => passed ? `${name} cannot see the address of ${who}` : undefined }] };
+    return {
+      any: [
+        filtered,
+        {
+          admission: translated,
+          describe: (passed, who) => (passed ? `${name} cannot see the address of ${who}` : undefined),
+        },
+      ],
+    };
   };
-  return { any: listener.backends.map((backend) => catalog.once('at backend', `${balancer.resource.id} ${backend.name} ${transport}`, () => atBackend(backend))) };
+  return {
+    any: listener.backends.map((backend) =>
+      catalog.once('at backend', `${balancer.resource.id} ${backend.name} ${transport}`, () => atBackend(backend)),
+    ),
+  };
 }
 
 /** Consumers of an endpoint service that the load balancer's groups do not filter. */
@@ -126,22 +188,40 @@ function privateLink(catalog: Catalog, { resource }: LoadBalancer): Admission {
   if (resource.properties.EnforceSecurityGroupInboundRulesOnPrivateLinkTraffic !== 'off') return NOBODY;
   const services = catalog.linksTo(new Reference(resource), TYPE.endpointService, 'NetworkLoadBalancerArns');
   const name = services.length > 0 ? `PrivateLink consumers of ${services[0].resource.id}` : 'PrivateLink consumers';
-  return { ...perhaps(exactly(PRIVATE_SPACE), 'its security groups do not filter PrivateLink traffic'), named: [{ kind: 'unknown', key: name, name }] };
+  return {
+    ...perhaps(exactly(PRIVATE_SPACE), 'its security groups do not filter PrivateLink traffic'),
+    named: [{ kind: 'unknown', key: name, name }],
+  };
 }
 
 /** `beyond` is the part of the path after the load balancer. */
 export function listenerPaths(catalog: Catalog, balancer: LoadBalancer, listener: Listener, beyond = atTargets): Paths {
   const each = (front: (traffic: Traffic) => Gate[]): Gate => ({
-    any: trafficOf(listener).map((traffic) => ({ all: [...front(traffic), beyond(catalog, balancer, listener, traffic)] })),
+    any: trafficOf(listener).map((traffic) => ({
+      all: [...front(traffic), beyond(catalog, balancer, listener, traffic)],
+    })),
   });
-  const direct = each((traffic) => [scheme(balancer), addressFamilies(balancer, 'outer'), fromInternet(catalog, balancer, traffic)]);
-  const accelerated = trafficOf(listener).flatMap((traffic) => accelerationsOf(catalog, balancer, traffic)
-    .map((acceleration) => acceleratedGate(catalog, balancer, acceleration, traffic, beyond(catalog, balancer, listener, traffic))));
+  const direct = each((traffic) => [
+    scheme(balancer),
+    addressFamilies(balancer, 'outer'),
+    fromInternet(catalog, balancer, traffic),
+  ]);
+  const accelerated = trafficOf(listener).flatMap((traffic) =>
+    accelerationsOf(catalog, balancer, traffic).map((acceleration) =>
+      acceleratedGate(catalog, balancer, acceleration, traffic, beyond(catalog, balancer, listener, traffic)),
+    ),
+  );
   const forwarded = frontsOf(catalog, balancer, listener).map((front): Gate => ({
-    all: [step(EVERYBODY, `${front.balancer.resource.id} forwards to it`), listenerPaths(catalog, front.balancer, front.listener).outer],
+    all: [
+      step(EVERYBODY, `${front.balancer.resource.id} forwards to it`),
+      listenerPaths(catalog, front.balancer, front.listener).outer,
+    ],
   }));
   const outer = { any: [direct, ...accelerated, ...forwarded] };
-  const inner = each((traffic) => [addressFamilies(balancer, 'inner'), fromInside(catalog, balancer, traffic, !balancer.internetFacing)]);
+  const inner = each((traffic) => [
+    addressFamilies(balancer, 'inner'),
+    fromInside(catalog, balancer, traffic, !balancer.internetFacing),
+  ]);
   return {
     outer: { all: [exists(listener.doubt), outer] },
     inner: { all: [exists(listener.doubt), { any: [inner, step(privateLink(catalog, balancer), undefined)] }] },
@@ -153,14 +233,20 @@ export function publicAllowlist(cluster: Cluster): Admission {
   const list = cluster.network('PublicAccessCidrs');
   const everyone = cluster.ipv6 === false ? IPV4 : EVERYWHERE;
   if (listOf(list).length === 0) return cluster.ipv6 ? EVERYBODY : exactly(IPV4);
-  return unite([rangesAdmission(list, everyone), mayBeEmpty(list) ? perhaps(exactly(everyone), whyUnknown(listOf(list)[0])) : NOBODY]);
+  return unite([
+    rangesAdmission(list, everyone),
+    mayBeEmpty(list) ? perhaps(exactly(everyone), whyUnknown(listOf(list)[0])) : NOBODY,
+  ]);
 }
 
 export function clusterPaths(catalog: Catalog, cluster: Cluster): Paths {
   const admission = publicAllowlist(cluster);
   const allowlist: Gate = {
     admission,
-    describe: (passed, who) => passed ? `PublicAccessCidrs admits ${who}` : `PublicAccessCidrs does not admit ${who} (only ${listSome(sourceNames(admission))})`,
+    describe: (passed, who) =>
+      passed
+        ? `PublicAccessCidrs admits ${who}`
+        : `PublicAccessCidrs does not admit ${who} (only ${listSome(sourceNames(admission))})`,
   };
   const endpoint = (side: 'public' | 'private', on: boolean | undefined, property: string) => [
     exists(cluster.resource.condition?.reason),
@@ -169,6 +255,12 @@ export function clusterPaths(catalog: Catalog, cluster: Cluster): Paths {
   const families = cluster.ipv6 === false ? step(exactly(IPV4), undefined, 'the cluster has no IPv6 address') : OPEN;
   return {
     outer: { all: [...endpoint('public', cluster.publicAccess, 'EndpointPublicAccess'), allowlist] },
-    inner: { all: [...endpoint('private', cluster.privateAccess, 'EndpointPrivateAccess'), families, fromInside(catalog, cluster, tcp(EKS_API_PORT), true)] },
+    inner: {
+      all: [
+        ...endpoint('private', cluster.privateAccess, 'EndpointPrivateAccess'),
+        families,
+        fromInside(catalog, cluster, tcp(EKS_API_PORT), true),
+      ],
+    },
   };
 }

@@ -14,6 +14,8 @@ const PRIVATE_CLIENTS = [
 
 /** Whether a service of AWS, or another load balancer, may be its client. */
 export function isReachedPrivately(catalog: Catalog, { resource }: LoadBalancer): boolean {
-  return PRIVATE_CLIENTS.some((type) => catalog.ofType(type).length > 0)
-    || (resource.type === TYPE.loadBalancer && catalog.linksTo('alb', TYPE.targetGroup, 'TargetType').length > 0);
+  return (
+    PRIVATE_CLIENTS.some((type) => catalog.ofType(type).length > 0) ||
+    (resource.type === TYPE.loadBalancer && catalog.linksTo('alb', TYPE.targetGroup, 'TargetType').length > 0)
+  );
 }

@@ -2,18 +2,48 @@ import { Admission, EVERYBODY, exactly, IPV4, IPV6, Named, NOBODY, perhaps, sour
 import { Catalog, groupBy, keyOf, labelOf } from './catalog';
 import { Step } from './gate';
 import { cidrOf, prefixListAdmission, rangeAdmission } from './ranges';
-import { covers, portsOf, protocolOf, Traffic, TrafficFilter, trafficKey, trafficLabel, unsettledPart } from './traffic';
+import {
+  covers,
+  portsOf,
+  protocolOf,
+  Traffic,
+  TrafficFilter,
+  trafficKey,
+  trafficLabel,
+  unsettledPart,
+} from './traffic';
 import { TYPE } from './types';
 import { AddressSet } from '../../../core/addresses';
 import { listSome } from '../../../core/text';
 import { Computed, Reference, Resource, Unknown, Value } from '../../read/inputs';
-import { at, identityOf, isAbsent, isOpaque, itemsOf, listOf, Maybe, numberOf, resourceOf, whyUnknown } from '../values';
+import {
+  at,
+  identityOf,
+  isAbsent,
+  isOpaque,
+  itemsOf,
+  listOf,
+  Maybe,
+  numberOf,
+  resourceOf,
+  whyUnknown,
+} from '../values';
 
 export type Direction = 'ingress' | 'egress';
 
 const SPELLING = {
-  ingress: { type: TYPE.ingressRule, inline: 'SecurityGroupIngress', group: 'SourceSecurityGroupId', prefixList: 'SourcePrefixListId' },
-  egress: { type: TYPE.egressRule, inline: 'SecurityGroupEgress', group: 'DestinationSecurityGroupId', prefixList: 'DestinationPrefixListId' },
+  ingress: {
+    type: TYPE.ingressRule,
+    inline: 'SecurityGroupIngress',
+    group: 'SourceSecurityGroupId',
+    prefixList: 'SourcePrefixListId',
+  },
+  egress: {
+    type: TYPE.egressRule,
+    inline: 'SecurityGroupEgress',
+    group: 'DestinationSecurityGroupId',
+    prefixList: 'DestinationPrefixListId',
+  },
 } as const;
 
 export const DIRECTIONS: readonly Direction[] = ['ingress', 'egress'];
@@ -41,16 +71,28 @@ export interface SecurityGroup extends Named {
 
 export function securityGroupOf(value: Value): SecurityGroup {
   const resource = resourceOf(value, TYPE.securityGroup);
-  const isImplicit = value instanceof Reference && ['ClusterSecurityGroupId', 'DefaultSecurityGroup'].includes(value.attribute ?? '');
+  const isImplicit =
+    value instanceof Reference && ['ClusterSecurityGroupId', 'DefaultSecurityGroup'].includes(value.attribute ?? '');
   const maker = resource ?? (isImplicit ? resourceOf(value, TYPE.cluster, TYPE.vpc) : undefined);
-  return { kind: 'security-group', key: keyOf(value), name: labelOf(value), value, resource, maker, unsettled: !maker && isOpaque(value) };
+  return {
+    kind: 'security-group',
+    key: keyOf(value),
+    name: labelOf(value),
+    value,
+    resource,
+    maker,
+    unsettled: !maker && isOpaque(value),
+  };
 }
 
 /** The groups of a list, or the VPC's default group, which AWS attaches where none is named. */
 export function groupsOrDefault(list: Maybe, vpc: Resource | undefined): SecurityGroup[] {
   const values = listOf(list);
   if (values.length > 0) return values.map(securityGroupOf);
-  const fallback = new Unknown('the rules of the VPC\'s default security group are not in the input', 'the default security group');
+  const fallback = new Unknown(
+    "the rules of the VPC's default security group are not in the input",
+    'the default security group',
+  );
   return [securityGroupOf(vpc ? new Reference(vpc, 'DefaultSecurityGroup') : fallback)];
 }
 
@@ -65,14 +107,26 @@ export function rulesWrittenIn(catalog: Catalog, holder: Resource, direction: Di
       const protocol = at(fields, 'IpProtocol');
       const from = at(fields, 'FromPort');
       const to = at(fields, 'ToPort');
-      return { holder, direction, fields, group, prefixList, protocol, from, to, doubt, peers: peersOf(catalog, fields, group, prefixList) };
+      return {
+        holder,
+        direction,
+        fields,
+        group,
+        prefixList,
+        protocol,
+        from,
+        to,
+        doubt,
+        peers: peersOf(catalog, fields, group, prefixList),
+      };
     });
   });
 }
 
 function peersOf(catalog: Catalog, fields: Value, group: Maybe, prefixList: Maybe): Admission {
   if (isOpaque(fields)) return rangeAdmission(fields);
-  const each = (value: Maybe, read: (choice: Value) => Admission) => itemsOf(value).map((item) => perhaps(read(item.value), item.doubt));
+  const each = (value: Maybe, read: (choice: Value) => Admission) =>
+    itemsOf(value).map((item) => perhaps(read(item.value), item.doubt));
   return unite([
     ...each(at(fields, 'CidrIp'), (cidr) => rangeAdmission(cidr, IPV4)),
     ...each(at(fields, 'CidrIpv6'), (cidr) => rangeAdmission(cidr, IPV6)),
@@ -83,16 +137,24 @@ function peersOf(catalog: Catalog, fields: Value, group: Maybe, prefixList: Mayb
 
 /** Every rule in the input, of whichever group. */
 export function allRules(catalog: Catalog): readonly GroupRule[] {
-  return catalog.once('all rules', '', () => DIRECTIONS.flatMap((direction) => catalog.ofType(TYPE.securityGroup, SPELLING[direction].type)
-    .flatMap((holder) => rulesWrittenIn(catalog, holder, direction))));
+  return catalog.once('all rules', '', () =>
+    DIRECTIONS.flatMap((direction) =>
+      catalog
+        .ofType(TYPE.securityGroup, SPELLING[direction].type)
+        .flatMap((holder) => rulesWrittenIn(catalog, holder, direction)),
+    ),
+  );
 }
 
 /** The rules that the input gives a group, in whichever stack. */
 export function rulesOf(catalog: Catalog, group: SecurityGroup, direction: Direction): readonly GroupRule[] {
   return catalog.once(`${direction} rules`, group.key, () => [
-    ...group.resource ? rulesWrittenIn(catalog, group.resource, direction) : [],
-    ...['GroupId', 'GroupName'].flatMap((property) => catalog.linksTo(group.value, SPELLING[direction].type, property))
-      .flatMap(({ resource, doubt }) => rulesWrittenIn(catalog, resource, direction).map((rule) => doubt ? { ...rule, doubt } : rule)),
+    ...(group.resource ? rulesWrittenIn(catalog, group.resource, direction) : []),
+    ...['GroupId', 'GroupName']
+      .flatMap((property) => catalog.linksTo(group.value, SPELLING[direction].type, property))
+      .flatMap(({ resource, doubt }) =>
+        rulesWrittenIn(catalog, resource, direction).map((rule) => (doubt ? { ...rule, doubt } : rule)),
+      ),
   ]);
 }
 
@@ -102,7 +164,8 @@ function byPort(rules: readonly GroupRule[]): (traffic: Traffic) => readonly Gro
     const ports = portsOf(rule);
     return ports && ports.min === ports.max && !isOpaque(rule.protocol) ? String(ports.min) : 'several';
   });
-  return ({ port }) => numberOf(port) === undefined ? rules : [String(numberOf(port)), 'several'].flatMap((key) => index.get(key) ?? []);
+  return ({ port }) =>
+    numberOf(port) === undefined ? rules : [String(numberOf(port)), 'several'].flatMap((key) => index.get(key) ?? []);
 }
 
 /** The rules of a group that apply to the traffic, or may. */
@@ -113,15 +176,24 @@ export function rulesFor(catalog: Catalog, group: SecurityGroup, direction: Dire
 
 function admissionOf(rule: GroupRule, traffic: Traffic): Admission {
   const applies = covers(rule, traffic);
-  return applies === false ? NOBODY : perhaps(rule.peers, rule.doubt ?? (applies ? undefined : whyUnknown(unsettledPart(rule, traffic))));
+  return applies === false
+    ? NOBODY
+    : perhaps(rule.peers, rule.doubt ?? (applies ? undefined : whyUnknown(unsettledPart(rule, traffic))));
 }
 
 /** What a group lets by without a rule in the input. */
 function unwritten(catalog: Catalog, group: SecurityGroup, direction: Direction): Admission {
   const { maker, value } = group;
-  if (!maker) return perhaps(EVERYBODY, isOpaque(value) ? whyUnknown(value) : `the rules of security group ${group.name} are not in the input`);
+  if (!maker) {
+    return perhaps(
+      EVERYBODY,
+      isOpaque(value) ? whyUnknown(value) : `the rules of security group ${group.name} are not in the input`,
+    );
+  }
   const unread = catalog.unreadUserOf(maker);
-  if (unread && group.resource) return perhaps(EVERYBODY, `${unread.id}, which is not read, may give ${group.name} rules`);
+  if (unread && group.resource) {
+    return perhaps(EVERYBODY, `${unread.id}, which is not read, may give ${group.name} rules`);
+  }
   if (catalog.linksTo(value, 'Custom::VpcRestrictDefaultSG', 'DefaultSecurityGroupId').length > 0) return NOBODY;
   if (direction === 'ingress') return group.resource ? NOBODY : exactly(AddressSet.EMPTY, [group]);
   if (!group.resource) return EVERYBODY;
@@ -145,41 +217,69 @@ interface Strays {
 /** A rule whose group is a parameter or an import may be meant for a group that another stack makes. */
 function straysOf(catalog: Catalog, { maker }: SecurityGroup, direction: Direction, traffic: Traffic): Strays {
   const strays = catalog.once('stray rules', direction, () => {
-    const rules = catalog.ofType(SPELLING[direction].type)
-      .filter(({ properties: { GroupId } }) => !isAbsent(GroupId) && itemsOf(GroupId).some(({ value }) => securityGroupOf(value).unsettled))
+    const rules = catalog
+      .ofType(SPELLING[direction].type)
+      .filter(
+        ({ properties: { GroupId } }) =>
+          !isAbsent(GroupId) && itemsOf(GroupId).some(({ value }) => securityGroupOf(value).unsettled),
+      )
       .flatMap((holder) => rulesWrittenIn(catalog, holder, direction));
     return { find: byPort(rules), stacks: new Set(rules.map(({ holder }) => holder.stack)) };
   });
   if (!maker || strays.stacks.size === 0) return { rules: [], admission: NOBODY };
   const ownStack = strays.stacks.has(maker.stack) ? maker.stack : '';
   return catalog.once(`stray ${direction}`, `${ownStack} ${trafficKey(traffic)}`, () => {
-    const rules = strays.find(traffic).filter((rule) => covers(rule, traffic) !== false)
+    const rules = strays
+      .find(traffic)
+      .filter((rule) => covers(rule, traffic) !== false)
       .filter(({ holder }) => holder.stack !== maker.stack || mayNameOwnStack(holder.properties.GroupId));
     const [first] = rules;
-    const doubt = first && `rule ${first.holder.id} may belong to any group, since ${whyUnknown(first.holder.properties.GroupId)}`;
+    const doubt =
+      first && `rule ${first.holder.id} may belong to any group, since ${whyUnknown(first.holder.properties.GroupId)}`;
     return { rules, admission: perhaps(unite(rules.map(({ peers }) => peers)), doubt) };
   });
 }
 
 /** The rules of other stacks that may belong to a group, and apply to the traffic. */
-export function strayRulesFor(catalog: Catalog, group: SecurityGroup, direction: Direction, traffic: Traffic): readonly GroupRule[] {
+export function strayRulesFor(
+  catalog: Catalog,
+  group: SecurityGroup,
+  direction: Direction,
+  traffic: Traffic,
+): readonly GroupRule[] {
   return straysOf(catalog, group, direction, traffic).rules;
 }
 
 /** Who the groups of one network interface let in, or let it reach. */
-export function groupsAdmit(catalog: Catalog, groups: readonly SecurityGroup[], direction: Direction, traffic: Traffic): Admission {
-  return unite(groups.map((group) => catalog.once(`${direction} admission`, `${group.key} ${trafficKey(traffic)}`, () => unite([
-    ...rulesFor(catalog, group, direction, traffic).map((rule) => admissionOf(rule, traffic)),
-    catalog.once(`${direction} unwritten`, group.key, () => unwritten(catalog, group, direction)),
-    straysOf(catalog, group, direction, traffic).admission,
-  ]))));
+export function groupsAdmit(
+  catalog: Catalog,
+  groups: readonly SecurityGroup[],
+  direction: Direction,
+  traffic: Traffic,
+): Admission {
+  return unite(
+    groups.map((group) =>
+      catalog.once(`${direction} admission`, `${group.key} ${trafficKey(traffic)}`, () =>
+        unite([
+          ...rulesFor(catalog, group, direction, traffic).map((rule) => admissionOf(rule, traffic)),
+          catalog.once(`${direction} unwritten`, group.key, () => unwritten(catalog, group, direction)),
+          straysOf(catalog, group, direction, traffic).admission,
+        ]),
+      ),
+    ),
+  );
 }
 
 export function groupsLabel(groups: readonly SecurityGroup[]): string {
   return `security group${groups.length > 1 ? 's' : ''} ${listSome(groups.map(({ name }) => name))}`;
 }
 
-export function groupsStep(catalog: Catalog, groups: readonly SecurityGroup[], direction: Direction, traffic: Traffic): Step {
+export function groupsStep(
+  catalog: Catalog,
+  groups: readonly SecurityGroup[],
+  direction: Direction,
+  traffic: Traffic,
+): Step {
   const admission = groupsAdmit(catalog, groups, direction, traffic);
   const [rule, verb] = direction === 'ingress' ? ['inbound', 'admits'] : ['outbound', 'lets traffic out to'];
   return {
@@ -206,7 +306,11 @@ export function rangeOf({ fields }: GroupRule): Maybe {
 export function ruleIdentity(rule: GroupRule): string {
   const range = rangeOf(rule);
   const ports = protocolOf(rule) === 'all' ? '' : identityOf([rule.from ?? null, rule.to ?? null]);
-  return [protocolOf(rule) ?? identityOf(rule.protocol), ports, cidrOf(range) ?? keyOf(range ?? rule.group ?? rule.prefixList)].join(' ');
+  return [
+    protocolOf(rule) ?? identityOf(rule.protocol),
+    ports,
+    cidrOf(range) ?? keyOf(range ?? rule.group ?? rule.prefixList),
+  ].join(' ');
 }
 
 /** Every group that the input gives a rule, with the resource that a finding about the whole group belongs to. */

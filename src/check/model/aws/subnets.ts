@@ -20,13 +20,23 @@ export interface Subnet {
 }
 
 export function subnetsOf(catalog: Catalog, list: Maybe): Subnet[] {
-  return listOf(list).map((value) => catalog.once('subnet', keyOf(value), () => {
-    const resource = resourceOf(value, TYPE.subnet);
-    const vpc = resourceOf(resource?.properties.VpcId, TYPE.vpc);
-    const cidr = cidrOf(resource?.properties.CidrBlock);
-    const range = cidr && AddressSet.of([cidr]);
-    return { key: keyOf(value), name: labelOf(value), value, resource, vpc, range, within: range ?? vpcRanges(catalog, vpc) ?? IPV4 };
-  }));
+  return listOf(list).map((value) =>
+    catalog.once('subnet', keyOf(value), () => {
+      const resource = resourceOf(value, TYPE.subnet);
+      const vpc = resourceOf(resource?.properties.VpcId, TYPE.vpc);
+      const cidr = cidrOf(resource?.properties.CidrBlock);
+      const range = cidr && AddressSet.of([cidr]);
+      return {
+        key: keyOf(value),
+        name: labelOf(value),
+        value,
+        resource,
+        vpc,
+        range,
+        within: range ?? vpcRanges(catalog, vpc) ?? IPV4,
+      };
+    }),
+  );
 }
 
 export function vpcOf(subnets: readonly Subnet[]): Resource | undefined {
@@ -35,12 +45,17 @@ export function vpcOf(subnets: readonly Subnet[]): Resource | undefined {
 
 /** All IPv4 ranges of a VPC. Undefined if any is unknown. */
 export function vpcRanges(catalog: Catalog, vpc: Resource | undefined): AddressSet | undefined {
-  return vpc && catalog.once('vpc ranges', vpc.id, () => {
-    const added = catalog.linksTo(new Reference(vpc), 'AWS::EC2::VPCCidrBlock', 'VpcId').map(({ resource }) => resource.properties)
-      .filter(({ CidrBlock, Ipv4IpamPoolId }) => CidrBlock ?? Ipv4IpamPoolId);
-    const cidrs = [vpc.properties, ...added].map(({ CidrBlock }) => cidrOf(CidrBlock));
-    return cidrs.every((cidr) => cidr !== undefined) ? AddressSet.of(cidrs) : undefined;
-  });
+  return (
+    vpc &&
+    catalog.once('vpc ranges', vpc.id, () => {
+      const added = catalog
+        .linksTo(new Reference(vpc), 'AWS::EC2::VPCCidrBlock', 'VpcId')
+        .map(({ resource }) => resource.properties)
+        .filter(({ CidrBlock, Ipv4IpamPoolId }) => CidrBlock ?? Ipv4IpamPoolId);
+      const cidrs = [vpc.properties, ...added].map(({ CidrBlock }) => cidrOf(CidrBlock));
+      return cidrs.every((cidr) => cidr !== undefined) ? AddressSet.of(cidrs) : undefined;
+    })
+  );
 }
 
 /** Every IPv4 address that something in these subnets may have. */
@@ -49,7 +64,11 @@ export function addressesIn(subnets: readonly Subnet[]): AddressSet {
 }
 
 /** The route table or network ACL that the input gives a subnet, and why it may be another. */
-export function associationOf(catalog: Catalog, subnet: Subnet, kind: 'RouteTable' | 'NetworkAcl'): { value: Maybe; doubt?: string } | undefined {
+export function associationOf(
+  catalog: Catalog,
+  subnet: Subnet,
+  kind: 'RouteTable' | 'NetworkAcl',
+): { value: Maybe; doubt?: string } | undefined {
   const [link, other] = catalog.linksTo(subnet.value, `AWS::EC2::Subnet${kind}Association`, 'SubnetId');
   if (!link) return undefined;
   const value = link.resource.properties[`${kind}Id`];
@@ -77,5 +96,7 @@ export function zoneOf({ resource }: Subnet): Zone | undefined {
 /** The names of the subnets' zones, in order. Undefined unless all are known and can be compared. */
 export function zonesOf(subnets: readonly Subnet[]): string[] | undefined {
   const zones = subnets.map(zoneOf);
-  return zones.every((zone) => zone && zone.notation === zones[0]!.notation) ? zones.map((zone) => zone!.name) : undefined;
+  return zones.every((zone) => zone && zone.notation === zones[0]!.notation)
+    ? zones.map((zone) => zone!.name)
+    : undefined;
 }

@@ -8,7 +8,10 @@ import { LoadBalancerType } from '../../../core/load-balancing';
 import { Reference, Resource, Value } from '../../read/inputs';
 import { at, booleanOf, isAbsent, itemsOf, listOf, Maybe, numberOf, resourceOf, textOf } from '../values';
 
-const FAMILY_BY_NAME = new Map<string | undefined, Family>([['ipv4', 4], ['ipv6', 6]]);
+const FAMILY_BY_NAME = new Map<string | undefined, Family>([
+  ['ipv4', 4],
+  ['ipv6', 6],
+]);
 
 export interface Target {
   readonly name: string;
@@ -75,14 +78,18 @@ export function targetGroupOf(catalog: Catalog, value: Value): Backend {
       resource,
       protocol,
       targetType,
-      balancerType: isHttp(protocol) || targetType === 'lambda' ? 'application' : protocol === undefined ? undefined : 'network',
+      balancerType:
+        isHttp(protocol) || targetType === 'lambda' ? 'application' : protocol === undefined ? undefined : 'network',
       port: properties.Port,
       family: FAMILY_BY_NAME.get(textOf(properties.IpAddressType, 'ipv4')),
       preservesClients: !isHttp(protocol) && booleanOf(attribute(ATTRIBUTE.preserveClients), preservesByDefault),
       proxyProtocol: booleanOf(attribute(ATTRIBUTE.proxyProtocol), false),
       health: {
         // The API reference gives HTTP as the default, but a deployed HTTPS group is reported to be checked with HTTPS.
-        protocol: upperOf(properties.HealthCheckProtocol, protocol && (isHttp(protocol) ? protocol : targetType === 'alb' ? 'HTTP' : 'TCP')),
+        protocol: upperOf(
+          properties.HealthCheckProtocol,
+          protocol && (isHttp(protocol) ? protocol : targetType === 'alb' ? 'HTTP' : 'TCP'),
+        ),
         port: properties.HealthCheckPort === 'traffic-port' ? undefined : properties.HealthCheckPort,
         path: textOf(properties.HealthCheckPath, '/'),
         successCodes: textOf(at(properties.Matcher, 'HttpCode'), isHttp(protocol) ? '200' : '200-399'),
@@ -94,7 +101,9 @@ export function targetGroupOf(catalog: Catalog, value: Value): Backend {
 
 /** Those of Gateway Load Balancers are left out. */
 export function targetGroupsOf(catalog: Catalog): TargetGroup[] {
-  return catalog.ofType(TYPE.targetGroup).map((resource) => targetGroupOf(catalog, new Reference(resource)) as TargetGroup)
+  return catalog
+    .ofType(TYPE.targetGroup)
+    .map((resource) => targetGroupOf(catalog, new Reference(resource)) as TargetGroup)
     .filter(({ protocol }) => protocol !== 'GENEVE');
 }
 
@@ -104,29 +113,46 @@ function functionTargets({ properties }: Resource): Target[] {
 
 function registeredTargets(catalog: Catalog, group: Resource): Target[] {
   const [self, port] = [new Reference(group), group.properties.Port];
-  const listed = itemsOf(group.properties.Targets)
-    .map(({ value, doubt }) => targetNamed(catalog, at(value, 'Id'), at(value, 'Port') ?? port, doubt));
-  const scaled = catalog.linksTo(self, TYPE.autoScalingGroup, 'TargetGroupARNs')
+  const listed = itemsOf(group.properties.Targets).map(({ value, doubt }) =>
+    targetNamed(catalog, at(value, 'Id'), at(value, 'Port') ?? port, doubt),
+  );
+  const scaled = catalog
+    .linksTo(self, TYPE.autoScalingGroup, 'TargetGroupARNs')
     .map(({ resource, doubt }) => targetNamed(catalog, new Reference(resource), port, doubt));
-  const attached = (attachments(catalog).get(keyOf(self)) ?? [])
-    .map((attachment) => targetNamed(catalog, new Reference(attachment.resource), attachment.port ?? port, attachment.doubt));
+  const attached = (attachments(catalog).get(keyOf(self)) ?? []).map((attachment) =>
+    targetNamed(catalog, new Reference(attachment.resource), attachment.port ?? port, attachment.doubt),
+  );
   return [...listed, ...scaled, ...attached];
 }
 
 /** ECS services and Auto Scaling traffic sources, by the target group that they name inside a list of objects. */
 function attachments(catalog: Catalog): Map<string, { resource: Resource; port: Maybe; doubt?: string }[]> {
-  const read = (type: string, list: string, property: string) => catalog.ofType(type).flatMap((resource) => itemsOf(resource.properties[list])
-    .map(({ value, doubt }) => ({ key: keyOf(at(value, property)), resource, port: at(value, 'ContainerPort'), doubt })));
-  return catalog.once('attachments', '', () => groupBy(
-    [...read(TYPE.ecsService, 'LoadBalancers', 'TargetGroupArn'), ...read(TYPE.autoScalingGroup, 'TrafficSources', 'Identifier')],
-    ({ key }) => key,
-  ));
+  const read = (type: string, list: string, property: string) =>
+    catalog.ofType(type).flatMap((resource) =>
+      itemsOf(resource.properties[list]).map(({ value, doubt }) => ({
+        key: keyOf(at(value, property)),
+        resource,
+        port: at(value, 'ContainerPort'),
+        doubt,
+      })),
+    );
+  return catalog.once('attachments', '', () =>
+    groupBy(
+      [
+        ...read(TYPE.ecsService, 'LoadBalancers', 'TargetGroupArn'),
+        ...read(TYPE.autoScalingGroup, 'TrafficSources', 'Identifier'),
+      ],
+      ({ key }) => key,
+    ),
+  );
 }
 
 /** The target that an ID, an ARN or an address stands for. */
 export function targetNamed(catalog: Catalog, id: Maybe, port: Maybe, doubt?: string): Target {
-  const owners = id instanceof Reference || isAbsent(id) ? []
-    : [TYPE.instance, TYPE.networkInterface].flatMap((type) => catalog.linksTo(id, type, 'PrivateIpAddress'));
+  const owners =
+    id instanceof Reference || isAbsent(id)
+      ? []
+      : [TYPE.instance, TYPE.networkInterface].flatMap((type) => catalog.linksTo(id, type, 'PrivateIpAddress'));
   const resource = id instanceof Reference ? id.resource : owners.length === 1 ? owners[0].resource : undefined;
   const host = hostOf(catalog, resource);
   return { name: host?.resource.id ?? labelOf(id), host, port, doubt: doubt ?? resource?.condition?.reason };
@@ -141,5 +167,7 @@ export function backendPorts({ port, targets }: Backend): number[] {
 /** The status codes that pass a health check. Undefined if unknown or malformed. */
 export function successRanges({ successCodes }: HealthCheck): Bounds[] | undefined {
   const ranges = successCodes?.split(',').map((range) => /^\s*(\d+)(?:-(\d+))?\s*$/.exec(range));
-  return ranges?.every(Boolean) ? ranges.map((match) => ({ min: Number(match![1]), max: Number(match![2] ?? match![1]) })) : undefined;
+  return ranges?.every(Boolean)
+    ? ranges.map((match) => ({ min: Number(match![1]), max: Number(match![2] ?? match![1]) }))
+    : undefined;
 }

@@ -30,12 +30,16 @@ export interface TrafficFilter {
   readonly to: Maybe;
 }
 
-const PROTOCOLS = new Map([['6', 'tcp'], ['17', 'udp'], ['-1', 'all']]);
+const PROTOCOLS = new Map([
+  ['6', 'tcp'],
+  ['17', 'udp'],
+  ['-1', 'all'],
+]);
 
 /** `tcp`, `udp`, `all` or another protocol's name or number. Undefined if unknown. */
 export function protocolOf({ protocol }: TrafficFilter): string | undefined {
   const text = textOf(protocol)?.toLowerCase();
-  return text === undefined ? undefined : PROTOCOLS.get(text) ?? text;
+  return text === undefined ? undefined : (PROTOCOLS.get(text) ?? text);
 }
 
 /** Undefined if unknown. */
@@ -62,7 +66,9 @@ function holdsPort(filter: TrafficFilter, port: Maybe): boolean | undefined {
   const number = numberOf(port);
   if (ports && number !== undefined) return ports.min <= number && number <= ports.max;
   if (ports && ports.min <= PORTS.min && ports.max >= PORTS.max) return true;
-  return !isAbsent(port) && [filter.from, filter.to].every((end) => identityOf(end) === identityOf(port)) ? true : undefined;
+  return !isAbsent(port) && [filter.from, filter.to].every((end) => identityOf(end) === identityOf(port))
+    ? true
+    : undefined;
 }
 
 /** The value that keeps `covers` from an answer. */

@@ -13,27 +13,38 @@ const UNKNOWN = '?';
 /** `ecr.api` for `com.amazonaws.eu-west-1.ecr.api`, whether or not the Region is known. */
 function serviceOf({ properties }: Resource): string {
   const ending = endingOf(properties.ServiceName);
-  return /^(?:(?:cn\.)?com\.amazonaws\.[^.]+)?\.(.+)$/.exec(ending)?.[1].replace(/-fips$/, '') ?? (textOf(properties.ServiceName) ?? UNKNOWN);
+  return (
+    /^(?:(?:cn\.)?com\.amazonaws\.[^.]+)?\.(.+)$/.exec(ending)?.[1].replace(/-fips$/, '') ??
+    textOf(properties.ServiceName) ??
+    UNKNOWN
+  );
 }
 
 /** Why a host in a subnet cannot use an AWS service through a VPC endpoint: empty if there is none, undefined if it can or may. */
 export function whyNoEndpoint(catalog: Catalog, host: Host, subnet: Subnet, service: string): string | undefined {
   if (!subnet.vpc) return undefined;
-  const index = catalog.once('vpc endpoints', '', () => groupBy(
-    catalog.ofType(TYPE.vpcEndpoint),
-    (endpoint) => `${textOf(endpoint.properties.VpcId) ?? resourceOf(endpoint.properties.VpcId, TYPE.vpc)?.id ?? UNKNOWN} ${serviceOf(endpoint)}`,
-  ));
+  const index = catalog.once('vpc endpoints', '', () =>
+    groupBy(
+      catalog.ofType(TYPE.vpcEndpoint),
+      (endpoint) =>
+        `${textOf(endpoint.properties.VpcId) ?? resourceOf(endpoint.properties.VpcId, TYPE.vpc)?.id ?? UNKNOWN} ${serviceOf(endpoint)}`,
+    ),
+  );
   const vpc = subnet.vpc.id;
   if ([`${vpc} ${UNKNOWN}`, `${UNKNOWN} ${service}`].some((key) => index.has(key))) return undefined;
-  const obstacles = (index.get(`${vpc} ${service}`) ?? []).map((endpoint) => whyUnusable(catalog, host, subnet, endpoint));
-  return obstacles.includes(undefined) ? undefined : obstacles[0] ?? '';
+  const obstacles = (index.get(`${vpc} ${service}`) ?? []).map((endpoint) =>
+    whyUnusable(catalog, host, subnet, endpoint),
+  );
+  return obstacles.includes(undefined) ? undefined : (obstacles[0] ?? '');
 }
 
 function whyUnusable(catalog: Catalog, host: Host, subnet: Subnet, endpoint: Resource): string | undefined {
   const { VpcEndpointType, RouteTableIds, PrivateDnsEnabled } = endpoint.properties;
   const type = textOf(VpcEndpointType, 'Gateway');
   if (type === 'Gateway') {
-    const isRouted = listOf(RouteTableIds).some((table) => !(table instanceof Reference) || keyOf(table) === routeTableKey(catalog, subnet));
+    const isRouted = listOf(RouteTableIds).some(
+      (table) => !(table instanceof Reference) || keyOf(table) === routeTableKey(catalog, subnet),
+    );
     return isRouted ? undefined : `${endpoint.id} is not in the subnet's route table`;
   }
   if (type === undefined) return undefined;

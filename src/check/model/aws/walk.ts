@@ -48,6 +48,12 @@ function explain(gate: Gate, who: Traveller): string[] {
     return (first ? [first] : gate.all).flatMap((next) => explain(next, who));
   }
   const { doubts } = gate.admission;
-  if (verdict === 'unknown') return gate.assumption ? [gate.assumption] : doubts.length > 0 ? [...doubts] : ['a security group is known only after deployment'];
+  if (verdict === 'unknown') {
+    return gate.assumption
+      ? [gate.assumption]
+      : doubts.length > 0
+        ? [...doubts]
+        : ['a security group is known only after deployment'];
+  }
   return [gate.describe(verdict === 'reachable', verdict === 'partial' ? `all of ${who.name}` : who.name) ?? []].flat();
 }

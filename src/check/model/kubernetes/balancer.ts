@@ -65,7 +65,10 @@ export function titleOf(controller: ControllerId | undefined): string {
 /** Why a setting in another object may not hold for this one, as a clause. */
 export function borrowingDoubt(manifest: Manifest, field: Field | undefined): string | undefined {
   if (!field || field.manifest === manifest) return undefined;
-  const isSure = field.manifest.kind === 'Ingress' ? comesWith(manifest, field.manifest) : !isSet(field) || !isDistant(manifest, field.manifest);
+  const isSure =
+    field.manifest.kind === 'Ingress'
+      ? comesWith(manifest, field.manifest)
+      : !isSet(field) || !isDistant(manifest, field.manifest);
   return isSure ? undefined : `it relies on ${labelOf(field, manifest)}, which may not be applied to the same cluster`;
 }
 
@@ -77,9 +80,15 @@ export function unlessBorrowed(manifest: Manifest, filter: Filter): Filter {
 }
 
 /** The scheme of a load balancer that names none. */
-export function defaultScheme(field: Field, controller: ControllerId | undefined, setup: ClusterSetup): Pick<Scheme, 'value' | 'cause'> {
+export function defaultScheme(
+  field: Field,
+  controller: ControllerId | undefined,
+  setup: ClusterSetup,
+): Pick<Scheme, 'value' | 'cause'> {
   const unset = `${labelOf(field)} is not set`;
-  if (controller === 'auto-mode') return { cause: `${unset}, and the guide to ${titleOf(controller)} only implies that it is then internal` };
+  if (controller === 'auto-mode') {
+    return { cause: `${unset}, and the guide to ${titleOf(controller)} only implies that it is then internal` };
+  }
   if (setup.defaultsToInternal) return { value: 'internal', cause: unset };
   return { cause: `${unset}, and a flag of ${titleOf(controller)} can make the default internet-facing` };
 }
@@ -90,14 +99,28 @@ export function schemeIn(field: Field, subject: Manifest, controller: Controller
   if (!isSet(field)) return { ...common, ...defaultScheme(field, controller, setup) };
   const value = SCHEMES.find((scheme) => scheme === (field as Field).value);
   if (value) return { ...common, value, cause: statement(field, subject) };
-  return { ...common, cause: isOpaque(field.value) ? whyUnknown(field.value) : `${statement(field, subject)}, which is no scheme` };
+  return {
+    ...common,
+    cause: isOpaque(field.value) ? whyUnknown(field.value) : `${statement(field, subject)}, which is no scheme`,
+  };
 }
 
 /** The TLS of a listener whose policy is in `policy`, or would be. `place` is what the fix calls that. */
-export function tlsOf(policy: Field, place: string, type: LoadBalancerType, controller: ControllerId, setup: ClusterSetup): EndpointTls {
+export function tlsOf(
+  policy: Field,
+  place: string,
+  type: LoadBalancerType,
+  controller: ControllerId,
+  setup: ClusterSetup,
+): EndpointTls {
   const howToSet = (name: string) => `Set ${place} to ${name}.`;
   if (policy.value === undefined && controller === 'auto-mode') {
-    return { stated: false, loadBalancerType: type, howToSet, unknown: `${titleOf(controller)} does not document its default policy` };
+    return {
+      stated: false,
+      loadBalancerType: type,
+      howToSet,
+      unknown: `${titleOf(controller)} does not document its default policy`,
+    };
   }
   const fallback = controller === 'load-balancer-controller' ? setup.defaultTlsPolicy : undefined;
   return { ...predefinedTls(policy.value || fallback, type), howToSet };

@@ -33,23 +33,33 @@ export interface ClusterSetup {
 export function setupOf({ catalog, objects }: Context, manifest: Manifest): ClusterSetup {
   return catalog.once('cluster setup', clusterKeyOf(manifest), (): ClusterSetup => {
     if (!manifest.appliedBy) {
-      const hasServiceWebhook = objects.ofKind('MutatingWebhookConfiguration').flatMap((each) => itemsIn(fieldOf(each, 'webhooks')))
+      const hasServiceWebhook = objects
+        .ofKind('MutatingWebhookConfiguration')
+        .flatMap((each) => itemsIn(fieldOf(each, 'webhooks')))
         .some((webhook) => within(webhook, 'name').value === CONTROLLER_CHART.serviceWebhook);
       return { hasServiceWebhook, defaultsToInternal: false, hasClassParameters: false };
     }
     const name = manifest.appliedBy.properties.ClusterName;
     const resource = resourceOf(name, TYPE.cluster) ?? catalog.linksTo(name, TYPE.cluster, 'Name').at(0)?.resource;
-    const chart = catalog.linksTo(name, CHART_TYPE, 'ClusterName')
+    const chart = catalog
+      .linksTo(name, CHART_TYPE, 'ClusterName')
       .find((link) => textOf(link.resource.properties.Chart)?.endsWith(CONTROLLER_CHART.name))?.resource;
-    const values = partsOf(chart?.properties.Values).map((part) => textOf(part, '') ?? '?').join('');
+    const values = partsOf(chart?.properties.Values)
+      .map((part) => textOf(part, '') ?? '?')
+      .join('');
     const isReadable = values === '' || values.startsWith('{');
     return {
       resource,
       chart,
-      autoMode: resource && booleanOf(at(resource.properties, 'KubernetesNetworkConfig', 'ElasticLoadBalancing', 'Enabled'), false),
-      hasServiceWebhook: chart !== undefined && !/"enableServiceMutatorWebhook":\s*false/.test(values)
-        && !CONTROLLER_CHART.beforeServiceWebhook.test(textOf(chart.properties.Version) ?? ''),
-      defaultsToInternal: chart !== undefined && isReadable && !/default-?load-?balancer-?scheme(?!\W+internal\b)/i.test(values),
+      autoMode:
+        resource &&
+        booleanOf(at(resource.properties, 'KubernetesNetworkConfig', 'ElasticLoadBalancing', 'Enabled'), false),
+      hasServiceWebhook:
+        chart !== undefined &&
+        !/"enableServiceMutatorWebhook":\s*false/.test(values) &&
+        !CONTROLLER_CHART.beforeServiceWebhook.test(textOf(chart.properties.Version) ?? ''),
+      defaultsToInternal:
+        chart !== undefined && isReadable && !/default-?load-?balancer-?scheme(?!\W+internal\b)/i.test(values),
       hasClassParameters: !isReadable || values.includes('"ingressClassParams"'),
       defaultTlsPolicy: /"defaultSSLPolicy":\s*"([^"]+)"/.exec(values)?.[1],
     };

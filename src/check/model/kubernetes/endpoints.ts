@@ -27,7 +27,8 @@ export interface KubernetesEndpoint extends Endpoint {
   readonly balancer: Balancer;
 }
 
-const HOW_TO_SETTLE = 'Check the manifest as it is applied, with its placeholders filled, a class and a scheme stated, and what it refers to in the same run.';
+const HOW_TO_SETTLE =
+  'Check the manifest as it is applied, with its placeholders filled, a class and a scheme stated, and what it refers to in the same run.';
 
 /** An older kubectl drops every annotation if one is not text, and whatever they restricted is then open. */
 function lostAnnotations({ manifest, kind }: Balancer): string | undefined {
@@ -38,18 +39,27 @@ function lostAnnotations({ manifest, kind }: Balancer): string | undefined {
 /** One for each port, though a port may take both TCP and UDP. */
 export function endpointsOf(balancer: Balancer, accelerator: Manifest | undefined): KubernetesEndpoint[] {
   const lost = lostAnnotations(balancer);
-  return [...groupBy(balancer.listeners, ({ port }) => identityOf(port)).values()]
-    .map((listeners) => endpointOf(balancer, listeners, lost, accelerator));
+  return [...groupBy(balancer.listeners, ({ port }) => identityOf(port)).values()].map((listeners) =>
+    endpointOf(balancer, listeners, lost, accelerator),
+  );
 }
 
-function endpointOf(balancer: Balancer, listeners: readonly Listener[], lost?: string, accelerator?: Manifest): KubernetesEndpoint {
+function endpointOf(
+  balancer: Balancer,
+  listeners: readonly Listener[],
+  lost?: string,
+  accelerator?: Manifest,
+): KubernetesEndpoint {
   const { manifest, kind, controller, className, scheme, targets, related, doubt, caveat } = balancer;
   const admitted = (side: 'outer' | 'inner') => {
     const admission = unite(listeners.map(({ filter }) => admittedFrom(filter, side)));
     if (doubt) return perhaps(unite([admission, EVERYBODY]), doubt);
-    return lost && listeners[0].filter.ranges.path[1] === 'annotations' ? either(admission, EVERYBODY, lost) : admission;
+    return lost && listeners[0].filter.ranges.path[1] === 'annotations'
+      ? either(admission, EVERYBODY, lost)
+      : admission;
   };
-  const schemeDoubt = doubt ?? (scheme.value === undefined ? scheme.cause : scheme.value === 'internal' ? lost : undefined);
+  const schemeDoubt =
+    doubt ?? (scheme.value === undefined ? scheme.cause : scheme.value === 'internal' ? lost : undefined);
   const outer = unite([
     scheme.value === 'internal' && !schemeDoubt ? NOBODY : perhaps(admitted('outer'), schemeDoubt),
     balancer.ipv6Opening ? intersect(admitted('outer'), balancer.ipv6Opening) : NOBODY,
@@ -74,7 +84,7 @@ function endpointOf(balancer: Balancer, listeners: readonly Listener[], lost?: s
     schemeIsStated: scheme.field.value !== undefined,
     internetFacing: schemeDoubt ? undefined : scheme.value === 'internet-facing',
     sources: { addresses: sure, named: named.map((source) => ({ kind: source.kind, name: source.name })) },
-    unknowns: [...new Set([...outer.doubts, ...doubts, ...caveat ? [caveat] : []])],
+    unknowns: [...new Set([...outer.doubts, ...doubts, ...(caveat ? [caveat] : [])])],
     tls: listeners.find(({ tls }) => tls)?.tls,
     conditional: manifest.appliedBy?.condition?.reason,
     opening: exposure === 'internet' ? opening(balancer, listeners) : undefined,
@@ -84,13 +94,21 @@ function endpointOf(balancer: Balancer, listeners: readonly Listener[], lost?: s
 
 /** Networks that are joined to the VPC have private addresses, unless a range names others that one organization could have. */
 function fromInside(admission: Admission): Admission {
-  const named = admission.sure.toCidrs().map((cidr) => AddressSet.of([cidr])).filter((range) => !tooWideFamily(range));
+  const named = admission.sure
+    .toCidrs()
+    .map((cidr) => AddressSet.of([cidr]))
+    .filter((range) => !tooWideFamily(range));
   return intersect(admission, exactly(AddressSet.union([PRIVATE_SPACE, ...named])));
 }
 
 function opening({ manifest, scheme }: Balancer, listeners: readonly Listener[]): Endpoint['opening'] {
   const { filter } = listeners.find((listener) => isWholeInternet(listener.filter.admission.sure)) ?? listeners[0];
   const { cause, fix } = openingOf(filter, manifest);
-  if (scheme.value !== 'internet-facing') return { cause: `${ATTRIBUTES.denyInternetGateway} is false, and ${cause}.`, fix: `${fix}, or remove that attribute.` };
+  if (scheme.value !== 'internet-facing') {
+    return {
+      cause: `${ATTRIBUTES.denyInternetGateway} is false, and ${cause}.`,
+      fix: `${fix}, or remove that attribute.`,
+    };
+  }
   return { cause: `It is internet-facing (${scheme.cause}), and ${cause}.`, fix: `${fix}, or ${scheme.howToClose}.` };
 }

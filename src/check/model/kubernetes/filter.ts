@@ -80,16 +80,33 @@ export function replacedByGroups(groups: Field, subject: Manifest, ...fields: (F
 export function outranked(loser: Field, winner: Field, subject: Manifest): IgnoredSources[] {
   if (!hasEntries(loser) || (loser.manifest === winner.manifest && loser.path.join() === winner.path.join())) return [];
   const label = labelOf(winner, subject);
-  return [{ field: loser, because: `${label} takes precedence`, fix: `Keep the sources in one place: ${label}.`, isSure: true }];
+  return [
+    {
+      field: loser,
+      because: `${label} takes precedence`,
+      fix: `Keep the sources in one place: ${label}.`,
+      isSure: true,
+    },
+  ];
 }
 
 /** Why a filter lets everyone in, and what would stop that, as clauses. */
 export function openingOf({ ranges, groups, ignored }: Filter, subject: Manifest): { cause: string; fix: string } {
-  if (groups) return { cause: `the groups in ${labelOf(groups, subject)} admit every address`, fix: 'Admit only your own addresses in those groups' };
+  if (groups) {
+    return {
+      cause: `the groups in ${labelOf(groups, subject)} admit every address`,
+      fix: 'Admit only your own addresses in those groups',
+    };
+  }
   const label = labelOf(ranges, subject);
   const unenforced = ignored.find(({ field }) => field === ranges);
-  if (unenforced) return { cause: `${label} is not enforced, since ${unenforced.because}`, fix: unenforced.fix.replace(/\.$/, '') };
+  if (unenforced) {
+    return { cause: `${label} is not enforced, since ${unenforced.because}`, fix: unenforced.fix.replace(/\.$/, '') };
+  }
   const entries = entriesIn(ranges).map(nameOf);
-  const state = entries.length > 0 ? `covers every address (${listSome(entries)})` : `is ${isSet(ranges) ? 'empty' : 'not set'}, which means everyone`;
+  const state =
+    entries.length > 0
+      ? `covers every address (${listSome(entries)})`
+      : `is ${isSet(ranges) ? 'empty' : 'not set'}, which means everyone`;
   return { cause: `${label} ${state}`, fix: `List only your own addresses in ${label}` };
 }

@@ -43,5 +43,14 @@ export function kubernetesModel(manifests: readonly Manifest[], catalog: Catalog
   const balancers = [...services, ...ingresses, ...gateways].flatMap(({ balancer }) => balancer ?? []);
   const endpoints = balancers.flatMap((balancer) => endpointsOf(balancer, acceleratorOf(context, balancer.manifest)));
   const own = new Map<Endpoint, KubernetesEndpoint>(endpoints.map((endpoint) => [endpoint, endpoint]));
-  return { ...context, services, ingresses, gateways, balancers, endpoints, detailsOf: (endpoint) => own.get(endpoint), writtenSourcesOf };
+  return {
+    ...context,
+    services,
+    ingresses,
+    gateways,
+    balancers,
+    endpoints,
+    detailsOf: (endpoint) => own.get(endpoint),
+    writtenSourcesOf,
+  };
 }

@@ -1,7 +1,13 @@
 import { ClusterSetup, Context } from './cluster';
 import { annotationKeysOf, annotationOf, fieldOf, isSet } from './field';
 import { Choice, objectNameOf } from './objects';
-import { CONTROLLER_IDS, ControllerId, CONTROLLERS, INGRESS_ANNOTATION_PREFIX, INGRESS_CLASS_ANNOTATION } from '../../../core/controllers';
+import {
+  CONTROLLER_IDS,
+  ControllerId,
+  CONTROLLERS,
+  INGRESS_ANNOTATION_PREFIX,
+  INGRESS_CLASS_ANNOTATION,
+} from '../../../core/controllers';
 import { CONTROLLER_CHART, DEFAULT_INGRESS_CLASS_ANNOTATION } from '../../../core/controllers/alb';
 import { quote } from '../../../core/text';
 import { Manifest } from '../../read/inputs';
@@ -36,7 +42,10 @@ export function classOf(context: Context, ingress: Manifest, setup: ClusterSetup
   const name = isAnnotated ? inAnnotation : inSpec;
   const choice = isAbsent(name) ? defaultClasses(context) : context.objects.named('IngressClass', name);
   const manifest = choice.closestTo(ingress);
-  if (isAnnotated && (name === CONTROLLER_CHART.ingressClass || controllerOf(manifest) === 'load-balancer-controller')) {
+  if (
+    isAnnotated &&
+    (name === CONTROLLER_CHART.ingressClass || controllerOf(manifest) === 'load-balancer-controller')
+  ) {
     return { controller: 'load-balancer-controller', name: textOf(name) };
   }
   if (manifest) return definedClass(context, manifest);
@@ -46,15 +55,29 @@ export function classOf(context: Context, ingress: Manifest, setup: ClusterSetup
   const controller = setup.autoMode && !setup.chart ? 'auto-mode' : 'load-balancer-controller';
   const what = isAbsent(name) ? 'the default IngressClass' : `IngressClass ${quote(nameOf(name))}`;
   const unseen = `${what} is ${choice.isAmbiguous ? 'defined more than once' : 'not in the input'}, and its parameters override annotations`;
-  const isFromChart = controller !== 'auto-mode' && !choice.isAmbiguous && !setup.hasClassParameters
-    && (name ?? CONTROLLER_CHART.ingressClass) === CONTROLLER_CHART.ingressClass;
-  return { controller, name: textOf(name), ...isFromChart ? { caveat: setup.chart ? undefined : unseen } : { doubt: unseen } };
+  const isFromChart =
+    controller !== 'auto-mode' &&
+    !choice.isAmbiguous &&
+    !setup.hasClassParameters &&
+    (name ?? CONTROLLER_CHART.ingressClass) === CONTROLLER_CHART.ingressClass;
+  return {
+    controller,
+    name: textOf(name),
+    ...(isFromChart ? { caveat: setup.chart ? undefined : unseen } : { doubt: unseen }),
+  };
 }
 
 function defaultClasses({ catalog, objects }: Context): Choice {
-  return catalog.once('default ingress classes', '', () => new Choice(
-    objects.ofKind('IngressClass').filter((each) => textOf(annotationOf(each, DEFAULT_INGRESS_CLASS_ANNOTATION).value) === 'true'),
-  ));
+  return catalog.once(
+    'default ingress classes',
+    '',
+    () =>
+      new Choice(
+        objects
+          .ofKind('IngressClass')
+          .filter((each) => textOf(annotationOf(each, DEFAULT_INGRESS_CLASS_ANNOTATION).value) === 'true'),
+      ),
+  );
 }
 
 function controllerOf(ingressClass: Manifest | undefined): ControllerId | undefined {
@@ -65,7 +88,9 @@ function controllerOf(ingressClass: Manifest | undefined): ControllerId | undefi
 function definedClass({ objects }: Context, manifest: Manifest): IngressClass | undefined {
   const named = fieldOf(manifest, 'spec', 'controller').value;
   const common = { manifest, name: textOf(objectNameOf(manifest)) };
-  if (isOpaque(named)) return { ...common, controller: 'load-balancer-controller', doubt: `the controller of ${manifest.id} is unknown` };
+  if (isOpaque(named)) {
+    return { ...common, controller: 'load-balancer-controller', doubt: `the controller of ${manifest.id} is unknown` };
+  }
   const controller = controllerOf(manifest);
   if (!controller) return undefined;
   const reference = fieldOf(manifest, 'spec', 'parameters', 'name');

@@ -8,7 +8,7 @@ import { textOf } from '../values';
 
 /** The fields of IngressClassParams that override an annotation, in each spelling that the two controllers have had. */
 const PARAMETERS: Partial<Record<IngressAnnotation, readonly string[]>> = {
-  'scheme': ['scheme'],
+  scheme: ['scheme'],
   'inbound-cidrs': ['inboundCIDRs'],
   'security-group-prefix-lists': ['prefixListsIDs', 'PrefixListsIDs'],
   'ip-address-type': ['ipAddressType'],
@@ -39,7 +39,9 @@ export function readMember(context: Context, manifest: Manifest): Member | undef
   if (!ingressClass) return undefined;
   const { parameters } = ingressClass;
   const setting = (name: IngressAnnotation) => {
-    const overrides = parameters ? PARAMETERS[name]?.map((path) => fieldOf(parameters, 'spec', ...path.split('.'))) : undefined;
+    const overrides = parameters
+      ? PARAMETERS[name]?.map((path) => fieldOf(parameters, 'spec', ...path.split('.')))
+      : undefined;
     return overrides?.find(hasEntries) ?? ingressAnnotation(manifest, name);
   };
   const listed = setting('listen-ports');
@@ -55,7 +57,9 @@ function parseListenPorts({ value }: Field): Map<number, string> | undefined {
   } catch {
     return undefined;
   }
-  if (!Array.isArray(parsed) || parsed.length === 0 || parsed.some((item) => typeof item !== 'object')) return undefined;
+  if (!Array.isArray(parsed) || parsed.length === 0 || parsed.some((item) => typeof item !== 'object')) {
+    return undefined;
+  }
   const pairs = parsed.flatMap((item) => Object.entries<number>(item ?? {}));
   const isValid = pairs.every(([protocol, port]) => ['HTTP', 'HTTPS'].includes(protocol) && isWithin(port, PORTS));
   return isValid ? new Map(pairs.map(([protocol, port]) => [port, protocol])) : undefined;
@@ -67,5 +71,6 @@ export function backendsOf(manifest: Manifest): Field[] {
   const paths = itemsIn(within(spec, 'rules')).flatMap((rule) => itemsIn(within(rule, 'http', 'paths')));
   return [within(spec, 'defaultBackend'), ...paths.map((path) => within(path, 'backend'))]
     .filter((backend) => within(backend, 'service', 'port', 'name').value !== 'use-annotation')
-    .flatMap((backend) => [within(backend, 'service', 'name'), within(backend, 'serviceName')]).filter(isSet);
+    .flatMap((backend) => [within(backend, 'service', 'name'), within(backend, 'serviceName')])
+    .filter(isSet);
 }

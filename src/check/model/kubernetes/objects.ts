@@ -45,12 +45,20 @@ export function objectNameOf(manifest: Manifest): Maybe {
 /** Whether a cluster that has the first surely has the second, as an object of its own. */
 export function comesWith(manifest: Manifest, other: Manifest): boolean {
   const nameOf = (each: Manifest) => identityOf([each.kind, namespaceOf(each) ?? null, objectNameOf(each) ?? null]);
-  return !other.appliedBy?.condition && neighbourhoodOf(manifest) === neighbourhoodOf(other) && nameOf(manifest) !== nameOf(other);
+  return (
+    !other.appliedBy?.condition &&
+    neighbourhoodOf(manifest) === neighbourhoodOf(other) &&
+    nameOf(manifest) !== nameOf(other)
+  );
 }
 
 /** Whether shared settings lie in a file that is neither beside the manifest nor in a folder above it, and so may be another environment's. */
 export function isDistant(manifest: Manifest, settings: Manifest): boolean {
-  return !manifest.appliedBy && !settings.appliedBy && relative(neighbourhoodOf(settings), neighbourhoodOf(manifest)).startsWith('..');
+  return (
+    !manifest.appliedBy &&
+    !settings.appliedBy &&
+    relative(neighbourhoodOf(settings), neighbourhoodOf(manifest)).startsWith('..')
+  );
 }
 
 /** Manifests of which one is wanted: the one that is closest to whoever asks. */
@@ -62,7 +70,11 @@ export class Choice {
   /** None if several are equally close, or all belong to other clusters. */
   closestTo(asker: Manifest): Manifest | undefined {
     const [only, second] = this.all;
-    if (!second) return only && (!only.appliedBy || !asker.appliedBy || clusterKeyOf(only) === clusterKeyOf(asker)) ? only : undefined;
+    if (!second) {
+      return only && (!only.appliedBy || !asker.appliedBy || clusterKeyOf(only) === clusterKeyOf(asker))
+        ? only
+        : undefined;
+    }
     const fileOf = (manifest: Manifest) => `${clusterKeyOf(manifest)} ${manifest.location.file}`;
     for (const [level, keyFor] of [fileOf, neighbourhoodOf, clusterKeyOf].entries()) {
       const found = (this.indexes[level] ??= groupBy(this.all, keyFor)).get(keyFor(asker));
@@ -84,7 +96,8 @@ export class Objects {
   private readonly byName = new Map<Kind, Map<string, Choice>>();
 
   constructor(manifests: readonly Manifest[]) {
-    const isRead = (each: Manifest) => Object.hasOwn(API_GROUPS, each.kind) && API_GROUPS[each.kind as Kind].includes(apiGroupOf(each));
+    const isRead = (each: Manifest) =>
+      Object.hasOwn(API_GROUPS, each.kind) && API_GROUPS[each.kind as Kind].includes(apiGroupOf(each));
     this.byKind = groupBy(manifests.filter(isRead), ({ kind }) => kind);
   }
 
@@ -97,8 +110,10 @@ export class Objects {
     let index = this.byName.get(kind);
     if (!index) {
       const isNamespaced = kind === 'Service' || kind === 'LoadBalancerConfiguration';
-      const groups = groupBy(this.ofKind(kind), (each) => identityOf([objectNameOf(each) ?? null, isNamespaced && namespaceOf(each) || null]));
-      this.byName.set(kind, index = new Map([...groups].map(([key, group]) => [key, new Choice(group)])));
+      const groups = groupBy(this.ofKind(kind), (each) =>
+        identityOf([objectNameOf(each) ?? null, (isNamespaced && namespaceOf(each)) || null]),
+      );
+      this.byName.set(kind, (index = new Map([...groups].map(([key, group]) => [key, new Choice(group)]))));
     }
     if (isAbsent(name)) return NO_CHOICE;
     return index.get(identityOf([name, namespace ?? null])) ?? index.get(identityOf([name, null])) ?? NO_CHOICE;

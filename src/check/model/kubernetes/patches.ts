@@ -10,20 +10,38 @@ import { at, identityOf, isFields, isList, isOpaque, Maybe, nameOf, textOf } fro
 const DEEPEST_PATH = 16;
 
 /** As kubectl spells them. */
-const KINDS: Record<string, RegExp> = { Service: /^(svc|services?)(\.v1\.?)?$/i, Ingress: /^(ing|ingress(es)?)(\.|$)/i };
+const KINDS: Record<string, RegExp> = {
+  Service: /^(svc|services?)(\.v1\.?)?$/i,
+  Ingress: /^(ing|ingress(es)?)(\.|$)/i,
+};
 
 /** What makes or changes a load balancer, in the text of a patch or of a chart's values. */
-export const BALANCER_SETTING = /"LoadBalancer"|loadBalancerSourceRanges|service\.beta\.kubernetes\.io(\/|~1)(aws-)?load-balancer-|alb\.ingress\.kubernetes\.io/;
+export const BALANCER_SETTING =
+  /"LoadBalancer"|loadBalancerSourceRanges|service\.beta\.kubernetes\.io(\/|~1)(aws-)?load-balancer-|alb\.ingress\.kubernetes\.io/;
 
 /** Equal for what is surely one object of one cluster. Two stacks may name two accounts' clusters alike. */
-function objectKey({ properties: { ClusterName }, stack }: Resource, kind: string, namespace: Maybe, name: Maybe): string {
-  return identityOf([ClusterName instanceof Reference ? '' : stack, keyOf(ClusterName), kind, namespace ?? 'default', name ?? null]);
+function objectKey(
+  { properties: { ClusterName }, stack }: Resource,
+  kind: string,
+  namespace: Maybe,
+  name: Maybe,
+): string {
+  return identityOf([
+    ClusterName instanceof Reference ? '' : stack,
+    keyOf(ClusterName),
+    kind,
+    namespace ?? 'default',
+    name ?? null,
+  ]);
 }
 
 /** The Services and Ingresses that templates apply, grouped by the object that they are. */
 export function appliedObjects(manifests: readonly Manifest[]): Map<string, Manifest[]> {
   return groupBy(
-    manifests.filter((each) => each.appliedBy && Object.hasOwn(KINDS, each.kind) && ['', 'networking.k8s.io'].includes(apiGroupOf(each))),
+    manifests.filter(
+      (each) =>
+        each.appliedBy && Object.hasOwn(KINDS, each.kind) && ['', 'networking.k8s.io'].includes(apiGroupOf(each)),
+    ),
     (each) => objectKey(each.appliedBy!, each.kind, namespaceOf(each), objectNameOf(each)),
   );
 }
@@ -58,16 +76,24 @@ function targetOf(patch: Resource): string {
 function patched(manifest: Manifest, patches: readonly Resource[]): Manifest {
   const { body } = manifest;
   const [result, reversed] = [patches, [...patches].reverse()].map((order) => order.reduce(applyPatch, body));
-  const unknown = (reason: string) => new Unknown(`patch ${patches[0].id} ${reason}`, identityOf(patches.map(({ properties }) => properties)));
+  const unknown = (reason: string) =>
+    new Unknown(`patch ${patches[0].id} ${reason}`, identityOf(patches.map(({ properties }) => properties)));
   const set = (base: Maybe, changes: Fields) => merge(base, changes, false) as Fields;
   const internal = annotationKey('internal');
   let after: Fields;
   if (!isFields(result) || identityOf(result) !== identityOf(reversed)) {
     const unsettled = unknown('changes it in a way that the input does not settle');
     after = set(body, { metadata: { annotations: unsettled }, spec: unsettled });
-  } else if (at(body, 'spec', 'type') === 'LoadBalancer'
-    && identityOf(at(body, 'metadata', 'annotations', internal)) !== identityOf(at(result, 'metadata', 'annotations', internal))) {
-    after = set(result, { metadata: { annotations: { [internal]: unknown(`changes ${internal}, and a load balancer may keep its first scheme`) } } });
+  } else if (
+    at(body, 'spec', 'type') === 'LoadBalancer' &&
+    identityOf(at(body, 'metadata', 'annotations', internal)) !==
+      identityOf(at(result, 'metadata', 'annotations', internal))
+  ) {
+    after = set(result, {
+      metadata: {
+        annotations: { [internal]: unknown(`changes ${internal}, and a load balancer may keep its first scheme`) },
+      },
+    });
   } else {
     after = result;
   }
@@ -80,8 +106,14 @@ function applyPatch(body: Maybe, { properties, condition }: Resource): Maybe {
   const patch = parseEmbedded(properties.ApplyPatchJson, { text: (text) => text });
   const type = textOf(properties.PatchType, 'strategic');
   if (body === undefined || type === undefined) return undefined;
-  const result = type === 'json' ? isList(patch) ? patch.reduce(applyOperation, body) : undefined
-    : isFields(patch) && !/"\$(patch|retainKeys|\w+\/)/.test(nameOf(properties.ApplyPatchJson)) ? merge(body, patch, type === 'strategic') : undefined;
+  const result =
+    type === 'json'
+      ? isList(patch)
+        ? patch.reduce(applyOperation, body)
+        : undefined
+      : isFields(patch) && !/"\$(patch|retainKeys|\w+\/)/.test(nameOf(properties.ApplyPatchJson))
+        ? merge(body, patch, type === 'strategic')
+        : undefined;
   return condition ? undefined : result;
 }
 
@@ -92,14 +124,24 @@ function merge(base: Maybe, patch: Value, isStrategic: boolean): Value {
   const fields = new Map(Object.entries(isFields(base) ? base : {}));
   for (const [key, value] of Object.entries(patch)) {
     const old = fields.get(key);
-    if (value === null || value === undefined) fields.delete(key);
-    else fields.set(key, isStrategic && key === 'ports' && isList(old) && isList(value) ? mergePorts(old, value) : merge(old, value, isStrategic));
+    if (value === null || value === undefined) {
+      fields.delete(key);
+    } else {
+      fields.set(
+        key,
+        isStrategic && key === 'ports' && isList(old) && isList(value)
+          ? mergePorts(old, value)
+          : merge(old, value, isStrategic),
+      );
+    }
   }
   return Object.fromEntries(fields);
 }
 
 function mergePorts(old: readonly Value[], patch: readonly Value[]): Value[] {
-  return Array.from(groupBy([...old, ...patch], (port) => identityOf(at(port, 'port'))).values(), (same) => same.reduce((a, b) => merge(a, b, false)));
+  return Array.from(groupBy([...old, ...patch], (port) => identityOf(at(port, 'port'))).values(), (same) =>
+    same.reduce((a, b) => merge(a, b, false)),
+  );
 }
 
 /** One operation of a JSON patch. Undefined for `move`, `copy` and a path that leads nowhere. */
@@ -113,10 +155,18 @@ function applyOperation(body: Maybe, operation: Value): Maybe {
     const inner = rest.length === 0 ? null : edit(isList(node) ? node[index] : at(node, key), rest);
     if (inner === undefined) return undefined;
     const values = rest.length === 0 ? added : [inner];
-    if (isList(node)) return [...node.slice(0, index), ...values, ...node.slice(op === 'add' && rest.length === 0 ? index : index + 1)];
+    if (isList(node)) {
+      return [...node.slice(0, index), ...values, ...node.slice(op === 'add' && rest.length === 0 ? index : index + 1)];
+    }
     if (!isFields(node)) return undefined;
-    return Object.fromEntries([...Object.entries(node).filter(([name]) => name !== key), ...values.map((value) => [key, value])]);
+    return Object.fromEntries([
+      ...Object.entries(node).filter(([name]) => name !== key),
+      ...values.map((value) => [key, value]),
+    ]);
   };
-  const keys = path.split('/').slice(1).map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
+  const keys = path
+    .split('/')
+    .slice(1)
+    .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
   return keys.length > 0 && keys.length <= DEEPEST_PATH ? edit(body, keys) : undefined;
 }

@@ -1,8 +1,17 @@
 import { ClusterSetup, Context, waitsFor } from './cluster';
 import { annotationOf, entriesIn, Field, fieldOf, settingOf } from './field';
 import {
-  annotationKey, AnnotationName, CONTROLLER_IDS, ControllerId, EXPOSURE_ANNOTATIONS, isCloudProvider, Owner, ownerOf, ServiceSettings,
-  SOURCE_RANGES_ANNOTATION, UNSETTLED,
+  annotationKey,
+  AnnotationName,
+  CONTROLLER_IDS,
+  ControllerId,
+  EXPOSURE_ANNOTATIONS,
+  isCloudProvider,
+  Owner,
+  ownerOf,
+  ServiceSettings,
+  SOURCE_RANGES_ANNOTATION,
+  UNSETTLED,
 } from '../../../core/controllers';
 import { Manifest } from '../../read/inputs';
 
@@ -27,7 +36,9 @@ export function settingsOf(manifest: Manifest): ServiceSettings {
     type: settingOf(fieldOf(manifest, 'spec', 'type').value),
     loadBalancerClass: settingOf(fieldOf(manifest, 'spec', 'loadBalancerClass').value),
     annotations: Object.fromEntries(keys.map((key) => [key, settingOf(annotationOf(manifest, key).value)])),
-    loadBalancerSourceRanges: entriesIn(fieldOf(manifest, 'spec', 'loadBalancerSourceRanges')).map((range) => settingOf(range) ?? UNSETTLED),
+    loadBalancerSourceRanges: entriesIn(fieldOf(manifest, 'spec', 'loadBalancerSourceRanges')).map(
+      (range) => settingOf(range) ?? UNSETTLED,
+    ),
   };
 }
 
@@ -35,7 +46,12 @@ function asController(owner: Owner): ControllerId | undefined {
   return CONTROLLER_IDS.find((id) => id === owner);
 }
 
-export function ownershipOf({ catalog }: Context, manifest: Manifest, settings: ServiceSettings, setup: ClusterSetup): Ownership {
+export function ownershipOf(
+  { catalog }: Context,
+  manifest: Manifest,
+  settings: ServiceSettings,
+  setup: ClusterSetup,
+): Ownership {
   const owner = ownerOf(settings);
   const controller = asController(owner);
   if (settings.type !== 'LoadBalancer' || settings.loadBalancerClass !== undefined) return { owner, controller };
@@ -44,7 +60,9 @@ export function ownershipOf({ catalog }: Context, manifest: Manifest, settings: 
   if (owner === lbc.owner && (!setup.autoMode || setup.chart)) return lbc;
   if (setup.autoMode) return { owner: 'auto-mode', controller: 'auto-mode' };
   if (setup.resource && setup.autoMode === undefined) return { owner: 'unknown' };
-  if (setup.hasServiceWebhook) return waitsFor(manifest, setup.chart, catalog) ? lbc : { ...lbc, rival: controller, isRace: true };
+  if (setup.hasServiceWebhook) {
+    return waitsFor(manifest, setup.chart, catalog) ? lbc : { ...lbc, rival: controller, isRace: true };
+  }
   const mayHaveWebhook = !setup.resource && (!controller || isCloudProvider(controller));
   return { owner, controller, rival: mayHaveWebhook ? lbc.controller : undefined };
 }

@@ -5,7 +5,15 @@ import { serviceFilter } from './service-filter';
 import { Ownership, ownershipOf, serviceAnnotation, settingsOf } from './service-owner';
 import { ipv6Opening } from './side-doors';
 import {
-  annotationKey, AnnotationName, ControllerId, CONTROLLERS, isCloudProvider, readingOf, schemeOf, ServiceSettings, splitList,
+  annotationKey,
+  AnnotationName,
+  ControllerId,
+  CONTROLLERS,
+  isCloudProvider,
+  readingOf,
+  schemeOf,
+  ServiceSettings,
+  splitList,
 } from '../../../core/controllers';
 import { Manifest } from '../../read/inputs';
 import { EVERYBODY, perhaps } from '../aws/admission';
@@ -36,7 +44,10 @@ export function readService(context: Context, manifest: Manifest): Service {
   const ownership = ownershipOf(context, manifest, settings, setup);
   const service = { ...ownership, manifest, settings, setup, ports: portsOf(manifest, ownership.controller) };
   if (service.owner === 'none') return service;
-  return { ...service, balancer: service.controller ? balancerOf(context, service, service.controller) : unclaimed(service) };
+  return {
+    ...service,
+    balancer: service.controller ? balancerOf(context, service, service.controller) : unclaimed(service),
+  };
 }
 
 /** The entries of `ssl-ports` as the controller splits them. Undefined for every port. */
@@ -56,7 +67,12 @@ function portsOf(manifest: Manifest, controller: ControllerId | undefined): Serv
     const transport = textOf(within(field, 'protocol').value, 'TCP');
     if (!hasCertificate || transport === 'UDP') return { field, names, transport, terminatesTls: false };
     const isChosen = listed !== undefined && (!chosen || names.some((name) => chosen.has(name)));
-    return { field, names, transport, terminatesTls: isChosen || (listed === undefined || written.some(isOpaque) ? undefined : false) };
+    return {
+      field,
+      names,
+      transport,
+      terminatesTls: isChosen || (listed === undefined || written.some(isOpaque) ? undefined : false),
+    };
   });
 }
 
@@ -71,10 +87,13 @@ function balancerOf({ catalog }: Context, service: Service, controller: Controll
     if (terminatesTls === false) return { port, filter, protocol: transport };
     const tls = tlsOf(policy, labelOf(policy), type, controller, setup);
     if (terminatesTls) return { port, filter, policy, tls, protocol: 'TLS' };
-    const unsettled: EndpointTls = { stated: tls.stated, unknown: 'the input does not settle whether it terminates TLS' };
+    const unsettled: EndpointTls = {
+      stated: tls.stated,
+      unknown: 'the input does not settle whether it terminates TLS',
+    };
     return { port, filter, policy, tls: unsettled };
   });
-  const reads = (name: AnnotationName) => readingOf(controller, name) ? serviceAnnotation(manifest, name) : undefined;
+  const reads = (name: AnnotationName) => (readingOf(controller, name) ? serviceAnnotation(manifest, name) : undefined);
   const [attributes, privateLink] = [reads('attributes'), reads('inbound-sg-rules-on-private-link-traffic')];
   return {
     ...identify(service),
@@ -87,19 +106,33 @@ function balancerOf({ catalog }: Context, service: Service, controller: Controll
   };
 }
 
-function identify({ manifest, settings }: Service): Pick<Balancer, 'manifest' | 'settings' | 'kind' | 'className' | 'targets' | 'related'> {
+function identify({
+  manifest,
+  settings,
+}: Service): Pick<Balancer, 'manifest' | 'settings' | 'kind' | 'className' | 'targets' | 'related'> {
   const selector = fieldOf(manifest, 'spec', 'selector');
-  const labels = keysIn(selector).sort().map((key) => `${key}=${nameOf(at(selector.value, key))}`);
+  const labels = keysIn(selector)
+    .sort()
+    .map((key) => `${key}=${nameOf(at(selector.value, key))}`);
   const className = textOf(fieldOf(manifest, 'spec', 'loadBalancerClass').value);
-  return { manifest, settings, kind: 'service', className, targets: labels.length > 0 ? [`pods with ${labels.join()}`] : [], related: [] };
+  return {
+    manifest,
+    settings,
+    kind: 'service',
+    className,
+    targets: labels.length > 0 ? [`pods with ${labels.join()}`] : [],
+    related: [],
+  };
 }
 
 /** Whether one controller makes it internal and the other, which may get it instead, public. */
 export function isContested({ controller, rival, isRace, settings }: Service): boolean {
   if (!controller || !rival) return false;
-  return (isRace || schemeOf(controller, settings).scheme === 'internal')
-    && [controller, rival].some((each) => schemeOf(each, settings).scheme === 'internet-facing')
-    && [controller, rival].some((each) => schemeOf(each, settings).scheme === 'internal');
+  return (
+    (isRace || schemeOf(controller, settings).scheme === 'internal') &&
+    [controller, rival].some((each) => schemeOf(each, settings).scheme === 'internet-facing') &&
+    [controller, rival].some((each) => schemeOf(each, settings).scheme === 'internal')
+  );
 }
 
 function schemeFor(service: Service, controller: ControllerId): Scheme {
@@ -107,35 +140,67 @@ function schemeFor(service: Service, controller: ControllerId): Scheme {
   const { scheme, decidedBy } = schemeOf(controller, settings);
   const usual = isCloudProvider(controller) ? 'internal' : 'scheme';
   const field = serviceAnnotation(manifest, decidedBy ?? usual);
-  const howToClose = usual === 'scheme' ? `set ${annotationKey(usual)} to internal`
-    : `set ${annotationKey(usual)} to "true" and create the Service anew`;
+  const howToClose =
+    usual === 'scheme'
+      ? `set ${annotationKey(usual)} to internal`
+      : `set ${annotationKey(usual)} to "true" and create the Service anew`;
   const common = { field, howToClose };
   const title = titleOf(controller);
 
-  if (isContested(service)) return { ...common, cause: `it names no class, and ${title} and ${titleOf(service.rival)} give it different schemes` };
+  if (isContested(service)) {
+    return {
+      ...common,
+      cause: `it names no class, and ${title} and ${titleOf(service.rival)} give it different schemes`,
+    };
+  }
   if (!isSet(field)) {
     if (!isCloudProvider(controller)) return { ...common, ...defaultScheme(field, controller, setup) };
-    return { ...common, value: 'internet-facing', cause: `with no class it goes to ${title}, and ${labelOf(field)} is not set` };
+    return {
+      ...common,
+      value: 'internet-facing',
+      cause: `with no class it goes to ${title}, and ${labelOf(field)} is not set`,
+    };
   }
-  if (scheme === 'internal' || scheme === 'internet-facing') return { ...common, value: scheme, cause: statement(field) };
-  return { ...common, cause: isOpaque(field.value) ? whyUnknown(field.value) : `${statement(field)}, which ${title} does not take` };
+  if (scheme === 'internal' || scheme === 'internet-facing') {
+    return { ...common, value: scheme, cause: statement(field) };
+  }
+  return {
+    ...common,
+    cause: isOpaque(field.value) ? whyUnknown(field.value) : `${statement(field)}, which ${title} does not take`,
+  };
 }
 
 /** A Service that asks for a load balancer, but of no controller whose behaviour is known. */
 function unclaimed(service: Service): Balancer {
   const { manifest, owner, setup } = service;
   const className = fieldOf(manifest, 'spec', 'loadBalancerClass');
-  const deciders = [fieldOf(manifest, 'spec', 'type'), className, serviceAnnotation(manifest, 'type'), serviceAnnotation(manifest, 'nlb-target-type')];
+  const deciders = [
+    fieldOf(manifest, 'spec', 'type'),
+    className,
+    serviceAnnotation(manifest, 'type'),
+    serviceAnnotation(manifest, 'nlb-target-type'),
+  ];
   const unsettled = deciders.find(({ value }) => isOpaque(value));
-  const doubt = owner === 'other' ? `${statement(className)}, which is no class of AWS's controllers`
-    : owner === 'nobody' ? 'its annotations leave it to no controller'
-      : `its controller is unknown, since ${unsettled ? whyUnknown(unsettled.value) : `${setup.resource?.id} may have Auto Mode`}`;
-  const filter = { admission: perhaps(EVERYBODY, doubt), ranges: fieldOf(manifest, 'spec', 'loadBalancerSourceRanges'), ignored: [] };
+  const doubt =
+    owner === 'other'
+      ? `${statement(className)}, which is no class of AWS's controllers`
+      : owner === 'nobody'
+        ? 'its annotations leave it to no controller'
+        : `its controller is unknown, since ${unsettled ? whyUnknown(unsettled.value) : `${setup.resource?.id} may have Auto Mode`}`;
+  const filter = {
+    admission: perhaps(EVERYBODY, doubt),
+    ranges: fieldOf(manifest, 'spec', 'loadBalancerSourceRanges'),
+    ignored: [],
+  };
   return {
     ...identify(service),
     doubt,
     type: 'network',
     scheme: { field: className, cause: doubt, howToClose: `set ${labelOf(className)}` },
-    listeners: service.ports.map(({ field, transport }) => ({ port: within(field, 'port').value, protocol: transport, filter })),
+    listeners: service.ports.map(({ field, transport }) => ({
+      port: within(field, 'port').value,
+      protocol: transport,
+      filter,
+    })),
   };
 }

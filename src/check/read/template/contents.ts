@@ -30,7 +30,11 @@ export function collectStack(stack: Stack, into: Collected): void {
   };
   const template = stack.source.document.value;
   if (!isRaw(template) || !isRaw(member(template, 'Resources') ?? {})) {
-    into.problems.push({ location: stack.locate('Resources'), cause: 'Resources is not a mapping.', fix: 'Map each logical ID to its resource.' });
+    into.problems.push({
+      location: stack.locate('Resources'),
+      cause: 'Resources is not a mapping.',
+      fix: 'Map each logical ID to its resource.',
+    });
     return;
   }
   for (const transform of [member(template, 'Transform') ?? []].flat()) {
@@ -61,15 +65,24 @@ function resourcesNamedIn(stack: Stack, text: string): Resource[] {
 
 function collectResource(stack: Stack, resource: Resource, into: Collected): void {
   into.resources.push(resource);
-  const unread = (cause: string, fix: string, uses?: Resource[]) => into.unread.push({ subject: resource, cause, fix, uses });
+  const unread = (cause: string, fix: string, uses?: Resource[]) =>
+    into.unread.push({ subject: resource, cause, fix, uses });
   if (resource.type === NESTED_STACK_TYPE && !stack.nested.has(resource.logicalId)) {
     const { Parameters } = resource.properties;
-    const uses = (isFields(Parameters) ? Object.values(Parameters) : []).flatMap(partsOf)
-      .flatMap((part) => part instanceof Reference ? part.resource : []);
-    unread('The template of this nested stack is not at hand.', 'Check the whole cdk.out folder, or name the nested template too.', uses);
+    const uses = (isFields(Parameters) ? Object.values(Parameters) : [])
+      .flatMap(partsOf)
+      .flatMap((part) => (part instanceof Reference ? part.resource : []));
+    unread(
+      'The template of this nested stack is not at hand.',
+      'Check the whole cdk.out folder, or name the nested template too.',
+      uses,
+    );
   } else if (resource.type === MANIFEST_TYPE) {
-    const reject = () => unread('A manifest that it applies is known only at deployment.', 'Check that manifest as a file of its own.');
+    const reject = () =>
+      unread('A manifest that it applies is known only at deployment.', 'Check that manifest as a file of its own.');
     const origin = { locate: () => resource.location, appliedBy: resource, reject };
-    for (const manifest of manifestsIn(parseEmbedded(resource.properties.Manifest, stack), origin)) into.manifests.push(manifest);
+    for (const manifest of manifestsIn(parseEmbedded(resource.properties.Manifest, stack), origin)) {
+      into.manifests.push(manifest);
+    }
   }
 }

@@ -16,7 +16,10 @@ export class Deployment {
   private readonly indexes = new Map<string, Map<string, Offer[]>>();
 
   /** As in `ReadOptions`. */
-  constructor(private readonly parameters: ReadonlyMap<string, string>, readonly declarations: ReadonlyMap<string, unknown>) {}
+  constructor(
+    private readonly parameters: ReadonlyMap<string, string>,
+    readonly declarations: ReadonlyMap<string, unknown>,
+  ) {}
 
   given(stack: Stack, name: string): string | undefined {
     for (const key of keysFor(stack, name)) if (this.parameters.has(key)) return this.parameters.get(key);
@@ -27,8 +30,10 @@ export class Deployment {
   unusedParameters(): string[] {
     return [...this.parameters.keys()].filter((key) => {
       const name = key.slice(key.lastIndexOf(':') + 1);
-      return !/^AWS::(Region|AccountId|Partition|StackName|URLSuffix)$/.test(key)
-        && !this.stacks.some((stack) => !stack.parent && stack.declares(name) && keysFor(stack, name).includes(key));
+      return (
+        !/^AWS::(Region|AccountId|Partition|StackName|URLSuffix)$/.test(key) &&
+        !this.stacks.some((stack) => !stack.parent && stack.declares(name) && keysFor(stack, name).includes(key))
+      );
     });
   }
 
@@ -36,23 +41,45 @@ export class Deployment {
     const exports = this.index('exports', (stack, offer) => {
       for (const [output, raw] of stack.section('Outputs')) {
         const exported = stack.evaluate(member(raw, 'Export', 'Name'));
-        if (exported !== undefined && stack.conditionOf(raw) !== false) offer(identityOf(exported), () => stack.output(output));
+        if (exported !== undefined && stack.conditionOf(raw) !== false) {
+          offer(identityOf(exported), () => stack.output(output));
+        }
       }
     });
     const { account, region } = importer.environment;
-    return only(exports.get(identityOf(name)), region, account)
-      ?? computed('Fn::ImportValue', [name], `no single stack that was read exports ${isScalar(name) ? quote(name) : 'the value that it imports'}`);
+    return (
+      only(exports.get(identityOf(name)), region, account) ??
+      computed(
+        'Fn::ImportValue',
+        [name],
+        `no single stack that was read exports ${isScalar(name) ? quote(name) : 'the value that it imports'}`,
+      )
+    );
   }
 
   stackOutput(reader: Stack, request: Fields): Value {
     const outputs = this.index('outputs', (stack, offer) => {
       const { stackName } = stack.environment;
-      if (stackName) for (const output of stack.section('Outputs').keys()) offer(identityOf([stackName, output]), () => stack.output(output));
+      if (stackName) {
+        for (const output of stack.section('Outputs').keys()) {
+          offer(identityOf([stackName, output]), () => stack.output(output));
+        }
+      }
     });
     const { StackName = null, OutputName = null, Region, RoleArn } = request;
     const region = typeof Region === 'string' ? Region : reader.environment.region;
-    return only(outputs.get(identityOf([StackName, OutputName])), region, RoleArn ? undefined : reader.environment.account)
-      ?? computed('Fn::GetStackOutput', [request], `it is an output of ${isScalar(StackName) ? `stack ${quote(StackName)}` : 'a stack'}, which was not read`);
+    return (
+      only(
+        outputs.get(identityOf([StackName, OutputName])),
+        region,
+        RoleArn ? undefined : reader.environment.account,
+      ) ??
+      computed(
+        'Fn::GetStackOutput',
+        [request],
+        `it is an output of ${isScalar(StackName) ? `stack ${quote(StackName)}` : 'a stack'}, which was not read`,
+      )
+    );
   }
 
   /** What CDK passes between regions through Parameter Store. */
@@ -68,7 +95,10 @@ export class Deployment {
     return only(written.get(name), reader.environment.region, reader.environment.account);
   }
 
-  private index(name: string, fill: (stack: Stack, offer: (key: string, value: Offer['value'], region?: string) => void) => void): Map<string, Offer[]> {
+  private index(
+    name: string,
+    fill: (stack: Stack, offer: (key: string, value: Offer['value'], region?: string) => void) => void,
+  ): Map<string, Offer[]> {
     const existing = this.indexes.get(name);
     if (existing) return existing;
     const index = new Map<string, Offer[]>();
@@ -90,6 +120,8 @@ function keysFor(stack: Stack, name: string): string[] {
 /** The value on offer in that environment, unless several are. */
 function only(offers: readonly Offer[] = [], region?: string, account?: string): Value | undefined {
   const agree = (a?: string, b?: string) => a === undefined || b === undefined || a === b;
-  const matches = offers.filter((offer) => agree(offer.region, region) && agree(offer.stack.environment.account, account));
+  const matches = offers.filter(
+    (offer) => agree(offer.region, region) && agree(offer.stack.environment.account, account),
+  );
   return matches.length === 1 ? matches[0].value() : undefined;
 }

@@ -3,7 +3,19 @@ import { quote } from '../../../core/text';
 import { entriesOf, isRaw, member, Raw } from '../document';
 import { Fields, Unknown, Value } from '../inputs';
 import { EVALUATION_LIMITS } from '../limits';
-import { computed, concatenate, identityOf, isFields, isList, isOpaque, isScalar, oneOf, Opaque, reasonOf, Scalar } from '../values';
+import {
+  computed,
+  concatenate,
+  identityOf,
+  isFields,
+  isList,
+  isOpaque,
+  isScalar,
+  oneOf,
+  Opaque,
+  reasonOf,
+  Scalar,
+} from '../values';
 
 /** What the names in a template stand for. */
 export interface Scope {
@@ -24,12 +36,16 @@ let depth = 0;
 export function evaluate(raw: unknown, scope: Scope): Value | undefined {
   if (typeof raw === 'string') return scope.text(raw);
   if (typeof raw !== 'object' || raw === null) return raw as Value | undefined;
-  if (depth >= EVALUATION_LIMITS.depth) return new Unknown('its references go too deep to follow', `deep${identityOf(raw as Value)}`);
+  if (depth >= EVALUATION_LIMITS.depth) {
+    return new Unknown('its references go too deep to follow', `deep${identityOf(raw as Value)}`);
+  }
   depth++;
   try {
     if (Array.isArray(raw)) return raw.map((item) => evaluate(item, scope)).filter((item) => item !== undefined);
     const keys = Object.keys(raw);
-    if (keys.length === 1 && (keys[0] === 'Ref' || keys[0].startsWith('Fn::'))) return call(keys[0], (raw as Raw)[keys[0]], scope);
+    if (keys.length === 1 && (keys[0] === 'Ref' || keys[0].startsWith('Fn::'))) {
+      return call(keys[0], (raw as Raw)[keys[0]], scope);
+    }
     const macro = keys.find(isMacro);
     return macro ? call(macro, raw, scope) : evaluateFields(raw as Raw, scope);
   } finally {
@@ -69,7 +85,9 @@ function call(fn: string, raw: unknown, scope: Scope): Value | undefined {
     }
     case 'Fn::GetAtt': {
       const path = rawArgs.map(argument);
-      return path.every((step) => typeof step === 'string') && attributeAt(path.join('.'), scope) || computed(fn, path);
+      return (
+        (path.every((step) => typeof step === 'string') && attributeAt(path.join('.'), scope)) || computed(fn, path)
+      );
     }
     case 'Fn::If': {
       if (rawArgs.length !== 3 || typeof rawArgs[0] !== 'string') return computed(fn, rawArgs.map(argument));
@@ -77,8 +95,13 @@ function call(fn: string, raw: unknown, scope: Scope): Value | undefined {
       if (typeof holds === 'boolean') return evaluate(rawArgs[holds ? 1 : 2], scope);
       return oneOf(holds.reason, fn + holds.identity, [evaluate(rawArgs[1], scope), evaluate(rawArgs[2], scope)]);
     }
-    case 'Fn::And': case 'Fn::Or': case 'Fn::Not':
-      return apply(fn, rawArgs.map((operand) => evaluateCondition(operand, scope)));
+    case 'Fn::And':
+    case 'Fn::Or':
+    case 'Fn::Not':
+      return apply(
+        fn,
+        rawArgs.map((operand) => evaluateCondition(operand, scope)),
+      );
     case 'Fn::Sub':
       return substitute(rawArgs[0], argument(rawArgs[1]), scope);
     case 'Fn::FindInMap':
@@ -112,7 +135,10 @@ function substitute(text: unknown, variables: Value, scope: Scope): Value {
     if (index % 2 === 0) return piece;
     if (piece.startsWith('!')) return `\${${piece.slice(1)}}`;
     const name = piece.trim();
-    const value = (isFields(variables) && Object.hasOwn(variables, name) ? variables[name] : attributeAt(name, scope) ?? scope.ref(name)) ?? '';
+    const value =
+      (isFields(variables) && Object.hasOwn(variables, name)
+        ? variables[name]
+        : (attributeAt(name, scope) ?? scope.ref(name))) ?? '';
     return isScalar(value) || isOpaque(value) ? value : computed('Fn::Sub', [value]);
   });
   const result = concatenate(pieces);
@@ -125,8 +151,9 @@ function findInMap(args: readonly Value[], scope: Scope): Value | undefined {
   if (!isScalar(name) || first === undefined || second === undefined) return unknown;
 
   const fallback = isFields(options) ? options.DefaultValue : undefined;
-  const found = membersAt(scope.mapping(String(name)), first).flatMap((row) => membersAt(row, second))
-    .flatMap((raw) => raw === undefined ? [] : [evaluate(raw, mappingScope(scope))]);
+  const found = membersAt(scope.mapping(String(name)), first)
+    .flatMap((row) => membersAt(row, second))
+    .flatMap((raw) => (raw === undefined ? [] : [evaluate(raw, mappingScope(scope))]));
   const opaque = [first, second].find(isOpaque);
   if (fallback !== undefined && (opaque || found.length === 0)) found.push(fallback);
   if (found.length === 0) return computed('Fn::FindInMap', args, `the mapping ${quote(name)} has no such entry`);
@@ -136,8 +163,10 @@ function findInMap(args: readonly Value[], scope: Scope): Value | undefined {
 /** Every member that a key may name. */
 function membersAt(table: unknown, key: Value): unknown[] {
   if (!isRaw(table)) return [];
-  const keys = key instanceof Unknown && key.candidates || [key];
-  return keys.every(isScalar) ? keys.map((each) => member(table, String(each))) : entriesOf(table).map(([, value]) => value);
+  const keys = (key instanceof Unknown && key.candidates) || [key];
+  return keys.every(isScalar)
+    ? keys.map((each) => member(table, String(each)))
+    : entriesOf(table).map(([, value]) => value);
 }
 
 /** A mapping cannot look up a mapping, which also keeps it from looking up itself. */

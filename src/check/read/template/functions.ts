@@ -7,23 +7,29 @@ const MOST_CIDRS = 256;
 /** The intrinsic functions whose result depends on their arguments alone. Each gives undefined where it cannot tell. */
 const FUNCTIONS: Record<string, (args: readonly Value[]) => Value | undefined> = {
   'Fn::Join': ([delimiter, list]) => {
-    if (typeof delimiter !== 'string' || !isList(list) || !list.every((item) => isScalar(item) || isOpaque(item))) return undefined;
-    return concatenate(list.flatMap((item, index) => index === 0 ? [item] : [delimiter, item]));
+    if (typeof delimiter !== 'string' || !isList(list) || !list.every((item) => isScalar(item) || isOpaque(item))) {
+      return undefined;
+    }
+    return concatenate(list.flatMap((item, index) => (index === 0 ? [item] : [delimiter, item])));
   },
 
-  'Fn::Split': ([delimiter, text]) => typeof delimiter === 'string' && delimiter !== '' ? split(delimiter, text) : undefined,
+  'Fn::Split': ([delimiter, text]) =>
+    typeof delimiter === 'string' && delimiter !== '' ? split(delimiter, text) : undefined,
 
-  'Fn::Select': ([index, list]) => isScalar(index) && isList(list) ? list[Number(index)] : undefined,
+  'Fn::Select': ([index, list]) => (isScalar(index) && isList(list) ? list[Number(index)] : undefined),
 
   'Fn::Cidr': ([block, count, hostBits]) => {
-    const text = block instanceof Reference && block.attribute === 'CidrBlock' ? block.resource.properties.CidrBlock : block;
+    const text =
+      block instanceof Reference && block.attribute === 'CidrBlock' ? block.resource.properties.CidrBlock : block;
     const range = typeof text === 'string' ? readCidr(text) : undefined;
     if (!(range instanceof Cidr) || !isScalar(count) || !isScalar(hostBits)) return undefined;
     const [length, bits] = [Number(count), Number(hostBits)];
     const prefixLength = ADDRESS_BITS[range.family] - bits;
     if (![length, bits].every((number) => Number.isInteger(number) && number >= 0)) return undefined;
     if (length > Math.min(MOST_CIDRS, 2 ** (prefixLength - range.prefixLength)) || prefixLength < 0) return undefined;
-    return Array.from({ length }, (_, index) => String(new Cidr(range.family, range.first + (BigInt(index) << BigInt(bits)), prefixLength)));
+    return Array.from({ length }, (_, index) =>
+      String(new Cidr(range.family, range.first + (BigInt(index) << BigInt(bits)), prefixLength)),
+    );
   },
 
   'Fn::Equals': ([left, right]) => {
@@ -38,7 +44,7 @@ const FUNCTIONS: Record<string, (args: readonly Value[]) => Value | undefined> =
   'Fn::Or': (operands) => any(operands.map(truthOf)),
 
   // Left as it is written, since rules read user data for what it says.
-  'Fn::Base64': ([text]) => isScalar(text) || isOpaque(text) ? text : undefined,
+  'Fn::Base64': ([text]) => (isScalar(text) || isOpaque(text) ? text : undefined),
 
   'Fn::Length': (items) => items.length,
 };
@@ -52,7 +58,7 @@ export function apply(fn: string, args: readonly Value[]): Value {
 
   const unknown = computed(fn, args);
   const open = args.find((arg): arg is Unknown => arg instanceof Unknown && arg.candidates !== undefined);
-  const results = open?.candidates!.map((candidate) => known(args.map((arg) => arg === open ? candidate : arg)));
+  const results = open?.candidates!.map((candidate) => known(args.map((arg) => (arg === open ? candidate : arg))));
   return results && !results.includes(undefined) ? oneOf(unknown.reason, unknown.identity, results)! : unknown;
 }
 

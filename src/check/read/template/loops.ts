@@ -11,7 +11,12 @@ export function expandLoops(section: unknown, evaluate: (raw: unknown) => Value 
   let values = 0;
   const spend = (count: number) => {
     values += count;
-    if (values > LIMITS.expandedValues) throw new BadInput(`Fn::ForEach expands to more than the limit of ${LIMITS.expandedValues} values.`, 'Loop over less.');
+    if (values > LIMITS.expandedValues) {
+      throw new BadInput(
+        `Fn::ForEach expands to more than the limit of ${LIMITS.expandedValues} values.`,
+        'Loop over less.',
+      );
+    }
   };
 
   const bind = (raw: unknown, name: string, item: string): unknown => {
@@ -21,21 +26,28 @@ export function expandLoops(section: unknown, evaluate: (raw: unknown) => Value 
     if (raw.Ref === name) return item;
     const fill = (text: string) => {
       spend((text.length * item.length) >> 10);
-      return text.split(`\${${name}}`).join(item).split(`&{${name}}`).join(item.replace(/[^A-Za-z0-9]/g, ''));
+      return text
+        .split(`\${${name}}`)
+        .join(item)
+        .split(`&{${name}}`)
+        .join(item.replace(/[^A-Za-z0-9]/g, ''));
     };
-    return Object.fromEntries(Object.entries(raw).map(([key, value]) => {
-      const bound = bind(value, name, item);
-      if (key !== 'Fn::Sub') return [fill(key), bound];
-      return [key, [bound].flat().map((part) => typeof part === 'string' ? fill(part) : part)];
-    }));
+    return Object.fromEntries(
+      Object.entries(raw).map(([key, value]) => {
+        const bound = bind(value, name, item);
+        if (key !== 'Fn::Sub') return [fill(key), bound];
+        return [key, [bound].flat().map((part) => (typeof part === 'string' ? fill(part) : part))];
+      }),
+    );
   };
 
-  const expand = (raw: unknown): [string, unknown][] => entriesOf(raw).flatMap(([key, value]) => {
-    if (!key.startsWith('Fn::ForEach::') || !Array.isArray(value)) return [[key, value]];
-    const [name, collection, body] = value;
-    const items = evaluate(collection);
-    if (typeof name !== 'string' || !isList(items) || !items.every(isScalar)) return [[key, value]];
-    return items.flatMap((item) => expand(bind(body, name, String(item))));
-  });
+  const expand = (raw: unknown): [string, unknown][] =>
+    entriesOf(raw).flatMap(([key, value]) => {
+      if (!key.startsWith('Fn::ForEach::') || !Array.isArray(value)) return [[key, value]];
+      const [name, collection, body] = value;
+      const items = evaluate(collection);
+      if (typeof name !== 'string' || !isList(items) || !items.every(isScalar)) return [[key, value]];
+      return items.flatMap((item) => expand(bind(body, name, String(item))));
+    });
   return expand(section);
 }

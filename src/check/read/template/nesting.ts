@@ -14,14 +14,23 @@ export function attachNestedStacks(reader: Reader, root: Stack): Stack[] {
     for (const [logicalId, raw] of stack.section('Resources')) {
       const file = member(raw, 'Type') === NESTED_STACK_TYPE ? templateFileOf(stack, raw) : undefined;
       if (file === undefined) continue;
-      const refuse = (cause: string, fix: string) => new BadInput(cause, fix, stack === root ? stack.locate('Resources', logicalId).line : undefined);
-      if (isWithin(stack, resolve(file))) throw refuse(`${file} is nested in itself.`, 'Correct the TemplateURL that closes the circle.');
-      if (stacks.length > LIMITS.nestedStacks) throw refuse(`The template nests more than the limit of ${LIMITS.nestedStacks} stacks.`, 'Split it.');
+      const refuse = (cause: string, fix: string) =>
+        new BadInput(cause, fix, stack === root ? stack.locate('Resources', logicalId).line : undefined);
+      if (isWithin(stack, resolve(file))) {
+        throw refuse(`${file} is nested in itself.`, 'Correct the TemplateURL that closes the circle.');
+      }
+      if (stacks.length > LIMITS.nestedStacks) {
+        throw refuse(`The template nests more than the limit of ${LIMITS.nestedStacks} stacks.`, 'Split it.');
+      }
 
       const document = reader.parseFile(file)?.[0];
       if (!document) continue;
       const environment = { ...stack.environment, stackName: undefined };
-      const nested = new Stack(stack.deployment, { ...stack.source, file, document, environment }, { stack, logicalId });
+      const nested = new Stack(
+        stack.deployment,
+        { ...stack.source, file, document, environment },
+        { stack, logicalId },
+      );
       stack.nested.set(logicalId, nested);
       stacks.push(nested);
     }

@@ -13,5 +13,10 @@ export function asClusterProperties({ Config }: Fields): Fields {
 function capitalized(value: Value): Value {
   if (isList(value)) return value.map(capitalized);
   if (!isFields(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, field]) => [key.charAt(0).toUpperCase() + key.slice(1), capitalized(field ?? null)]));
+  return Object.fromEntries(
+    Object.entries(value).map(([key, field]) => [
+      key.charAt(0).toUpperCase() + key.slice(1),
+      capitalized(field ?? null),
+    ]),
+  );
 }

@@ -12,13 +12,22 @@ export interface Environment {
 }
 
 /** The value of a declared parameter: the given one, else its default. */
-export function parameterValue(stack: string, name: string, declaration: unknown, given: Value | undefined, isPassedDown: boolean): Value {
+export function parameterValue(
+  stack: string,
+  name: string,
+  declaration: unknown,
+  given: Value | undefined,
+  isPassedDown: boolean,
+): Value {
   const type = textAt(declaration, 'Type') ?? 'String';
   const identity = `parameter ${stack}.${name}`;
   // Its default, or what a parent stack passes, is the name of the value and not the value.
   if (type.startsWith('AWS::SSM::Parameter::Value') && (given === undefined || isPassedDown)) {
     const key = given ?? member(declaration, 'Default');
-    return new Unknown(`parameter ${quote(name)} is read from Parameter Store at deployment`, isScalar(key) ? `ssm ${key}` : identity);
+    return new Unknown(
+      `parameter ${quote(name)} is read from Parameter Store at deployment`,
+      isScalar(key) ? `ssm ${key}` : identity,
+    );
   }
 
   const value = given ?? scalarOrList(member(declaration, 'Default'));
@@ -26,11 +35,13 @@ export function parameterValue(stack: string, name: string, declaration: unknown
   if (value === undefined) {
     const reason = `parameter ${quote(name)} has no default`;
     const allowed = scalarOrList(member(declaration, 'AllowedValues'));
-    return isList(allowed) && allowed.length > 0 && !isListType ? oneOf(reason, identity, allowed)! : new Unknown(reason, identity);
+    return isList(allowed) && allowed.length > 0 && !isListType
+      ? oneOf(reason, identity, allowed)!
+      : new Unknown(reason, identity);
   }
   if (!isListType || isList(value)) return value;
   const items = apply('Fn::Split', [',', value]);
-  return isList(items) ? items.map((item) => typeof item === 'string' ? item.trim() : item) : items;
+  return isList(items) ? items.map((item) => (typeof item === 'string' ? item.trim() : item)) : items;
 }
 
 function scalarOrList(raw: unknown): Value | undefined {
@@ -46,5 +57,8 @@ export function pseudoParameter(stack: string, name: string, { account, region, 
     'AWS::Partition': isCommercial ? 'aws' : undefined,
     'AWS::URLSuffix': isCommercial ? 'amazonaws.com' : undefined,
   };
-  return known[name] ?? new Unknown(`${name} is known only at deployment`, name.startsWith('AWS::Stack') ? `${name} ${stack}` : name);
+  return (
+    known[name] ??
+    new Unknown(`${name} is known only at deployment`, name.startsWith('AWS::Stack') ? `${name} ${stack}` : name)
+  );
 }

@@ -1,6 +1,11 @@
 import { asClusterProperties, OLDER_CLUSTER_TYPE } from './older-eks';
 import type { Stack } from './stack';
-import { ACKNOWLEDGED_METADATA_KEY, DECLARED_EXPOSURES, DECLARED_METADATA_KEY, DeclaredExposure } from '../../../core/acknowledgement';
+import {
+  ACKNOWLEDGED_METADATA_KEY,
+  DECLARED_EXPOSURES,
+  DECLARED_METADATA_KEY,
+  DeclaredExposure,
+} from '../../../core/acknowledgement';
 import { entriesOf, member, textAt } from '../document';
 import { Acknowledgement, Declaration, Fields, Location, Resource, Unknown, Value } from '../inputs';
 import { isFields } from '../values';
@@ -17,7 +22,13 @@ export class TemplateResource implements Resource {
   #properties?: Fields;
   #declaration?: Declaration<Value>;
 
-  constructor(owner: Stack, readonly logicalId: string, type: string, raw: unknown, readonly condition?: Unknown) {
+  constructor(
+    owner: Stack,
+    readonly logicalId: string,
+    type: string,
+    raw: unknown,
+    readonly condition?: Unknown,
+  ) {
     this.#owner = owner;
     this.#raw = raw;
     this.stack = owner.name;
@@ -32,12 +43,16 @@ export class TemplateResource implements Resource {
   }
 
   get acknowledgements(): Acknowledgement[] {
-    return entriesOf(member(this.#raw, 'Metadata', ACKNOWLEDGED_METADATA_KEY))
-      .map(([rule, reason]) => ({ rule, reason: typeof reason === 'string' ? reason : '' }));
+    return entriesOf(member(this.#raw, 'Metadata', ACKNOWLEDGED_METADATA_KEY)).map(([rule, reason]) => ({
+      rule,
+      reason: typeof reason === 'string' ? reason : '',
+    }));
   }
 
   get dependsOn(): Resource[] {
-    return [member(this.#raw, 'DependsOn')].flat().flatMap((name) => typeof name === 'string' && this.#owner.resource(name) || []);
+    return [member(this.#raw, 'DependsOn')]
+      .flat()
+      .flatMap((name) => (typeof name === 'string' && this.#owner.resource(name)) || []);
   }
 
   get declared(): DeclaredExposure | undefined {
@@ -45,7 +60,8 @@ export class TemplateResource implements Resource {
   }
 
   get declaration(): Declaration<Value> | undefined {
-    return this.#declaration ??= this.#owner.evaluate(this.#owner.deployment.declarations.get(this.path ?? '')) as Fields | undefined;
+    return (this.#declaration ??= this.#owner.evaluate(this.#owner.deployment.declarations.get(this.path ?? '')) as
+      Fields | undefined);
   }
 
   get properties(): Fields {
@@ -54,13 +70,19 @@ export class TemplateResource implements Resource {
     this.#properties = {};
     const value = this.#owner.evaluate(member(this.#raw, 'Properties'));
     const fields = value instanceof Unknown ? allUnknown(value) : isFields(value) ? value : {};
-    return this.#properties = this.customType ? asClusterProperties(fields) : fields;
+    return (this.#properties = this.customType ? asClusterProperties(fields) : fields);
   }
 }
 
 /** Properties that a macro or an open condition decides: none can be taken to be absent. */
 function allUnknown({ reason, identity }: Unknown): Fields {
-  return new Proxy({}, {
-    get: (target, name) => typeof name === 'string' && /^[A-Z]/.test(name) ? new Unknown(reason, `${identity}.${name}`) : Reflect.get(target, name),
-  });
+  return new Proxy(
+    {},
+    {
+      get: (target, name) =>
+        typeof name === 'string' && /^[A-Z]/.test(name)
+          ? new Unknown(reason, `${identity}.${name}`)
+          : Reflect.get(target, name),
+    },
+  );
 }

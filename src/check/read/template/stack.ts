@@ -29,7 +29,10 @@ export interface TemplateSource {
 type Section = 'Resources' | 'Conditions' | 'Outputs';
 
 /** Attributes that give back the property of the same name. */
-const REPEATS_PROPERTY = new Set(['AWS::SSM::Parameter Value', 'AWS::ElasticLoadBalancingV2::LoadBalancer SecurityGroups']);
+const REPEATS_PROPERTY = new Set([
+  'AWS::SSM::Parameter Value',
+  'AWS::ElasticLoadBalancingV2::LoadBalancer SecurityGroups',
+]);
 
 const COMPUTING = Symbol();
 
@@ -42,9 +45,13 @@ export class Stack implements Scope {
   private readonly sections: Partial<Record<Section, Map<string, unknown>>> = {};
   private readonly memo = new Map<string, unknown>();
 
-  constructor(readonly deployment: Deployment, readonly source: TemplateSource, readonly parent?: { stack: Stack; logicalId: string }) {
+  constructor(
+    readonly deployment: Deployment,
+    readonly source: TemplateSource,
+    readonly parent?: { stack: Stack; logicalId: string },
+  ) {
     this.idPrefix = parent ? `${parent.stack.idPrefix}${parent.logicalId}/` : source.name ? `${source.name}/` : '';
-    this.name = parent ? `${parent.stack.name}/${parent.logicalId}` : source.name ?? source.key ?? source.file;
+    this.name = parent ? `${parent.stack.name}/${parent.logicalId}` : (source.name ?? source.key ?? source.file);
   }
 
   get environment(): Environment {
@@ -90,23 +97,31 @@ export class Stack implements Scope {
 
   /** Undefined if there is none, or its condition is false. */
   resource(logicalId: string): TemplateResource | undefined {
-    return this.once(`resource ${logicalId}`, () => undefined, () => {
-      const raw = this.section('Resources').get(logicalId);
-      const type = textAt(raw, 'Type');
-      if (type === undefined || isMacro(logicalId)) return undefined;
-      const holder = this.parent?.stack.resource(this.parent.logicalId);
-      const holds = this.conditionOf(raw);
-      if (holds === false || (this.parent && !holder)) return undefined;
-      return new TemplateResource(this, logicalId, type, raw, holds === true ? holder?.condition : holds);
-    });
+    return this.once(
+      `resource ${logicalId}`,
+      () => undefined,
+      () => {
+        const raw = this.section('Resources').get(logicalId);
+        const type = textAt(raw, 'Type');
+        if (type === undefined || isMacro(logicalId)) return undefined;
+        const holder = this.parent?.stack.resource(this.parent.logicalId);
+        const holds = this.conditionOf(raw);
+        if (holds === false || (this.parent && !holder)) return undefined;
+        return new TemplateResource(this, logicalId, type, raw, holds === true ? holder?.condition : holds);
+      },
+    );
   }
 
   /** Undefined if there is none, or its condition is false. */
   output(name: string): Value | undefined {
-    return this.once(`output ${name}`, () => this.circular(name), () => {
-      const raw = this.section('Outputs').get(name);
-      return this.conditionOf(raw) === false ? undefined : this.evaluate(member(raw, 'Value'));
-    });
+    return this.once(
+      `output ${name}`,
+      () => this.circular(name),
+      () => {
+        const raw = this.section('Outputs').get(name);
+        return this.conditionOf(raw) === false ? undefined : this.evaluate(member(raw, 'Value'));
+      },
+    );
   }
 
   conditionOf(raw: unknown): boolean | Unknown {
@@ -116,8 +131,16 @@ export class Stack implements Scope {
 
   ref(name: string): Value | undefined {
     if (name === 'AWS::NoValue') return undefined;
-    if (name.startsWith('AWS::')) return this.deployment.given(this, name) ?? pseudoParameter(this.name, name, this.environment);
-    if (this.declares(name)) return this.once(`parameter ${name}`, () => this.circular(name), () => this.parameter(name));
+    if (name.startsWith('AWS::')) {
+      return this.deployment.given(this, name) ?? pseudoParameter(this.name, name, this.environment);
+    }
+    if (this.declares(name)) {
+      return this.once(
+        `parameter ${name}`,
+        () => this.circular(name),
+        () => this.parameter(name),
+      );
+    }
     const resource = this.resource(name);
     return resource ? new Reference(resource) : this.missing(name);
   }
@@ -125,17 +148,26 @@ export class Stack implements Scope {
   attribute(logicalId: string, attribute: string): Value {
     const resource = this.resource(logicalId);
     if (!resource) return this.missing(`${logicalId}.${attribute}`);
-    const passedOn = resource.type === 'Custom::CrossRegionExportReader'
-      ? this.deployment.crossRegionExport(this, attribute)
-      : this.nested.get(logicalId)?.output(attribute.replace(/^Outputs\./, ''));
-    return passedOn ?? (REPEATS_PROPERTY.has(`${resource.type} ${attribute}`) ? resource.properties[attribute] : undefined) ?? new Reference(resource, attribute);
+    const passedOn =
+      resource.type === 'Custom::CrossRegionExportReader'
+        ? this.deployment.crossRegionExport(this, attribute)
+        : this.nested.get(logicalId)?.output(attribute.replace(/^Outputs\./, ''));
+    return (
+      passedOn ??
+      (REPEATS_PROPERTY.has(`${resource.type} ${attribute}`) ? resource.properties[attribute] : undefined) ??
+      new Reference(resource, attribute)
+    );
   }
 
   condition(name: string): boolean | Unknown {
-    return this.once(`condition ${name}`, () => this.circular(name), () => {
-      const raw = this.section('Conditions').get(name);
-      return raw === undefined ? this.missing(name) : evaluateCondition(raw, this);
-    });
+    return this.once(
+      `condition ${name}`,
+      () => this.circular(name),
+      () => {
+        const raw = this.section('Conditions').get(name);
+        return raw === undefined ? this.missing(name) : evaluateCondition(raw, this);
+      },
+    );
   }
 
   mapping(name: string): unknown {
@@ -152,24 +184,43 @@ export class Stack implements Scope {
 
   text(text: string): string | Unknown {
     const { lookupPending } = this.source;
-    if ((text === LOOKUP_PLACEHOLDER_CIDR && lookupPending !== false) || (lookupPending && text.startsWith('dummy-value-for-'))) {
-      return new Unknown(PENDING_LOOKUP, text === LOOKUP_PLACEHOLDER_CIDR ? 'the range of a looked-up VPC' : `lookup ${text}`);
+    if (
+      (text === LOOKUP_PLACEHOLDER_CIDR && lookupPending !== false) ||
+      (lookupPending && text.startsWith('dummy-value-for-'))
+    ) {
+      return new Unknown(
+        PENDING_LOOKUP,
+        text === LOOKUP_PLACEHOLDER_CIDR ? 'the range of a looked-up VPC' : `lookup ${text}`,
+      );
     }
     // An embedded manifest is taken apart first, so that only the field with the reference is unknown.
-    return text.includes('{{resolve:') && !text.startsWith('[{') ? new Unknown('a dynamic reference is resolved only at deployment', text) : text;
+    return text.includes('{{resolve:') && !text.startsWith('[{')
+      ? new Unknown('a dynamic reference is resolved only at deployment', text)
+      : text;
   }
 
   private parameter(name: string): Value {
     const declaration = member(this.source.document.value, 'Parameters', name);
-    if (!this.parent) return this.checked(parameterValue(this.name, name, declaration, this.deployment.given(this, name), false));
+    if (!this.parent) {
+      return this.checked(parameterValue(this.name, name, declaration, this.deployment.given(this, name), false));
+    }
 
     // One at a time: two nested stacks may each take a parameter from the other's outputs.
     const { stack, logicalId } = this.parent;
     const properties = member(stack.section('Resources').get(logicalId), 'Properties');
     const written = member(properties, 'Parameters', name);
-    const all = written === undefined ? stack.once(`parameters ${logicalId}`, () => undefined, () => stack.functionAt(member(properties, 'Parameters'))) : undefined;
+    const all =
+      written === undefined
+        ? stack.once(
+            `parameters ${logicalId}`,
+            () => undefined,
+            () => stack.functionAt(member(properties, 'Parameters')),
+          )
+        : undefined;
     if (all instanceof Unknown) return computed('Ref', [all, name]);
-    return this.checked(parameterValue(this.name, name, declaration, isFields(all) ? all[name] : stack.evaluate(written), true));
+    return this.checked(
+      parameterValue(this.name, name, declaration, isFields(all) ? all[name] : stack.evaluate(written), true),
+    );
   }
 
   /** The value of a mapping that is itself a function, such as `Fn::If`. */
@@ -182,7 +233,10 @@ export class Stack implements Scope {
   }
 
   private missing(name: string): Unknown {
-    return new Unknown(`the template does not define ${quote(name)}, or its condition is false`, `missing ${this.name}.${name}`);
+    return new Unknown(
+      `the template does not define ${quote(name)}, or its condition is false`,
+      `missing ${this.name}.${name}`,
+    );
   }
 
   private circular(name: string): Unknown {
@@ -190,7 +244,7 @@ export class Stack implements Scope {
   }
 
   private once<Result>(key: string, whileComputing: () => Result, compute: () => Result): Result {
-    if (this.memo.has(key)) return this.memo.get(key) === COMPUTING ? whileComputing() : this.memo.get(key) as Result;
+    if (this.memo.has(key)) return this.memo.get(key) === COMPUTING ? whileComputing() : (this.memo.get(key) as Result);
     this.memo.set(key, COMPUTING);
     const result = compute();
     this.memo.set(key, result);

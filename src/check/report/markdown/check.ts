@@ -11,18 +11,26 @@ import { foundNothing, summaryOf } from '../verdict';
 
 const MOST_SOURCES = 4;
 const GRAVEST_FIRST: readonly Exposure[] = ['internet', 'unknown', 'allowlist', 'private'];
-const EXPOSURE_LOOKS: Record<Exposure, Look> = { internet: 'alarm', unknown: 'doubt', allowlist: 'plain', private: 'plain' };
+const EXPOSURE_LOOKS: Record<Exposure, Look> = {
+  internet: 'alarm',
+  unknown: 'doubt',
+  allowlist: 'plain',
+  private: 'plain',
+};
 
 /** A pull request comment: the verdict, the endpoints, a picture, then the findings. */
 export function checkMarkdown(result: CheckResult): string {
   const failing = new Set(result.findings.filter(isFailure).map(({ subject }) => subject));
-  const rank = ({ subject, exposure }: Endpoint) => GRAVEST_FIRST.indexOf(exposure) + (failing.has(subject) ? 0 : GRAVEST_FIRST.length);
+  const rank = ({ subject, exposure }: Endpoint) =>
+    GRAVEST_FIRST.indexOf(exposure) + (failing.has(subject) ? 0 : GRAVEST_FIRST.length);
   const endpoints = sortedEndpoints(result.model.endpoints).sort((a, b) => rank(a) - rank(b));
-  const problems = result.model.inputs.problems.map(({ location, cause, fix }) => `- ${code(locationText(location))}: ${prose(`${cause} ${fix}`)}`);
+  const problems = result.model.inputs.problems.map(
+    ({ location, cause, fix }) => `- ${code(locationText(location))}: ${prose(`${cause} ${fix}`)}`,
+  );
   const figures = endpoints.map((endpoint): Figure => ({
     endpoint,
     arrivals: [{ names: sourceTexts(endpoint), look: EXPOSURE_LOOKS[endpoint.exposure] }],
-    ...failing.has(endpoint.subject) ? { look: 'alarm', caption: 'has an error' } : { look: 'plain' },
+    ...(failing.has(endpoint.subject) ? { look: 'alarm', caption: 'has an error' } : { look: 'plain' }),
   }));
   return commentOf([
     `## kube-perimeter: ${headline(result)}`,

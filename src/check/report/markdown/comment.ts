@@ -22,14 +22,21 @@ interface Listing {
 export function listing({ lines, noun, budget, heading, open = MOST_OPEN_ROWS }: Listing): string[] {
   let size = 0;
   const fitting = lines.filter((line) => (size += Buffer.byteLength(line) + 1) <= budget);
-  const block = (some: readonly string[]) => [...heading ? [row(heading), row(heading.map(() => '---'))] : [], ...some].join('\n');
+  const block = (some: readonly string[]) =>
+    [...(heading ? [row(heading), row(heading.map(() => '---'))] : []), ...some].join('\n');
   // A fold is not worth a line or two.
   const shown = fitting.length <= open + 2 ? fitting.length : open;
   const folded = fitting.slice(shown);
   return [
-    ...shown > 0 ? [block(fitting.slice(0, shown))] : [],
-    ...folded.length > 0 ? [`<details><summary>${folded.length} more ${noun}</summary>`, block(folded), '</details>'] : [],
-    ...fitting.length < lines.length ? [`Left out to fit a comment: ${lines.length - fitting.length} of ${lines.length} ${noun}. \`--format json\` has all.`] : [],
+    ...(shown > 0 ? [block(fitting.slice(0, shown))] : []),
+    ...(folded.length > 0
+      ? [`<details><summary>${folded.length} more ${noun}</summary>`, block(folded), '</details>']
+      : []),
+    ...(fitting.length < lines.length
+      ? [
+          `Left out to fit a comment: ${lines.length - fitting.length} of ${lines.length} ${noun}. \`--format json\` has all.`,
+        ]
+      : []),
   ];
 }
 
@@ -41,11 +48,13 @@ export function row(cells: readonly string[]): string {
 
 export function findingBlocks(title: string, findings: readonly Finding[]): string[] {
   if (findings.length === 0) return [];
-  const lines = findings.map(({ rule, severity, subject, location, message, fix, acknowledged }) => [
-    `- **${acknowledged === undefined ? severity : 'acknowledged'}** ${code(rule)} on ${code(subject.id)} (${code(locationText(location))})`,
-    prose(message),
-    acknowledged === undefined ? `Fix: ${prose(fix)}` : `Reason: ${prose(acknowledged)}`,
-  ].join('<br>'));
+  const lines = findings.map(({ rule, severity, subject, location, message, fix, acknowledged }) =>
+    [
+      `- **${acknowledged === undefined ? severity : 'acknowledged'}** ${code(rule)} on ${code(subject.id)} (${code(locationText(location))})`,
+      prose(message),
+      acknowledged === undefined ? `Fix: ${prose(fix)}` : `Reason: ${prose(acknowledged)}`,
+    ].join('<br>'),
+  );
   return [`### ${title}`, ...listing({ lines, noun: 'findings', budget: BUDGET.findings, open: MOST_OPEN_FINDINGS })];
 }
 

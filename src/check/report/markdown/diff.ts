@@ -30,16 +30,23 @@ export function diffMarkdown(result: DiffResult): string {
 function changeRow(change: MergedChange): string {
   const { kind, subject, ports, message, fix } = change;
   const label = CHANGE_KINDS[kind].label.replace(/ /g, '&nbsp;');
-  return row([needsReview(change) ? `**${label}**` : label, code(subject.id), listSome(ports.map(String)), prose(message) + (fix ? `<br>Fix: ${prose(fix)}` : '')]);
+  return row([
+    needsReview(change) ? `**${label}**` : label,
+    code(subject.id),
+    listSome(ports.map(String)),
+    prose(message) + (fix ? `<br>Fix: ${prose(fix)}` : ''),
+  ]);
 }
 
 function figuresOf({ endpoints, changes }: DiffResult): Figure[] {
   const bySubject = groupBy(changes, ({ subject }) => subject.id);
   const places = new Map(changes.map((change, index) => [change, index]));
-  return endpoints.filter(({ status }) => status !== 'unchanged')
+  return endpoints
+    .filter(({ status }) => status !== 'unchanged')
     .map((each) => {
       const { subject, port } = each.endpoint;
-      const own = bySubject.get(subject.id)?.filter((change) => change.port === undefined || change.port === port) ?? [];
+      const own =
+        bySubject.get(subject.id)?.filter((change) => change.port === undefined || change.port === port) ?? [];
       return { each, own, place: places.get(own[0]) ?? changes.length };
     })
     .sort((a, b) => a.place - b.place)
@@ -47,7 +54,9 @@ function figuresOf({ endpoints, changes }: DiffResult): Figure[] {
 }
 
 function figureOf({ endpoint, status, before, after, gained, lost }: EndpointDiff, effects: readonly Effect[]): Figure {
-  const [wasOpen, isOpen] = [before, after].map((side) => side !== undefined && isWholeInternet(side.sources.addresses));
+  const [wasOpen, isOpen] = [before, after].map(
+    (side) => side !== undefined && isWholeInternet(side.sources.addresses),
+  );
   const fresh = new Set(gained.named.map(({ name }) => name));
   const kept = after && {
     addresses: after.sources.addresses.subtract(gained.addresses),
@@ -57,7 +66,7 @@ function figureOf({ endpoint, status, before, after, gained, lost }: EndpointDif
   return {
     endpoint,
     look: labels.length > 0 ? 'alarm' : status === 'removed' ? 'gone' : 'plain',
-    caption: [...new Set([...status === 'changed' ? [] : [status], ...labels])].join(', '),
+    caption: [...new Set([...(status === 'changed' ? [] : [status]), ...labels])].join(', '),
     arrivals: [
       { names: isOpen && !wasOpen ? ['anyone'] : sourceList(gained), look: 'alarm', mark: 'gained' },
       { names: isOpen && wasOpen ? ['anyone'] : kept ? sourceList(kept) : [], look: 'plain' },

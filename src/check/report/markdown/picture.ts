@@ -42,8 +42,8 @@ export function pictureBlocks(figures: readonly Figure[], noun: string): string[
   let count = Math.min(figures.length, MOST_ENDPOINTS);
   while (count > 0 && flowchart(figures.slice(0, count)).length > BUDGET.picture) count--;
   return [
-    ...count > 0 ? [flowchart(figures.slice(0, count))] : [],
-    ...count < figures.length ? [`The picture shows ${count} of ${figures.length} ${noun}, the gravest first.`] : [],
+    ...(count > 0 ? [flowchart(figures.slice(0, count))] : []),
+    ...(count < figures.length ? [`The picture shows ${count} of ${figures.length} ${noun}, the gravest first.`] : []),
   ];
 }
 
@@ -60,7 +60,12 @@ function flowchart(figures: readonly Figure[]): string {
     return nodes.get(identity)!;
   };
   figures.forEach(({ endpoint: { subject, kind, port, targets }, arrivals, look, caption }, index) => {
-    const self = node(`endpoint ${index}`, ['[', ']'], [subject.id, `${kind}, port ${port ?? 'unknown'}`, ...caption ? [caption] : []], look);
+    const self = node(
+      `endpoint ${index}`,
+      ['[', ']'],
+      [subject.id, `${kind}, port ${port ?? 'unknown'}`, ...(caption ? [caption] : [])],
+      look,
+    );
     for (const { names, look: own, mark } of arrivals.filter((arrival) => arrival.names.length > 0)) {
       const arrow = mark === 'gained' ? '==>|gained|' : mark === 'lost' ? '-.->|lost|' : '-->';
       lines.push(`${node('sources', ['(', ')'], names, own)} ${arrow} ${self}`);
@@ -72,11 +77,16 @@ function flowchart(figures: readonly Figure[]): string {
 }
 
 function labelOf(texts: readonly string[]): string {
-  const shown = texts.length > MOST_LABEL_LINES ? [...texts.slice(0, MOST_LABEL_LINES - 1), `and ${texts.length - MOST_LABEL_LINES + 1} more`] : texts;
+  const shown =
+    texts.length > MOST_LABEL_LINES
+      ? [...texts.slice(0, MOST_LABEL_LINES - 1), `and ${texts.length - MOST_LABEL_LINES + 1} more`]
+      : texts;
   return shown.map((text) => escaped(clip(text, LONGEST_LABEL_LINE))).join('<br>');
 }
 
 /** Mermaid reads Markdown, HTML, formulas and icons in a label, so all that could be one of them is written as a number. */
 function escaped(text: string): string {
-  return text.replace(/(?<=\d)\.(?=\d)|(?<=[a-z\d])-|([^A-Za-z\d ,/])/gu, (whole, other?: string) => other ? `#${other.codePointAt(0)};` : whole);
+  return text.replace(/(?<=\d)\.(?=\d)|(?<=[a-z\d])-|([^A-Za-z\d ,/])/gu, (whole, other?: string) =>
+    other ? `#${other.codePointAt(0)};` : whole,
+  );
 }

@@ -26,14 +26,20 @@ export function code(text: string, most = LONGEST_NAME): string {
  * Escapes would not do: GitHub finds mentions and links after it has removed them, but never in a code span.
  */
 export function prose(text: string): string {
-  return clip(text, LONGEST_SENTENCE).split(' ').map((word) => {
-    if (INERT_WORD.test(word)) return word;
-    const [, start, inner, end] = /^(\(?)(.+?)(\)?[.,;:]?)$/su.exec(word)!;
-    return start + code(inner, LONGEST_SENTENCE) + end;
-  }).join(' ');
+  return clip(text, LONGEST_SENTENCE)
+    .split(' ')
+    .map((word) => {
+      if (INERT_WORD.test(word)) return word;
+      const [, start, inner, end] = /^(\(?)(.+?)(\)?[.,;:]?)$/su.exec(word)!;
+      return start + code(inner, LONGEST_SENTENCE) + end;
+    })
+    .join(' ');
 }
 
 /** The first few names, one to a line of a table cell. */
 export function codeLines(names: readonly string[], most: number): string {
-  return [...names.slice(0, most).map((name) => code(name)), ...names.length > most ? [`and ${names.length - most} more`] : []].join('<br>');
+  return [
+    ...names.slice(0, most).map((name) => code(name)),
+    ...(names.length > most ? [`and ${names.length - most} more`] : []),
+  ].join('<br>');
 }

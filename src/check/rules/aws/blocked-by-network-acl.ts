@@ -17,10 +17,11 @@ export const blockedByNetworkAcl: Rule = {
   id: 'blocked-by-network-acl',
   group: 'Locked out',
   severity: 'error',
-  summary: 'A subnet\'s network ACL turns away every address that an endpoint\'s security groups admit.',
-  explanation: 'A new network ACL denies everything, and it keeps no state: replies need an outbound entry for the clients\' ports, 1024 to 65535. '
-    + 'Entries apply in the order of their numbers. For an EKS private endpoint this is a warning, since its nodes may still get through.',
-  remedy: 'Allow the listener\'s port inbound and the clients\' ports outbound, ahead of any entry that denies them.',
+  summary: "A subnet's network ACL turns away every address that an endpoint's security groups admit.",
+  explanation:
+    "A new network ACL denies everything, and it keeps no state: replies need an outbound entry for the clients' ports, 1024 to 65535. " +
+    'Entries apply in the order of their numbers. For an EKS private endpoint this is a warning, since its nodes may still get through.',
+  remedy: "Allow the listener's port inbound and the clients' ports outbound, ahead of any entry that denies them.",
   check: ({ aws }) => aws.endpoints.flatMap((endpoint) => blocked(aws.catalog, endpoint)),
 };
 
@@ -30,7 +31,8 @@ function blocked(catalog: Catalog, { cluster, balancer, listener, subject, port 
   const traffic = listener ? trafficOf(listener)[0] : tcp(port);
   if (subnets.every((subnet) => aclGate(catalog, subnet, 'server', traffic) === OPEN)) return [];
   const admitted = groups.length > 0 ? groupsAdmit(catalog, groups, 'ingress', traffic).possible : EVERYWHERE;
-  const clients = admitted.intersect(balancer?.internetFacing ? OUTSIDE : PRIVATE_SPACE)
+  const clients = admitted
+    .intersect(balancer?.internetFacing ? OUTSIDE : PRIVATE_SPACE)
     .intersect(textOf(balancer?.addressType, 'ipv4') === 'ipv4' ? IPV4 : EVERYWHERE);
   // Its own subnets do not count: an endpoint that only its neighbours can reach is cut off.
   const addresses = clients.subtract(AddressSet.union(subnets.flatMap(({ range }) => range ?? [])));
@@ -41,13 +43,20 @@ function blocked(catalog: Catalog, { cluster, balancer, listener, subject, port 
     const gate = aclGate(catalog, subnet, 'server', traffic);
     const why = whyStopped(gate, { name, addresses, groups: [] });
     if (!why) continue;
-    const letsNeighboursIn = subnets.some((other) => other !== subnet && !whyStopped(gate, { name, addresses: other.within, groups: [] }));
-    return [doubted({
-      subject,
-      severity: cluster || (letsNeighboursIn && !balancer.internetFacing) ? 'warning' : undefined,
-      message: `Its clients cannot get through: ${why}.`,
-      fix: 'Allow the port inbound, and ports 1024-65535 outbound, for those clients.',
-    }, listener?.doubt)];
+    const letsNeighboursIn = subnets.some(
+      (other) => other !== subnet && !whyStopped(gate, { name, addresses: other.within, groups: [] }),
+    );
+    return [
+      doubted(
+        {
+          subject,
+          severity: cluster || (letsNeighboursIn && !balancer.internetFacing) ? 'warning' : undefined,
+          message: `Its clients cannot get through: ${why}.`,
+          fix: 'Allow the port inbound, and ports 1024-65535 outbound, for those clients.',
+        },
+        listener?.doubt,
+      ),
+    ];
   }
   return [];
 }

@@ -6,9 +6,11 @@ import { Rule } from '../rule';
 export function allowingForConditions(rule: Rule): Rule {
   return {
     ...rule,
-    * check(model) {
+    *check(model) {
       for (const violation of rule.check(model)) {
-        const condition = [violation.subject, ...violation.related ?? []].map((subject) => (subject as Partial<Resource>).condition).find(Boolean);
+        const condition = [violation.subject, ...(violation.related ?? [])]
+          .map((subject) => (subject as Partial<Resource>).condition)
+          .find(Boolean);
         yield doubted(violation, condition?.reason);
       }
     },

@@ -10,13 +10,20 @@ export const duplicateAccessEntry: Rule = {
   group: 'Will not deploy',
   severity: 'error',
   summary: 'Two access entries of one cluster are for the same principal.',
-  explanation: 'EKS allows one entry for each principal. In CDK, `mastersRole` and each `grantAccess` call with its own ID make one each.',
+  explanation:
+    'EKS allows one entry for each principal. In CDK, `mastersRole` and each `grantAccess` call with its own ID make one each.',
   remedy: 'Keep one entry, and give it all the policies.',
-  * check({ aws: { catalog, clusters } }) {
-    const clusterOf = new Map(clusters.flatMap((cluster) => membersOf(catalog, cluster, TYPE.accessEntry)
-      .map(({ resource }) => [resource, cluster.resource])));
-    const entries = catalog.ofType(TYPE.accessEntry).filter(({ condition, properties }) => !condition && !isAbsent(properties.PrincipalArn));
-    const keyFor = (entry: Resource) => `${clusterOf.get(entry)?.id ?? keyOf(entry.properties.ClusterName)} ${keyOf(entry.properties.PrincipalArn)}`;
+  *check({ aws: { catalog, clusters } }) {
+    const clusterOf = new Map(
+      clusters.flatMap((cluster) =>
+        membersOf(catalog, cluster, TYPE.accessEntry).map(({ resource }) => [resource, cluster.resource]),
+      ),
+    );
+    const entries = catalog
+      .ofType(TYPE.accessEntry)
+      .filter(({ condition, properties }) => !condition && !isAbsent(properties.PrincipalArn));
+    const keyFor = (entry: Resource) =>
+      `${clusterOf.get(entry)?.id ?? keyOf(entry.properties.ClusterName)} ${keyOf(entry.properties.PrincipalArn)}`;
     for (const [first, ...others] of groupBy(entries, keyFor).values()) {
       for (const entry of others) {
         yield {

@@ -7,12 +7,15 @@ export const hostBitsSet: Rule = {
   group: 'Silently ignored',
   severity: 'warning',
   summary: 'A range such as `44.1.2.3/24` looks like one address and means a whole network.',
-  explanation: 'EC2 clears the host bits, and the checker reads the range the same way. Whether EKS takes such a range at all is unconfirmed.',
-  remedy: 'Write `/32` for the one address, or the network\'s first address for all of it.',
-  * check({ aws }) {
+  explanation:
+    'EC2 clears the host bits, and the checker reads the range the same way. Whether EKS takes such a range at all is unconfirmed.',
+  remedy: "Write `/32` for the one address, or the network's first address for all of it.",
+  *check({ aws }) {
     for (const { subject, property, text } of writtenRanges(aws)) {
       const read = readCidr(text);
-      if (!(read instanceof Cidr) && read.network) yield { subject, message: `In ${property}, ${read.problem}`, fix: read.fix };
+      if (!(read instanceof Cidr) && read.network) {
+        yield { subject, message: `In ${property}, ${read.problem}`, fix: read.fix };
+      }
     }
   },
 };

@@ -12,19 +12,29 @@ export const invalidName: Rule = {
   group: 'Will not deploy',
   severity: 'error',
   summary: 'AWS refuses the name of a load balancer, target group or cluster.',
-  explanation: 'Load balancers and target groups take up to 32 letters, digits and inner hyphens, and only a Classic Load Balancer\'s name may '
-    + 'start with `internal-`. A cluster takes up to 100 letters, digits, hyphens and underscores, the first a letter or digit.',
+  explanation:
+    "Load balancers and target groups take up to 32 letters, digits and inner hyphens, and only a Classic Load Balancer's name may " +
+    'start with `internal-`. A cluster takes up to 100 letters, digits, hyphens and underscores, the first a letter or digit.',
   remedy: 'Change the name, or leave it out so that CloudFormation makes one.',
-  * check({ aws: { catalog, clusters, loadBalancers } }) {
+  *check({ aws: { catalog, clusters, loadBalancers } }) {
     for (const { resource, type } of loadBalancers) {
-      yield* violationsOf(resource, refused(resource.properties.Name ?? resource.properties.LoadBalancerName, (name) => nameProblem(name, type)));
+      yield* violationsOf(
+        resource,
+        refused(resource.properties.Name ?? resource.properties.LoadBalancerName, (name) => nameProblem(name, type)),
+      );
     }
     for (const { resource } of targetGroupsOf(catalog)) {
-      yield* violationsOf(resource, refused(resource.properties.Name, (name) => nameProblem(name, 'target-group')));
+      yield* violationsOf(
+        resource,
+        refused(resource.properties.Name, (name) => nameProblem(name, 'target-group')),
+      );
     }
     for (const { resource } of clusters) {
       const problem = 'must be 1 to 100 letters, digits, hyphens and underscores, and start with a letter or digit';
-      yield* violationsOf(resource, refused(resource.properties.Name, (name) => CLUSTER_NAME.test(name) ? undefined : problem));
+      yield* violationsOf(
+        resource,
+        refused(resource.properties.Name, (name) => (CLUSTER_NAME.test(name) ? undefined : problem)),
+      );
     }
   },
 };

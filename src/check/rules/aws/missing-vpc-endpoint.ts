@@ -14,19 +14,37 @@ export const missingVpcEndpoint: Rule = {
   group: 'Locked out',
   severity: 'error',
   summary: 'Part of an EKS cluster has no route to the internet, and lacks a VPC endpoint that it needs.',
-  explanation: `Nodes need ${EKS_ENDPOINT_SERVICES.nodes.join(', ')}. CDK's kubectl handler needs ${EKS_ENDPOINT_SERVICES.kubectlHandler.join(', ')}; `
-    + 'CDK\'s own warning leaves out lambda. An endpoint counts if it has private DNS and its groups admit the caller, or, as a gateway, '
-    + 'is in the subnet\'s route table.\n\nThis is a warning where the subnet is joined to another network, which may hold shared endpoints, '
-    + 'and for a Helm chart that must be fetched from a repository.',
-  remedy: 'Add the endpoints, as `addVpcEndpoints: true` does on a `RestrictedEksCluster`, or give the subnets a NAT gateway.',
-  * check({ aws: { catalog, clusters } }) {
+  explanation:
+    `Nodes need ${EKS_ENDPOINT_SERVICES.nodes.join(', ')}. CDK's kubectl handler needs ${EKS_ENDPOINT_SERVICES.kubectlHandler.join(', ')}; ` +
+    "CDK's own warning leaves out lambda. An endpoint counts if it has private DNS and its groups admit the caller, or, as a gateway, " +
+    "is in the subnet's route table.\n\nThis is a warning where the subnet is joined to another network, which may hold shared endpoints, " +
+    'and for a Helm chart that must be fetched from a repository.',
+  remedy:
+    'Add the endpoints, as `addVpcEndpoints: true` does on a `RestrictedEksCluster`, or give the subnets a NAT gateway.',
+  *check({ aws: { catalog, clusters } }) {
     for (const cluster of clusters.filter(({ privateAccess }) => privateAccess)) {
-      for (const node of nodesOf(catalog, cluster)) yield* lacking(catalog, cluster, node, `Nodes ${node.resource.id} have`, EKS_ENDPOINT_SERVICES.nodes);
+      for (const node of nodesOf(catalog, cluster)) {
+        yield* lacking(catalog, cluster, node, `Nodes ${node.resource.id} have`, EKS_ENDPOINT_SERVICES.nodes);
+      }
       if (hasAutoModeNodes(cluster) && cluster.subnets.every((subnet) => isCutOff(catalog, cluster, subnet))) {
-        yield* lacking(catalog, cluster, { ...cluster, groups: [cluster.ownGroup] }, 'Auto Mode\'s nodes have', EKS_ENDPOINT_SERVICES.nodes);
+        yield* lacking(
+          catalog,
+          cluster,
+          { ...cluster, groups: [cluster.ownGroup] },
+          "Auto Mode's nodes have",
+          EKS_ENDPOINT_SERVICES.nodes,
+        );
       }
       for (const handler of kubectlHandlersOf(catalog, cluster)) {
-        if (handler.host) yield* lacking(catalog, cluster, handler.host, 'The kubectl handler has', EKS_ENDPOINT_SERVICES.kubectlHandler);
+        if (handler.host) {
+          yield* lacking(
+            catalog,
+            cluster,
+            handler.host,
+            'The kubectl handler has',
+            EKS_ENDPOINT_SERVICES.kubectlHandler,
+          );
+        }
         yield* remoteCharts(catalog, handler);
       }
     }
@@ -34,10 +52,19 @@ export const missingVpcEndpoint: Rule = {
 };
 
 function hasAutoModeNodes({ resource: { properties } }: Cluster): boolean {
-  return booleanOf(at(properties.ComputeConfig, 'Enabled')) === true && listOf(at(properties.ComputeConfig, 'NodePools')).length > 0;
+  return (
+    booleanOf(at(properties.ComputeConfig, 'Enabled')) === true &&
+    listOf(at(properties.ComputeConfig, 'NodePools')).length > 0
+  );
 }
 
-function* lacking(catalog: Catalog, cluster: Cluster, host: Host, whoHas: string, services: readonly string[]): Iterable<Violation> {
+function* lacking(
+  catalog: Catalog,
+  cluster: Cluster,
+  host: Host,
+  whoHas: string,
+  services: readonly string[],
+): Iterable<Violation> {
   for (const subnet of host.subnets.filter((each) => isCutOff(catalog, host, each))) {
     const gaps = services.flatMap((service) => {
       const why = whyNoEndpoint(catalog, host, subnet, service);
@@ -45,7 +72,9 @@ function* lacking(catalog: Catalog, cluster: Cluster, host: Host, whoHas: string
     });
     if (gaps.length === 0) continue;
     // Only the older module's handler is known to call STS.
-    const isSure = !mayBeLinked(catalog, subnet) && (cluster.resource.customType !== undefined || gaps.some((gap) => !gap.startsWith('sts')));
+    const isSure =
+      !mayBeLinked(catalog, subnet) &&
+      (cluster.resource.customType !== undefined || gaps.some((gap) => !gap.startsWith('sts')));
     yield {
       subject: cluster.resource,
       related: [host.resource],

@@ -5,12 +5,15 @@ export const noClusterEndpoint: Rule = {
   group: 'Will not deploy',
   severity: 'error',
   summary: 'Both endpoints of an EKS cluster are off.',
-  explanation: 'The private endpoint is off by default, so turning the public one off is not enough to make a cluster private.',
+  explanation:
+    'The private endpoint is off by default, so turning the public one off is not enough to make a cluster private.',
   remedy: 'Set `EndpointPrivateAccess` to true.',
-  check: ({ aws }) => aws.clusters.filter(({ publicAccess, privateAccess }) => publicAccess === false && privateAccess === false)
-    .map(({ resource }) => ({
-      subject: resource,
-      message: 'The public endpoint is off, and the private one is not on.',
-      fix: 'Set EndpointPrivateAccess to true.',
-    })),
+  check: ({ aws }) =>
+    aws.clusters
+      .filter(({ publicAccess, privateAccess }) => publicAccess === false && privateAccess === false)
+      .map(({ resource }) => ({
+        subject: resource,
+        message: 'The public endpoint is off, and the private one is not on.',
+        fix: 'Set EndpointPrivateAccess to true.',
+      })),
 };

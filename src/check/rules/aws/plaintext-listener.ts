@@ -5,11 +5,18 @@ export const plaintextListener: Rule = {
   group: 'Weak TLS',
   severity: 'warning',
   summary: 'A listener serves plain HTTP across the internet.',
-  explanation: 'Requests and their credentials can be read and changed on the way, allowlist or not. A listener that only redirects is no finding.',
+  explanation:
+    'Requests and their credentials can be read and changed on the way, allowlist or not. A listener that only redirects is no finding.',
   remedy: 'Serve HTTPS, and let the HTTP listener redirect to it.',
-  * check({ aws }) {
+  *check({ aws }) {
     for (const { subject, related, exposure, listener, port } of aws.endpoints) {
-      if (listener?.protocol !== 'HTTP' || listener.backends.length === 0 || (exposure !== 'internet' && exposure !== 'allowlist')) continue;
+      if (
+        listener?.protocol !== 'HTTP' ||
+        listener.backends.length === 0 ||
+        (exposure !== 'internet' && exposure !== 'allowlist')
+      ) {
+        continue;
+      }
       yield {
         subject,
         related,

@@ -18,15 +18,16 @@ export const quotaExceeded: Rule = {
   group: 'Will not deploy',
   severity: 'error',
   summary: 'A list is longer than AWS allows.',
-  explanation: '| List | Limit |\n| --- | --- |\n'
-    + `| \`PublicAccessCidrs\` of a cluster | ${QUOTAS.eksPublicAccessCidrs}, not adjustable |\n`
-    + `| Security groups of a control plane | ${CONTROL_PLANE_GROUPS.documented}; ${CONTROL_PLANE_GROUPS.possible} is a warning, since AWS's pages differ |\n`
-    + `| Entries of a prefix list | its \`MaxEntries\`, at most ${QUOTAS.entriesPerPrefixList} |\n`
-    + `| Attributes of a load balancer | ${MAX_LOAD_BALANCER_ATTRIBUTES} |\n`
-    + `| Further certificates of a load balancer | ${EXTRA_CERTIFICATES} by default |\n`
-    + `| Listeners of a load balancer that verify client certificates | ${VERIFYING_LISTENERS} |`,
+  explanation:
+    '| List | Limit |\n| --- | --- |\n' +
+    `| \`PublicAccessCidrs\` of a cluster | ${QUOTAS.eksPublicAccessCidrs}, not adjustable |\n` +
+    `| Security groups of a control plane | ${CONTROL_PLANE_GROUPS.documented}; ${CONTROL_PLANE_GROUPS.possible} is a warning, since AWS's pages differ |\n` +
+    `| Entries of a prefix list | its \`MaxEntries\`, at most ${QUOTAS.entriesPerPrefixList} |\n` +
+    `| Attributes of a load balancer | ${MAX_LOAD_BALANCER_ATTRIBUTES} |\n` +
+    `| Further certificates of a load balancer | ${EXTRA_CERTIFICATES} by default |\n` +
+    `| Listeners of a load balancer that verify client certificates | ${VERIFYING_LISTENERS} |`,
   remedy: 'Shorten the list. Neighbouring ranges can often be merged without admitting another address.',
-  * check({ aws: { catalog, clusters, loadBalancers } }) {
+  *check({ aws: { catalog, clusters, loadBalancers } }) {
     for (const { resource, network } of clusters) {
       const groups = leastLength(network('SecurityGroupIds'));
       yield* violationsOf(resource, [
@@ -43,13 +44,22 @@ export const quotaExceeded: Rule = {
 };
 
 function over(items: string, count: number, limit: number, isSure = true): Problem[] {
-  return count <= limit ? [] : [[`It has ${count} ${items}, and the limit is ${limit}.`, `Remove or merge at least ${count - limit}.`, isSure ? undefined : 'warning']];
+  return count <= limit
+    ? []
+    : [
+        [
+          `It has ${count} ${items}, and the limit is ${limit}.`,
+          `Remove or merge at least ${count - limit}.`,
+          isSure ? undefined : 'warning',
+        ],
+      ];
 }
 
 function balancerProblems(catalog: Catalog, { resource, listeners, type }: LoadBalancer): Problem[] {
   if (type === 'classic') return [];
   const sure = listeners.filter(({ doubt }) => !doubt);
-  const certificates = sure.flatMap((listener) => catalog.linksTo(new Reference(listener.resource), TYPE.listenerCertificate, 'ListenerArn'))
+  const certificates = sure
+    .flatMap((listener) => catalog.linksTo(new Reference(listener.resource), TYPE.listenerCertificate, 'ListenerArn'))
     .reduce((sum, link) => sum + (link.doubt ? 0 : leastLength(link.resource.properties.Certificates)), 0);
   const verifying = sure.filter(({ fields }) => at(fields, 'MutualAuthentication', 'Mode') === 'verify');
   return [

@@ -14,10 +14,12 @@ export const reservedRange: Rule = {
   group: 'Will not deploy',
   severity: 'error',
   summary: '`PublicAccessCidrs` holds a range that EKS refuses.',
-  explanation: 'The list filters only the public endpoint, and may not hold reserved addresses, private and documentation ranges included. '
-    + `Blocks within ${SEEN_REFUSED.join(', ')} are known to fail; other reserved blocks, blocks that enclose one, and a block that is listed `
-    + 'twice are warnings. IPv6 blocks need a cluster whose `IpFamily` is `ipv6`.',
-  remedy: 'List the public addresses that clients leave their network with. Admit private ranges in the control plane\'s security group.',
+  explanation:
+    'The list filters only the public endpoint, and may not hold reserved addresses, private and documentation ranges included. ' +
+    `Blocks within ${SEEN_REFUSED.join(', ')} are known to fail; other reserved blocks, blocks that enclose one, and a block that is listed ` +
+    'twice are warnings. IPv6 blocks need a cluster whose `IpFamily` is `ipv6`.',
+  remedy:
+    "List the public addresses that clients leave their network with. Admit private ranges in the control plane's security group.",
   check: ({ aws }) => aws.clusters.flatMap((cluster) => violationsOf(cluster.resource, problems(cluster))),
 };
 
@@ -33,11 +35,15 @@ function* problems({ network, ipv6, publicAccess }: Cluster): Iterable<Problem> 
       const isSure = publicAccess && AddressSet.parse(...SEEN_REFUSED).contains(AddressSet.of([cidr]));
       yield [
         `PublicAccessCidrs holds ${cidr}, which is reserved and matches no client on the internet.`,
-        'List the clients\' public addresses instead; admit private ranges in the control plane\'s security group.',
+        "List the clients' public addresses instead; admit private ranges in the control plane's security group.",
         isSure ? undefined : 'warning',
       ];
     } else if (overlap === 'encloses') {
-      yield [`PublicAccessCidrs holds ${cidr}, which encloses reserved addresses, so EKS may refuse it.`, 'List narrower ranges.', 'warning'];
+      yield [
+        `PublicAccessCidrs holds ${cidr}, which encloses reserved addresses, so EKS may refuse it.`,
+        'List narrower ranges.',
+        'warning',
+      ];
     }
     seen.add(String(cidr));
   }

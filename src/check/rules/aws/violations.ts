@@ -11,7 +11,13 @@ export function capitalized(clause: string): string {
 }
 
 export function violationsOf(subject: Subject, problems: Iterable<Problem>, related?: readonly Subject[]): Violation[] {
-  return Array.from(problems, ([message, fix, severity]) => ({ subject, related, message: capitalized(message), fix, severity }));
+  return Array.from(problems, ([message, fix, severity]) => ({
+    subject,
+    related,
+    message: capitalized(message),
+    fix,
+    severity,
+  }));
 }
 
 /** The problems of every listener. Those of a listener that may not exist are at most warnings. */
@@ -19,9 +25,13 @@ export function listenerViolations(
   balancers: readonly LoadBalancer[],
   problemsOf: (listener: Listener, balancer: LoadBalancer) => Iterable<Problem>,
 ): Violation[] {
-  return balancers.flatMap((balancer) => balancer.listeners.flatMap((listener) => (
-    violationsOf(listener.resource, problemsOf(listener, balancer), [balancer.resource]).map((violation) => doubted(violation, listener.doubt))
-  )));
+  return balancers.flatMap((balancer) =>
+    balancer.listeners.flatMap((listener) =>
+      violationsOf(listener.resource, problemsOf(listener, balancer), [balancer.resource]).map((violation) =>
+        doubted(violation, listener.doubt),
+      ),
+    ),
+  );
 }
 
 /** At most a warning, if there is a doubt. */

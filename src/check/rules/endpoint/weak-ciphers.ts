@@ -6,15 +6,20 @@ export const weakCiphers: Rule = {
   id: 'weak-ciphers',
   group: 'Weak TLS',
   severity: 'warning',
-  summary: 'A listener requires TLS 1.2, but still offers CBC ciphers, or the weak ciphers that every Classic policy has.',
-  explanation: 'CBC ciphers have a history of padding attacks, and audits flag them. CDK\'s `SslPolicy.RECOMMENDED_TLS` has some. '
-    + 'A Classic Load Balancer has no predefined policy without CBC and RSA key exchange.',
-  remedy: 'Use a policy with only AEAD ciphers, such as the one that `TlsPolicy.recommended()` chooses, unless a client needs these.',
-  * check({ endpoints }) {
+  summary:
+    'A listener requires TLS 1.2, but still offers CBC ciphers, or the weak ciphers that every Classic policy has.',
+  explanation:
+    "CBC ciphers have a history of padding attacks, and audits flag them. CDK's `SslPolicy.RECOMMENDED_TLS` has some. " +
+    'A Classic Load Balancer has no predefined policy without CBC and RSA key exchange.',
+  remedy:
+    'Use a policy with only AEAD ciphers, such as the one that `TlsPolicy.recommended()` chooses, unless a client needs these.',
+  *check({ endpoints }) {
     for (const endpoint of endpoints) {
       const { tls } = endpoint;
       const phrases = tls ? weaknessesOf(tls).mild : [];
-      if (tls && phrases.length > 0) yield about(endpoint, acceptsMessage(endpoint, tls, phrases), betterPolicyFix(tls));
+      if (tls && phrases.length > 0) {
+        yield about(endpoint, acceptsMessage(endpoint, tls, phrases), betterPolicyFix(tls));
+      }
     }
   },
 };

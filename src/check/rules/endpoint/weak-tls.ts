@@ -6,16 +6,21 @@ export const weakTls: Rule = {
   id: 'weak-tls',
   group: 'Weak TLS',
   severity: 'error',
-  summary: 'A listener accepts a protocol older than TLS 1.2, or ciphers that are broken, use SHA-1 or lack forward secrecy.',
-  explanation: 'A policy is judged by its protocols and ciphers, since names mislead: `TLS13-1-0` accepts TLS 1.0, and so does CDK\'s '
-    + '`SslPolicy.RECOMMENDED`. A listener that names no policy gets `ELBSecurityPolicy-2016-08` from CloudFormation, whatever the console '
-    + 'would choose. Ciphers that even the best policy of the load balancer\'s type has are left to `weak-ciphers`.',
-  remedy: 'Name a strong policy; `kube-perimeter policies` lists them. Deleting a policy from a template does not change a live listener.',
-  * check({ endpoints }) {
+  summary:
+    'A listener accepts a protocol older than TLS 1.2, or ciphers that are broken, use SHA-1 or lack forward secrecy.',
+  explanation:
+    "A policy is judged by its protocols and ciphers, since names mislead: `TLS13-1-0` accepts TLS 1.0, and so does CDK's " +
+    '`SslPolicy.RECOMMENDED`. A listener that names no policy gets `ELBSecurityPolicy-2016-08` from CloudFormation, whatever the console ' +
+    "would choose. Ciphers that even the best policy of the load balancer's type has are left to `weak-ciphers`.",
+  remedy:
+    'Name a strong policy; `kube-perimeter policies` lists them. Deleting a policy from a template does not change a live listener.',
+  *check({ endpoints }) {
     for (const endpoint of endpoints) {
       const { tls } = endpoint;
       const phrases = tls ? weaknessesOf(tls).grave : [];
-      if (tls && phrases.length > 0) yield about(endpoint, acceptsMessage(endpoint, tls, phrases), betterPolicyFix(tls));
+      if (tls && phrases.length > 0) {
+        yield about(endpoint, acceptsMessage(endpoint, tls, phrases), betterPolicyFix(tls));
+      }
     }
   },
 };

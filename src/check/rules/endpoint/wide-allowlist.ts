@@ -8,15 +8,20 @@ export const wideAllowlist: Rule = {
   group: 'Exposed',
   severity: 'error',
   summary: 'An allowlist admits far more of the internet than any one organization has.',
-  explanation: `Its public addresses add up to more than a /${WIDEST_PREFIX[4]} of IPv4 or a /${WIDEST_PREFIX[6]} of IPv6. `
-    + 'The usual cause is a lost digit, as in `/2` for `/32`, or the published ranges of a whole cloud, which anyone can rent.',
-  remedy: 'Correct the prefix length, or list narrower ranges. If the width is intended, acknowledge this rule with the reason.',
-  * check({ endpoints }) {
+  explanation:
+    `Its public addresses add up to more than a /${WIDEST_PREFIX[4]} of IPv4 or a /${WIDEST_PREFIX[6]} of IPv6. ` +
+    'The usual cause is a lost digit, as in `/2` for `/32`, or the published ranges of a whole cloud, which anyone can rent.',
+  remedy:
+    'Correct the prefix length, or list narrower ranges. If the width is intended, acknowledge this rule with the reason.',
+  *check({ endpoints }) {
     for (const endpoint of endpoints.filter(({ exposure }) => exposure === 'allowlist' || exposure === 'unknown')) {
       const { addresses } = endpoint.sources;
       const family = endpoint.internetFacing === undefined ? undefined : tooWideFamily(addresses);
       if (!family) continue;
-      const widest = addresses.only(family).toCidrs().filter((cidr) => PUBLIC_SPACE.overlaps(AddressSet.of([cidr])))
+      const widest = addresses
+        .only(family)
+        .toCidrs()
+        .filter((cidr) => PUBLIC_SPACE.overlaps(AddressSet.of([cidr])))
         .sort((a, b) => a.prefixLength - b.prefixLength);
       const count = addresses.intersect(PUBLIC_SPACE).size(family);
       yield about(

@@ -10,19 +10,27 @@ export const authorizerAllowsAll: Rule = {
   group: 'kubeadm',
   severity: 'error',
   summary: 'The API server allows every request of everyone who can sign in.',
-  explanation: 'Node and RBAC never deny: they allow, or pass the request on. So `AlwaysAllow` anywhere in the chain gives every '
-    + 'service account and user full control. An empty `authorization-mode` or `authorization-config` does the same: it takes the '
-    + 'place of kubeadm\'s default, and an API server with no chain uses `AlwaysAllow`.',
+  explanation:
+    'Node and RBAC never deny: they allow, or pass the request on. So `AlwaysAllow` anywhere in the chain gives every ' +
+    'service account and user full control. An empty `authorization-mode` or `authorization-config` does the same: it takes the ' +
+    "place of kubeadm's default, and an API server with no chain uses `AlwaysAllow`.",
   remedy: 'Remove `AlwaysAllow`, or the empty argument, and grant rights through RBAC.',
-  * check({ inputs }) {
+  *check({ inputs }) {
     for (const chain of kubeadmModel(inputs).chains) {
       const modes = entriesOf(chain.cluster?.components.apiServer.args ?? [], MODE_FLAG) ?? [];
       const types = chain.authorizers instanceof Unknown ? modes : chain.authorizers.map(({ type }) => type);
       if (!types.includes('AlwaysAllow')) continue;
       const isImplied = chain.source === chain.cluster?.manifest && modes.length === 0;
-      yield chainViolation(chain, isImplied
-        ? { problem: 'An empty argument leaves the API server with no chain of authorizers, so it allows every request.', fix: 'Remove the argument, or give it a value.' }
-        : { problem: 'AlwaysAllow is in the chain of authorizers, so RBAC restricts nobody.', fix: 'Remove it.' });
+      yield chainViolation(
+        chain,
+        isImplied
+          ? {
+              problem:
+                'An empty argument leaves the API server with no chain of authorizers, so it allows every request.',
+              fix: 'Remove the argument, or give it a value.',
+            }
+          : { problem: 'AlwaysAllow is in the chain of authorizers, so RBAC restricts nobody.', fix: 'Remove it.' },
+      );
     }
   },
 };

@@ -7,10 +7,11 @@ export const authorizerMissing: Rule = {
   group: 'kubeadm',
   severity: 'warning',
   summary: 'The chain of authorizers lacks Node or RBAC.',
-  explanation: 'A chain replaces kubeadm\'s `Node,RBAC` whole, and nothing is added back. Kubelets need Node. Joining, the controllers '
-    + 'and `admin.conf` need RBAC. The cluster works without them only if another authorizer grants all that they would.',
+  explanation:
+    "A chain replaces kubeadm's `Node,RBAC` whole, and nothing is added back. Kubelets need Node. Joining, the controllers " +
+    'and `admin.conf` need RBAC. The cluster works without them only if another authorizer grants all that they would.',
   remedy: 'List `Node` and `RBAC` beside your own authorizers.',
-  * check(model) {
+  *check(model) {
     for (const chain of soundChains(model)) {
       const fault = missingAuthorizers(chain.types);
       if (fault && !chain.types.includes('AlwaysAllow')) yield chainViolation(chain, fault);

@@ -5,7 +5,16 @@ import { quote } from '../../../core/text';
 import { kubeadmModel } from '../../model/kubeadm';
 import { Rule } from '../rule';
 
-const CLUSTER_FIELDS = ['apiServer', 'controllerManager', 'scheduler', 'etcd', 'controlPlaneEndpoint', 'kubernetesVersion', 'certificatesDir', 'networking'];
+const CLUSTER_FIELDS = [
+  'apiServer',
+  'controllerManager',
+  'scheduler',
+  'etcd',
+  'controlPlaneEndpoint',
+  'kubernetesVersion',
+  'certificatesDir',
+  'networking',
+];
 const COMPONENT_FIELDS = ['extraArgs', 'extraVolumes', 'extraEnvs', 'certSANs'];
 const VOLUME_FIELDS = ['name', 'hostPath', 'mountPath', 'readOnly', 'pathType'];
 
@@ -14,18 +23,21 @@ export const kubeadmFieldIgnored: Rule = {
   group: 'kubeadm',
   severity: 'warning',
   summary: 'A field of a ClusterConfiguration is misspelt or misplaced, so kubeadm drops it.',
-  explanation: '`kubeadm init` only warns of an unknown or wrongly cased field, and goes on without it. A misspelt `extraArgs` gives a '
-    + 'working cluster that lacks the webhook or audit log that the file seems to set up. Only near misses of the fields that bear '
-    + 'on access are reported, since newer releases add fields.',
+  explanation:
+    '`kubeadm init` only warns of an unknown or wrongly cased field, and goes on without it. A misspelt `extraArgs` gives a ' +
+    'working cluster that lacks the webhook or audit log that the file seems to set up. Only near misses of the fields that bear ' +
+    'on access are reported, since newer releases add fields.',
   remedy: 'Correct the name, and run `kubeadm config validate` before `kubeadm init`.',
-  * check({ inputs }) {
+  *check({ inputs }) {
     for (const { manifest, components } of kubeadmModel(inputs).clusters) {
       const faults = [
         ...nearMisses(manifest.body, [], CLUSTER_FIELDS),
         ...COMPONENT_FIELDS.filter((field) => field in manifest.body).map(misplaced),
         ...Object.values(components).flatMap(({ fields, path }) => [
           ...nearMisses(fields, path, COMPONENT_FIELDS),
-          ...itemsOf(fields.extraVolumes).flatMap((volume, index) => nearMisses(fieldsOf(volume), [...path, 'extraVolumes', index], VOLUME_FIELDS)),
+          ...itemsOf(fields.extraVolumes).flatMap((volume, index) =>
+            nearMisses(fieldsOf(volume), [...path, 'extraVolumes', index], VOLUME_FIELDS),
+          ),
         ]),
       ];
       for (const fault of faults) yield violationIn(manifest, fault);
@@ -34,13 +46,25 @@ export const kubeadmFieldIgnored: Rule = {
 };
 
 function misplaced(field: string): Fault {
-  return { problem: `kubeadm knows no ${field} at the top level, and drops it with all that it holds.`, fix: 'Indent it under its component, such as apiServer.', path: [field] };
+  return {
+    problem: `kubeadm knows no ${field} at the top level, and drops it with all that it holds.`,
+    fix: 'Indent it under its component, such as apiServer.',
+    path: [field],
+  };
 }
 
 function nearMisses(fields: Mapping, parent: FieldPath, known: readonly string[]): Fault[] {
-  return Object.keys(fields).filter((field) => !known.includes(field)).flatMap((field) => {
-    const meant = nearest(field.slice(0, 60), known, 2);
-    const path = [...parent, field];
-    return meant ? { problem: `kubeadm knows no field ${quote(path.join('.'))}, and drops it with all that it holds.`, fix: `Write ${meant}.`, path } : [];
-  });
+  return Object.keys(fields)
+    .filter((field) => !known.includes(field))
+    .flatMap((field) => {
+      const meant = nearest(field.slice(0, 60), known, 2);
+      const path = [...parent, field];
+      return meant
+        ? {
+            problem: `kubeadm knows no field ${quote(path.join('.'))}, and drops it with all that it holds.`,
+            fix: `Write ${meant}.`,
+            path,
+          }
+        : [];
+    });
 }

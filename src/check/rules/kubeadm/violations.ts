@@ -29,7 +29,11 @@ export function chainViolation({ subject, source, path }: AuthorizerChain, fault
 }
 
 /** A fault whose path is a position among a component's arguments. */
-export function argumentViolation({ manifest }: ClusterSettings, component: ComponentSettings, fault: Fault): Violation {
+export function argumentViolation(
+  { manifest }: ClusterSettings,
+  component: ComponentSettings,
+  fault: Fault,
+): Violation {
   const path = component.args[Number(fault.path?.[0])]?.path ?? component.path;
   return violationIn(manifest, { ...fault, problem: `${component.path.join('.')}: ${fault.problem}`, path });
 }
@@ -55,8 +59,15 @@ export function* webhooksIn(model: Model): Iterable<PlacedWebhook> {
     const others = [...chain.types.entries()].filter(([, type]) => type !== 'Webhook');
     for (const [index, link] of chain.authorizers.entries()) {
       if (link.type !== 'Webhook') continue;
-      const side = (sign: number): Set<string> => new Set(others.filter(([other]) => Math.sign(other - index) === sign).map(([, type]) => type));
-      yield { ...link, chain, title: link.name ? `Webhook ${quote(link.name)}` : 'The webhook', earlier: side(-1), later: side(1) };
+      const side = (sign: number): Set<string> =>
+        new Set(others.filter(([other]) => Math.sign(other - index) === sign).map(([, type]) => type));
+      yield {
+        ...link,
+        chain,
+        title: link.name ? `Webhook ${quote(link.name)}` : 'The webhook',
+        earlier: side(-1),
+        later: side(1),
+      };
     }
   }
 }

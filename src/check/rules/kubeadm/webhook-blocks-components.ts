@@ -7,16 +7,24 @@ export const webhookBlocksComponents: Rule = {
   group: 'kubeadm',
   severity: 'warning',
   summary: 'While an authorization webhook is down, the controller manager, the scheduler or the kubelets stop.',
-  explanation: 'A webhook with `failurePolicy: Deny` refuses everyone that it is asked about while it is down, the cluster\'s own '
-    + 'components included. If the webhook runs in the cluster, nothing can then bring it back. The checker evaluates the match '
-    + 'conditions for the renewal of each component\'s lease.',
-  remedy: 'Add match conditions that are false for those users, and for the service accounts of `kube-system`. `Authorizer.webhook` adds them.',
-  * check(model) {
+  explanation:
+    "A webhook with `failurePolicy: Deny` refuses everyone that it is asked about while it is down, the cluster's own " +
+    'components included. If the webhook runs in the cluster, nothing can then bring it back. The checker evaluates the match ' +
+    "conditions for the renewal of each component's lease.",
+  remedy:
+    'Add match conditions that are false for those users, and for the service accounts of `kube-system`. `Authorizer.webhook` adds them.',
+  *check(model) {
     for (const { chain, title, failurePolicy, conditions, earlier, path } of webhooksIn(model)) {
       if (failurePolicy !== 'Deny') continue;
       const requests = [
-        ...canAllow(earlier) ? [] : ['kube-controller-manager', 'kube-scheduler'].map((name) => leaseRequest(`system:${name}`, [], 'kube-system', name)),
-        ...earlier.has('Node') || earlier.has('AlwaysAllow') ? [] : [leaseRequest('system:node:NAME', ['system:nodes'], 'kube-node-lease', 'NAME')],
+        ...(canAllow(earlier)
+          ? []
+          : ['kube-controller-manager', 'kube-scheduler'].map((name) =>
+              leaseRequest(`system:${name}`, [], 'kube-system', name),
+            )),
+        ...(earlier.has('Node') || earlier.has('AlwaysAllow')
+          ? []
+          : [leaseRequest('system:node:NAME', ['system:nodes'], 'kube-node-lease', 'NAME')]),
       ];
       const skips = requests.map((request) => skipsWebhook(conditions, request));
       const users = requests.filter((_, index) => !skips[index]).map(({ user }) => user);

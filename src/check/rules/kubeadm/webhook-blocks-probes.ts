@@ -8,12 +8,13 @@ export const webhookBlocksProbes: Rule = {
   group: 'kubeadm',
   severity: 'error',
   summary: 'While an authorization webhook is down, the API server fails its own probes.',
-  explanation: 'The kubelet asks for `/livez` and `/readyz` without credentials, and those requests pass through the authorizers. A '
-    + 'webhook with `failurePolicy: Deny` ahead of RBAC turns them into 500 while it is down, so the API server is restarted again '
-    + 'and again. The checker evaluates the match conditions for those requests. It reads logic, equality, `in`, `has`, `exists`, '
-    + '`all`, `startsWith`, `endsWith` and `contains`; where the answer depends on anything else, the finding is a warning.',
+  explanation:
+    'The kubelet asks for `/livez` and `/readyz` without credentials, and those requests pass through the authorizers. A ' +
+    'webhook with `failurePolicy: Deny` ahead of RBAC turns them into 500 while it is down, so the API server is restarted again ' +
+    'and again. The checker evaluates the match conditions for those requests. It reads logic, equality, `in`, `has`, `exists`, ' +
+    '`all`, `startsWith`, `endsWith` and `contains`; where the answer depends on anything else, the finding is a warning.',
   remedy: `Add a match condition that is false for the probes, such as \`request.user != '${ANONYMOUS_USER}'\`. \`Authorizer.webhook\` adds one.`,
-  * check(model) {
+  *check(model) {
     for (const { chain, title, failurePolicy, conditions, earlier, path } of webhooksIn(model)) {
       if (failurePolicy !== 'Deny' || canAllow(earlier)) continue;
       const skips = PROBE_PATHS.map((probe) => skipsWebhook(conditions, anonymousRequest(probe)));
@@ -21,7 +22,10 @@ export const webhookBlocksProbes: Rule = {
       const fix = `Add the match condition request.user != '${ANONYMOUS_USER}', with RBAC after the webhook.`;
       if (blocked.length > 0) {
         const problem = `${title} fails closed and is asked about ${blocked.join(' and ')}, so the API server fails its probes while the webhook is down.`;
-        yield { ...chainViolation(chain, { problem, fix, path }), severity: chain.cluster?.isPatched ? 'warning' : undefined };
+        yield {
+          ...chainViolation(chain, { problem, fix, path }),
+          severity: chain.cluster?.isPatched ? 'warning' : undefined,
+        };
       } else if (skips.includes(undefined)) {
         const problem = `${title} fails closed, and the checker cannot tell whether its match conditions exempt the API server's probes.`;
         yield { ...chainViolation(chain, { problem, fix, path }), severity: 'warning' };

@@ -6,17 +6,21 @@ export const webhookFailsOpen: Rule = {
   group: 'kubeadm',
   severity: 'warning',
   summary: 'While an authorization webhook is down, later authorizers allow what it would deny.',
-  explanation: 'With `failurePolicy: NoOpinion` a failed call counts as no answer, and RBAC decides alone. A webhook that is set up by '
-    + '`authorization-mode` always fails this way. That form also has no match conditions, so a webhook that hangs or denies '
-    + 'everything fails the API server\'s probes.',
-  remedy: 'Use an `AuthorizationConfiguration` with `failurePolicy: Deny`, and exempt the probes and the control plane, as '
-    + '`Authorizer.webhook` does. If the webhook only ever grants, put it after RBAC.',
-  * check(model) {
+  explanation:
+    'With `failurePolicy: NoOpinion` a failed call counts as no answer, and RBAC decides alone. A webhook that is set up by ' +
+    '`authorization-mode` always fails this way. That form also has no match conditions, so a webhook that hangs or denies ' +
+    "everything fails the API server's probes.",
+  remedy:
+    'Use an `AuthorizationConfiguration` with `failurePolicy: Deny`, and exempt the probes and the control plane, as ' +
+    '`Authorizer.webhook` does. If the webhook only ever grants, put it after RBAC.',
+  *check(model) {
     for (const { chain, title, name, failurePolicy, later, path } of webhooksIn(model)) {
       if (failurePolicy !== 'NoOpinion' || !canAllow(later)) continue;
       yield chainViolation(chain, {
         problem: `${title} fails open: while it is down, the authorizers after it allow what it would deny.`,
-        fix: name ? 'Set failurePolicy to Deny.' : 'Move the chain into an authorization-config file, with failurePolicy: Deny.',
+        fix: name
+          ? 'Set failurePolicy to Deny.'
+          : 'Move the chain into an authorization-config file, with failurePolicy: Deny.',
         path: name ? [...path, 'webhook', 'failurePolicy'] : path,
       });
     }

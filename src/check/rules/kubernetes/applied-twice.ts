@@ -6,10 +6,11 @@ export const appliedTwice: Rule = {
   group: 'Exposed',
   severity: 'error',
   summary: 'Two resources apply the same Service or Ingress to one cluster.',
-  explanation: 'Without `overwrite`, the second one fails to deploy. With it, whichever was deployed last decides who can reach the load balancer. '
-    + 'This is an error where one of them is a construct of this library, whose `access` would no longer hold, and otherwise a warning.',
+  explanation:
+    'Without `overwrite`, the second one fails to deploy. With it, whichever was deployed last decides who can reach the load balancer. ' +
+    'This is an error where one of them is a construct of this library, whose `access` would no longer hold, and otherwise a warning.',
   remedy: 'Keep one of them, or give each its own name.',
-  * check({ inputs, kubernetes }) {
+  *check({ inputs, kubernetes }) {
     const balanced = new Set(kubernetes.balancers.map(({ manifest }) => manifest));
     for (const all of appliedObjects(inputs.manifests).values()) {
       const subject = all.find(({ declared }) => declared) ?? all[0];

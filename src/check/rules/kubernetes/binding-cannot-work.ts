@@ -16,12 +16,13 @@ export const bindingCannotWork: Rule = {
   group: 'Locked out',
   severity: 'error',
   summary: 'A TargetGroupBinding is refused, or can register no targets.',
-  explanation: 'A binding needs a target group, a Service and one of that Service\'s ports. Its target type must be the target group\'s, '
-    + 'and Auto Mode needs it stated. Instance targets need node ports, and a node selector needs instance targets. A target group takes '
-    + 'one binding, unless each sets `multiClusterTargetGroup`. A Service or a target group that is not in the input is not judged.\n\n'
-    + `Auto Mode's default permissions cover only target groups with the tag \`${AUTO_MODE_CLUSTER_TAG}\`. Its lack is a warning, since the cluster's role may have more.`,
+  explanation:
+    "A binding needs a target group, a Service and one of that Service's ports. Its target type must be the target group's, " +
+    'and Auto Mode needs it stated. Instance targets need node ports, and a node selector needs instance targets. A target group takes ' +
+    'one binding, unless each sets `multiClusterTargetGroup`. A Service or a target group that is not in the input is not judged.\n\n' +
+    `Auto Mode's default permissions cover only target groups with the tag \`${AUTO_MODE_CLUSTER_TAG}\`. Its lack is a warning, since the cluster's role may have more.`,
   remedy: 'Correct the field that the finding names. `ServiceTarget` writes a binding that fits its target group.',
-  * check({ kubernetes }) {
+  *check({ kubernetes }) {
     const bindings = kubernetes.objects.ofKind('TargetGroupBinding');
     for (const binding of bindings) {
       const arn = fieldOf(binding, 'spec', 'targetGroupARN').value;
@@ -41,25 +42,41 @@ function* ownFaults(binding: Manifest, targetType: string | undefined): Iterable
   const required = [
     spec('serviceRef', 'name'),
     spec('serviceRef', 'port'),
-    ...isAuto ? [spec('targetType')] : [],
-    ...isSet(spec('targetGroupName')) ? [] : [spec('targetGroupARN')],
+    ...(isAuto ? [spec('targetType')] : []),
+    ...(isSet(spec('targetGroupName')) ? [] : [spec('targetGroupARN')]),
   ];
-  for (const field of required.filter(({ value }) => value === undefined)) yield atField(field, { message: `${labelOf(field)} is missing.`, fix: 'Set it.' });
+  for (const field of required.filter(({ value }) => value === undefined)) {
+    yield atField(field, { message: `${labelOf(field)} is missing.`, fix: 'Set it.' });
+  }
   if (isSet(spec('targetType')) && targetType !== undefined && targetType !== 'ip' && targetType !== 'instance') {
-    yield atField(spec('targetType'), { message: `${statement(spec('targetType'))}, which is no target type.`, fix: 'Set it to ip or instance.' });
+    yield atField(spec('targetType'), {
+      message: `${statement(spec('targetType'))}, which is no target type.`,
+      fix: 'Set it to ip or instance.',
+    });
   }
   if (targetType === 'ip' && isSet(spec('nodeSelector'))) {
-    yield atField(spec('nodeSelector'), { message: 'It has a node selector, which the controller refuses with ip targets.', fix: 'Remove spec.nodeSelector.' });
+    yield atField(spec('nodeSelector'), {
+      message: 'It has a node selector, which the controller refuses with ip targets.',
+      fix: 'Remove spec.nodeSelector.',
+    });
   }
 }
 
 function* againstGroup(binding: Manifest, { resource, name, targetType, family }: Backend): Iterable<Violation> {
   if (!resource) return;
   const spec = (field: string) => fieldOf(binding, 'spec', field);
-  const pairs = [[spec('targetType'), targetType], [spec('ipAddressType'), family && `ipv${family}`]] as const;
+  const pairs = [
+    [spec('targetType'), targetType],
+    [spec('ipAddressType'), family && `ipv${family}`],
+  ] as const;
   for (const [field, actual] of pairs) {
     const stated = textOf(field.value);
-    if (stated && actual && stated !== actual) yield atField(field, { message: `${statement(field)}, but that of ${name} is ${quote(actual)}.`, fix: 'Make the two agree.' });
+    if (stated && actual && stated !== actual) {
+      yield atField(field, {
+        message: `${statement(field)}, but that of ${name} is ${quote(actual)}.`,
+        fix: 'Make the two agree.',
+      });
+    }
   }
   const keys = listOf(resource.properties.Tags).map((tag) => at(tag, 'Key'));
   if (controllerOfApi(binding) === 'auto-mode' && !keys.some((key) => key === AUTO_MODE_CLUSTER_TAG || isOpaque(key))) {
@@ -71,7 +88,11 @@ function* againstGroup(binding: Manifest, { resource, name, targetType, family }
   }
 }
 
-function* againstService({ objects }: KubernetesModel, binding: Manifest, targetType: string | undefined): Iterable<Violation> {
+function* againstService(
+  { objects }: KubernetesModel,
+  binding: Manifest,
+  targetType: string | undefined,
+): Iterable<Violation> {
   const [name, port] = ['name', 'port'].map((field) => fieldOf(binding, 'spec', 'serviceRef', field));
   const service = objects.named('Service', name.value, namespaceOf(binding)).closestTo(binding);
   if (!service) return;
@@ -79,7 +100,11 @@ function* againstService({ objects }: KubernetesModel, binding: Manifest, target
   const type = textOf(fieldOf(service, 'spec', 'type').value, 'ClusterIP');
   if (type === 'ExternalName' || (type === 'ClusterIP' && targetType === 'instance')) {
     const message = `${service.id} is of type ${type}, and has no ${type === 'ClusterIP' ? 'node ports for instance targets' : 'pods to register'}.`;
-    yield atField(name, { message, fix: 'Use ip targets with a Service that selects pods, or instance targets with a NodePort Service.', severity });
+    yield atField(name, {
+      message,
+      fix: 'Use ip targets with a Service that selects pods, or instance targets with a NodePort Service.',
+      severity,
+    });
     return;
   }
   // A quoted number is taken for a name.
@@ -89,16 +114,26 @@ function* againstService({ objects }: KubernetesModel, binding: Manifest, target
   if (!isSet(port) || [port.value, ...offered].some(isOpaque) || offered.includes(port.value)) return;
   const numbers = ports.map((each) => within(each, 'port').value);
   const isQuoted = by === 'name' && numbers.includes(numberOf(port.value));
-  const fix = isQuoted ? 'Write the number without quotes.' : `Use the number or name of a Service port, not its targetPort: ${listSome(numbers.map(nameOf))}.`;
-  yield atField(port, { message: `${statement(port)}, and ${service.id} has no port with that ${by === 'port' ? 'number' : 'name'}.`, fix, severity });
+  const fix = isQuoted
+    ? 'Write the number without quotes.'
+    : `Use the number or name of a Service port, not its targetPort: ${listSome(numbers.map(nameOf))}.`;
+  yield atField(port, {
+    message: `${statement(port)}, and ${service.id} has no port with that ${by === 'port' ? 'number' : 'name'}.`,
+    fix,
+    severity,
+  });
 }
 
 function* boundTwice(bindings: readonly Manifest[]): Iterable<Violation> {
   const arnOf = (binding: Manifest) => fieldOf(binding, 'spec', 'targetGroupARN');
-  const isSure = (binding: Manifest) => !binding.appliedBy?.condition && (Boolean(binding.appliedBy) || !isOpaque(arnOf(binding).value));
+  const isSure = (binding: Manifest) =>
+    !binding.appliedBy?.condition && (Boolean(binding.appliedBy) || !isOpaque(arnOf(binding).value));
   const sure = bindings.filter((binding) => isSet(arnOf(binding)) && isSure(binding));
   if (sure.length < 2) return;
-  for (const same of groupBy(sure, (binding) => `${neighbourhoodOf(binding)} ${keyOf(arnOf(binding).value)}`).values()) {
+  for (const same of groupBy(
+    sure,
+    (binding) => `${neighbourhoodOf(binding)} ${keyOf(arnOf(binding).value)}`,
+  ).values()) {
     if (same.every((binding) => fieldOf(binding, 'spec', 'multiClusterTargetGroup').value)) continue;
     for (const binding of same.slice(1)) {
       yield atField(arnOf(binding), {

@@ -1,6 +1,12 @@
 import { atField, warningUnless } from './field-violation';
 import { ingressMisspelling, serviceMisspelling } from './spelling';
-import { annotationKey, CONTROLLERS, EXTERNAL_DNS_PREFIXES, GO_FALSE, KOPS_DNS_ANNOTATIONS } from '../../../core/controllers';
+import {
+  annotationKey,
+  CONTROLLERS,
+  EXTERNAL_DNS_PREFIXES,
+  GO_FALSE,
+  KOPS_DNS_ANNOTATIONS,
+} from '../../../core/controllers';
 import { ingressKey } from '../../../core/controllers/alb';
 import { Balancer } from '../../model/kubernetes/balancer';
 import { annotationOf, Field, fieldOf, isSet, keysIn, labelOf, statement, within } from '../../model/kubernetes/field';
@@ -12,26 +18,41 @@ export const internalSettingIgnored: Rule = {
   group: 'Exposed',
   severity: 'error',
   summary: 'A Service, Ingress or Gateway says internal in one place, and gets an internet-facing load balancer.',
-  explanation: 'Each controller reads its own setting. A Service without a class goes to the cloud provider, which ignores '
-    + '`aws-load-balancer-scheme` and takes an empty `aws-load-balancer-internal` for public. The Load Balancer Controller ignores '
-    + '`aws-load-balancer-internal` once a scheme is set. `IngressClassParams` override an Ingress\'s annotation, and a GatewayClass\'s '
-    + 'configuration overrides the Gateway\'s. A misspelt key, or one among the labels, is read by nobody.\n\n'
-    + 'An annotation for an internal DNS name changes no scheme. Alone on a public load balancer, it is a warning.',
-  remedy: 'Name the class, and say internal where that controller reads it. The cloud provider reads the scheme only when it creates the '
-    + 'load balancer, so create such a Service anew. The Load Balancer Controller deletes the old load balancer before it makes the new one.',
-  * check({ kubernetes }) {
-    for (const balancer of kubernetes.balancers.filter(({ scheme, doubt }) => scheme.value === 'internet-facing' && !doubt)) {
+  explanation:
+    'Each controller reads its own setting. A Service without a class goes to the cloud provider, which ignores ' +
+    '`aws-load-balancer-scheme` and takes an empty `aws-load-balancer-internal` for public. The Load Balancer Controller ignores ' +
+    "`aws-load-balancer-internal` once a scheme is set. `IngressClassParams` override an Ingress's annotation, and a GatewayClass's " +
+    "configuration overrides the Gateway's. A misspelt key, or one among the labels, is read by nobody.\n\n" +
+    'An annotation for an internal DNS name changes no scheme. Alone on a public load balancer, it is a warning.',
+  remedy:
+    'Name the class, and say internal where that controller reads it. The cloud provider reads the scheme only when it creates the ' +
+    'load balancer, so create such a Service anew. The Load Balancer Controller deletes the old load balancer before it makes the new one.',
+  *check({ kubernetes }) {
+    for (const balancer of kubernetes.balancers.filter(
+      ({ scheme, doubt }) => scheme.value === 'internet-facing' && !doubt,
+    )) {
       const { manifest, scheme } = balancer;
       const [claim] = claimsOf(balancer);
       const field = claim ?? internalName(balancer);
       if (!field) continue;
       const said = claim ? statement(claim, manifest) : `${labelOf(field)} asks for an internal DNS name`;
-      const message = field.path.join() === scheme.field.path.join() && field.manifest === scheme.field.manifest
-        ? `${said}, which the cloud provider takes for internet-facing.`
-        : `${said}, but the load balancer is internet-facing: ${scheme.cause}.`;
-      const orClass = claim && balancer.kind === 'service' && !balancer.className && !isSet(scheme.field)
-        ? `, or set spec.loadBalancerClass to ${CONTROLLERS['load-balancer-controller'].loadBalancerClass} if that controller runs` : '';
-      yield atField(field, { message, fix: `To keep it off the internet, ${scheme.howToClose}${orClass}.`, severity: warningUnless(Boolean(claim)) }, manifest);
+      const message =
+        field.path.join() === scheme.field.path.join() && field.manifest === scheme.field.manifest
+          ? `${said}, which the cloud provider takes for internet-facing.`
+          : `${said}, but the load balancer is internet-facing: ${scheme.cause}.`;
+      const orClass =
+        claim && balancer.kind === 'service' && !balancer.className && !isSet(scheme.field)
+          ? `, or set spec.loadBalancerClass to ${CONTROLLERS['load-balancer-controller'].loadBalancerClass} if that controller runs`
+          : '';
+      yield atField(
+        field,
+        {
+          message,
+          fix: `To keep it off the internet, ${scheme.howToClose}${orClass}.`,
+          severity: warningUnless(Boolean(claim)),
+        },
+        manifest,
+      );
     }
   },
 };
@@ -51,14 +72,21 @@ function claimsOf({ manifest, related, scheme }: Balancer): Field[] {
     ...keysIn(labels).map((key) => within(labels, key)),
   ].filter((field) => isClaim(field, String(field.path[2])));
   // A class that leaves the choice to the Gateway states only a default.
-  const inRelated = related.filter((each) => fieldOf(each, 'spec', 'mergingMode').value !== 'prefer-gateway')
-    .map((each) => fieldOf(each, 'spec', 'scheme')).filter(saysInternal);
+  const inRelated = related
+    .filter((each) => fieldOf(each, 'spec', 'mergingMode').value !== 'prefer-gateway')
+    .map((each) => fieldOf(each, 'spec', 'scheme'))
+    .filter(saysInternal);
   // An internal Application Load Balancer behind a public Network Load Balancer is asked for in so many words.
   return scheme.field.path[2] === ingressKey('frontend-nlb-scheme') ? [] : [...inMetadata, ...inRelated];
 }
 
 function internalName({ manifest, scheme }: Balancer): Field | undefined {
   const named = (keys: string[]) => keys.map((key) => annotationOf(manifest, key)).find(isSet);
-  if (isSet(scheme.field) || named([KOPS_DNS_ANNOTATIONS.external, ...EXTERNAL_DNS_PREFIXES.map((prefix) => `${prefix}hostname`)])) return undefined;
+  if (
+    isSet(scheme.field) ||
+    named([KOPS_DNS_ANNOTATIONS.external, ...EXTERNAL_DNS_PREFIXES.map((prefix) => `${prefix}hostname`)])
+  ) {
+    return undefined;
+  }
   return named([KOPS_DNS_ANNOTATIONS.internal, ...EXTERNAL_DNS_PREFIXES.map((prefix) => `${prefix}internal-hostname`)]);
 }

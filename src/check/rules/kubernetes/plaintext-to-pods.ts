@@ -12,12 +12,13 @@ export const plaintextToPods: Rule = {
   id: 'plaintext-to-pods',
   group: 'Locked out',
   severity: 'error',
-  summary: 'A Service\'s load balancer terminates TLS, and sends plaintext to pods that expect TLS.',
-  explanation: 'On a Network Load Balancer, only the exact value `ssl` of `aws-load-balancer-backend-protocol` encrypts the traffic again. '
-    + '`https`, which a Classic Load Balancer takes, is ignored.\n\n'
-    + `With no such annotation, a target port that is usually TLS (${TLS_TARGET_PORTS.join(', ')}) is a note.`,
+  summary: "A Service's load balancer terminates TLS, and sends plaintext to pods that expect TLS.",
+  explanation:
+    'On a Network Load Balancer, only the exact value `ssl` of `aws-load-balancer-backend-protocol` encrypts the traffic again. ' +
+    '`https`, which a Classic Load Balancer takes, is ignored.\n\n' +
+    `With no such annotation, a target port that is usually TLS (${TLS_TARGET_PORTS.join(', ')}) is a note.`,
   remedy: 'Set the annotation to `ssl`, or point the port at one where the pods speak plaintext.',
-  * check({ kubernetes }) {
+  *check({ kubernetes }) {
     for (const { manifest, controller, ports } of kubernetes.services) {
       const secured = ports.filter(({ terminatesTls }) => terminatesTls);
       if (!controller || secured.length === 0) continue;
@@ -28,7 +29,9 @@ export const plaintextToPods: Rule = {
         yield atField(backend, { message, fix: 'Set it to ssl.', severity: warningUnless(controller !== 'auto-mode') });
       }
       if (isSet(backend)) continue;
-      for (const target of secured.map(({ field }) => within(field, 'targetPort')).filter(({ value }) => TLS_TARGET_PORTS.includes(textOf(value) ?? ''))) {
+      for (const target of secured
+        .map(({ field }) => within(field, 'targetPort'))
+        .filter(({ value }) => TLS_TARGET_PORTS.includes(textOf(value) ?? ''))) {
         yield atField(target, {
           message: `${statement(target)}, where pods usually speak TLS, but the load balancer sends plaintext.`,
           fix: `If they do, set ${annotationKey('backend-protocol')} to ssl, or change ${labelOf(target)}.`,

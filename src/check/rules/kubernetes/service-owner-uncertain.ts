@@ -9,18 +9,24 @@ export const serviceOwnerUncertain: Rule = {
   id: 'service-owner-uncertain',
   group: 'Exposed',
   severity: 'warning',
-  summary: 'A Service without a class is internal under one controller and public under another, and either may get it.',
-  explanation: 'The Load Balancer Controller\'s webhook claims each new LoadBalancer Service that has no class, whatever its annotations say. '
-    + 'One that is created before the webhook is registered, or that changes its type later, goes to the cloud provider and stays there. '
-    + 'That one is public unless `aws-load-balancer-internal` is set, and takes `False` or `0` there for internal.',
-  remedy: 'Set `spec.loadBalancerClass`: the cloud provider then leaves the Service alone, and it waits for its controller. '
-    + 'A class cannot be added to a live LoadBalancer Service, so create it anew.',
-  * check({ kubernetes }) {
+  summary:
+    'A Service without a class is internal under one controller and public under another, and either may get it.',
+  explanation:
+    "The Load Balancer Controller's webhook claims each new LoadBalancer Service that has no class, whatever its annotations say. " +
+    'One that is created before the webhook is registered, or that changes its type later, goes to the cloud provider and stays there. ' +
+    'That one is public unless `aws-load-balancer-internal` is set, and takes `False` or `0` there for internal.',
+  remedy:
+    'Set `spec.loadBalancerClass`: the cloud provider then leaves the Service alone, and it waits for its controller. ' +
+    'A class cannot be added to a live LoadBalancer Service, so create it anew.',
+  *check({ kubernetes }) {
     for (const { manifest, controller, rival, settings, isRace } of kubernetes.services.filter(isContested)) {
-      const outcomes = [controller!, rival!].map((each) => `${schemeOf(each, settings).scheme} under ${titleOf(each)}`).join(', and ');
+      const outcomes = [controller!, rival!]
+        .map((each) => `${schemeOf(each, settings).scheme} under ${titleOf(each)}`)
+        .join(', and ');
       yield atField(fieldOf(manifest, 'spec', 'type'), {
-        message: `It names no class${isRace ? ' and does not wait for the controller\'s webhook' : ''}. It is ${outcomes}.`,
-        fix: isRace ? `Set spec.loadBalancerClass to ${CONTROLLERS['load-balancer-controller'].loadBalancerClass}.`
+        message: `It names no class${isRace ? " and does not wait for the controller's webhook" : ''}. It is ${outcomes}.`,
+        fix: isRace
+          ? `Set spec.loadBalancerClass to ${CONTROLLERS['load-balancer-controller'].loadBalancerClass}.`
           : `Set ${annotationKey('internal')} to "true" for internal or "false" for public, and let any scheme annotation agree.`,
       });
     }

@@ -1,5 +1,11 @@
 import {
-  ANNOTATION_NAMES, ANNOTATION_PREFIX, annotationKey, annotationNameOf, EXPOSURE_ANNOTATIONS, INGRESS_ANNOTATION_PREFIX, SOURCE_RANGES_ANNOTATION,
+  ANNOTATION_NAMES,
+  ANNOTATION_PREFIX,
+  annotationKey,
+  annotationNameOf,
+  EXPOSURE_ANNOTATIONS,
+  INGRESS_ANNOTATION_PREFIX,
+  SOURCE_RANGES_ANNOTATION,
 } from '../../../core/controllers';
 import { INGRESS_ANNOTATIONS, INGRESS_GUARDS, ingressKey, isIngressAnnotation } from '../../../core/controllers/alb';
 import { nearest } from '../../../core/nearest';
@@ -19,8 +25,11 @@ export function isServiceAnnotation(key: string): boolean {
 
 /** Whether an endpoint is more open, or its TLS weaker, if this annotation is lost. */
 export function isGuard(key: string): boolean {
-  return key === SOURCE_RANGES_ANNOTATION || INGRESS_GUARDS.some((name) => ingressKey(name) === key)
-    || [...EXPOSURE_ANNOTATIONS, 'ssl-cert', 'ssl-negotiation-policy'].includes(annotationNameOf(key) ?? '');
+  return (
+    key === SOURCE_RANGES_ANNOTATION ||
+    INGRESS_GUARDS.some((name) => ingressKey(name) === key) ||
+    [...EXPOSURE_ANNOTATIONS, 'ssl-cert', 'ssl-negotiation-policy'].includes(annotationNameOf(key) ?? '')
+  );
 }
 
 function afterSlash(key: string): string {
@@ -29,7 +38,9 @@ function afterSlash(key: string): string {
 
 export function serviceMisspelling(key: string): Misspelling | undefined {
   if (isServiceAnnotation(key) || key.length > MAX_KEY_LENGTH || !/aws|balanc/i.test(key)) return undefined;
-  const keys = new Map([...ANNOTATION_NAMES.map(annotationKey), SOURCE_RANGES_ANNOTATION].map((known) => [afterSlash(known), known]));
+  const keys = new Map(
+    [...ANNOTATION_NAMES.map(annotationKey), SOURCE_RANGES_ANNOTATION].map((known) => [afterSlash(known), known]),
+  );
   keys.set(`aws-${afterSlash(SOURCE_RANGES_ANNOTATION)}`, SOURCE_RANGES_ANNOTATION);
   // One more edit would turn other clouds' keys, such as oci-load-balancer-internal, into these.
   const found = keys.get(nearest(afterSlash(key).replaceAll('_', '-'), keys.keys(), 2) ?? '');

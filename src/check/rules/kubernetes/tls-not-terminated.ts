@@ -15,11 +15,12 @@ export const tlsNotTerminated: Rule = {
   group: 'Weak TLS',
   severity: 'error',
   summary: 'A Service or an Ingress asks for TLS, and gets a listener without it.',
-  explanation: 'No controller reports any of these. A security policy or `ssl-ports` without a certificate gives plain listeners. The cloud '
-    + 'provider skips an entry of `ssl-ports` that matches no port, and does not trim spaces, so `"443, 8443"` leaves 8443 in plaintext. '
-    + 'An Ingress listens on HTTP port 80 alone unless it has a certificate ARN or `listen-ports`; `spec.tls` does not change that.',
+  explanation:
+    'No controller reports any of these. A security policy or `ssl-ports` without a certificate gives plain listeners. The cloud ' +
+    'provider skips an entry of `ssl-ports` that matches no port, and does not trim spaces, so `"443, 8443"` leaves 8443 in plaintext. ' +
+    'An Ingress listens on HTTP port 80 alone unless it has a certificate ARN or `listen-ports`; `spec.tls` does not change that.',
   remedy: 'Name the certificate, and list the ports by number or name with bare commas.',
-  * check({ kubernetes }) {
+  *check({ kubernetes }) {
     for (const service of kubernetes.services) yield* ofService(service);
     for (const ingress of kubernetes.ingresses) yield* ofIngress(ingress);
   },
@@ -39,9 +40,11 @@ function* ofService({ manifest, controller, ports }: Service): Iterable<Violatio
   }
   if (!isCloudProvider(controller) || ports.some(({ terminatesTls }) => terminatesTls === undefined)) return;
   const names = new Set(ports.flatMap((port) => port.names));
-  const plain = new Set(ports.flatMap((port) => port.terminatesTls ? [] : port.names));
+  const plain = new Set(ports.flatMap((port) => (port.terminatesTls ? [] : port.names)));
   const hasTls = ports.some(({ terminatesTls }) => terminatesTls);
-  for (const entry of tlsPortEntries(textOf(listed.value, '*') ?? '*', controller)?.filter((each) => each !== '' && !names.has(each)) ?? []) {
+  for (const entry of tlsPortEntries(textOf(listed.value, '*') ?? '*', controller)?.filter(
+    (each) => each !== '' && !names.has(each),
+  ) ?? []) {
     if (plain.has(entry.trim())) {
       const message = `${labelOf(listed)} has a space in ${quote(entry)}, which the cloud provider does not trim, so that port is in plaintext.`;
       yield atField(listed, { message, fix: 'Join the ports with bare commas.' });
@@ -58,7 +61,10 @@ function* ofService({ manifest, controller, ports }: Service): Iterable<Violatio
 function* ofIngress({ manifest, ports, ingressClass }: Ingress): Iterable<Violation> {
   if (!ports || [...ports.values()].includes('HTTPS')) return;
   const tlsBlock = fieldOf(manifest, 'spec', 'tls');
-  const field = [...(['certificate-arn', 'ssl-policy', 'ssl-redirect'] as const).map((name) => ingressAnnotation(manifest, name)), tlsBlock].find(hasEntries);
+  const field = [
+    ...(['certificate-arn', 'ssl-policy', 'ssl-redirect'] as const).map((name) => ingressAnnotation(manifest, name)),
+    tlsBlock,
+  ].find(hasEntries);
   const isChosen = isSet(ingressAnnotation(manifest, 'listen-ports'));
   // One member of a group often takes port 80 only to redirect it.
   if (!field || (isChosen && isSet(ingressAnnotation(manifest, 'ssl-redirect')))) return;

@@ -11,7 +11,7 @@ export const tlsPolicyNotStated: Rule = {
   summary: 'A listener of EKS Auto Mode names no security policy.',
   explanation: `Auto Mode does not document its default. That of the other controllers is \`${AWS_DEFAULT_POLICY}\`, which \`weak-tls\` reports.`,
   remedy: 'Name a policy, and check the listener once it is deployed.',
-  * check({ kubernetes }) {
+  *check({ kubernetes }) {
     for (const { manifest, listeners } of kubernetes.balancers.filter(({ controller }) => controller === 'auto-mode')) {
       const { tls, policy } = listeners.find((listener) => listener.tls?.howToSet && !listener.tls.stated) ?? {};
       if (!tls || !policy) continue;
