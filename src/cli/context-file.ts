@@ -1,9 +1,9 @@
 import { existsSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { BadInput, isRaw, member, Raw } from '../check/read/document';
-import { LIMITS } from '../check/read/limits';
-import { parseDocuments } from '../check/read/parse';
 import { locationText } from '../check/report/problems';
+import { BadInput, isRaw, member, Raw } from '../check/sources/documents/document';
+import { LIMITS } from '../check/sources/documents/limits';
+import { parseDocuments } from '../check/sources/documents/parse';
 import { PerimeterError } from '../core/errors';
 import { readTextFile } from '../core/text-file';
 

@@ -1,7 +1,7 @@
 import { CfnResource } from 'aws-cdk-lib';
 import { IConstruct } from 'constructs';
-import { MANIFEST_TYPE } from '../check/read/template/embedded';
-import { OLDER_CLUSTER_TYPE } from '../check/read/template/older-eks';
+import { MANIFEST_TYPE } from '../check/sources/cloudformation/template/embedded';
+import { OLDER_CLUSTER_TYPE } from '../check/sources/cloudformation/template/older-eks';
 import { ACKNOWLEDGED_METADATA_KEY } from '../core/acknowledgement';
 
 const CLUSTER_TYPES = ['AWS::EKS::Cluster', OLDER_CLUSTER_TYPE];

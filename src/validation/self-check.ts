@@ -9,7 +9,7 @@ import { IConstruct } from 'constructs';
 import { declare, isDeclared } from './declarations';
 import { isEndpoint, mark, markAcknowledged, nowAndAtSynthesis, resourcesOf } from './marks';
 import { pluginReport, resourceOf } from './plugin-report';
-import { MANIFEST_TYPE } from '../check/read/template/embedded';
+import { MANIFEST_TYPE } from '../check/sources/cloudformation/template/embedded';
 import { DECLARED_METADATA_KEY, DeclaredExposure } from '../core/acknowledgement';
 import { NAMESPACE } from '../core/errors';
 

@@ -3,8 +3,8 @@ import { allOf, Both, mapBoth, pairBy } from './pair';
 import { SideInputs } from './sides';
 import { DEFAULT_CHAIN } from '../../core/kubeadm/chain';
 import { ChainLink, kubeadmModel } from '../model/kubeadm';
-import { textAt } from '../read/document';
 import { Location, Subject, Unknown } from '../read/inputs';
+import { textAt } from '../sources/documents/document';
 
 type Chain = readonly ChainLink[] | Unknown;
 

@@ -4,10 +4,10 @@ import { alignStacks } from './stacks';
 import { KUBEADM_METADATA_KEY } from '../../core/acknowledgement';
 import { quote } from '../../core/text';
 import { readInto } from '../read';
-import { entriesOf, member, textAt } from '../read/document';
 import { InputProblem, Inputs, Resource } from '../read/inputs';
 import { Reader } from '../read/reader';
-import { TemplateSource } from '../read/template/stack';
+import { TemplateSource } from '../sources/cloudformation/template/stack';
+import { entriesOf, member, textAt } from '../sources/documents/document';
 
 export interface Side {
   /** A file, a folder, or standard input. */

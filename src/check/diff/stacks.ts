@@ -1,9 +1,9 @@
 import { basename, relative } from 'node:path';
 import { Both, pairBy, Pairing } from './pair';
 import { listSome, quote } from '../../core/text';
-import { entriesOf, member, textAt } from '../read/document';
 import { InputProblem } from '../read/inputs';
-import { TemplateSource } from '../read/template/stack';
+import { TemplateSource } from '../sources/cloudformation/template/stack';
+import { entriesOf, member, textAt } from '../sources/documents/document';
 
 /** A template, and the path on the command line that it was found under. */
 export interface Found {

@@ -1,9 +1,9 @@
 import { Dirent, existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { readAssembly } from './assembly';
 import { Inputs } from './inputs';
 import { passOverKustomization } from './kustomize';
 import { Reader, ReadOptions } from './reader';
+import { readAssembly } from '../sources/cloudformation/assembly';
 
 export type { ReadOptions };
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { member, textAt } from './document';
 import type { Reader } from './reader';
+import { member, textAt } from '../sources/documents/document';
 
 const NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 const PATCH_LISTS = ['patches', 'patchesStrategicMerge', 'patchesJson6902'];

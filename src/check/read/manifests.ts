@@ -1,6 +1,6 @@
-import { entriesOf, member, Path, textAt } from './document';
 import { Acknowledgement, Fields, Location, Manifest, Resource } from './inputs';
 import { ACKNOWLEDGED_ANNOTATION_PREFIX } from '../../core/acknowledgement';
+import { entriesOf, member, Path, textAt } from '../sources/documents/document';
 
 /** Where a document's objects come from. */
 export interface ManifestOrigin {

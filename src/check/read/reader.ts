@@ -1,17 +1,17 @@
 import { resolve } from 'node:path';
-import { BadInput, Document, isRaw, member, Path } from './document';
 import { makeIdsUnique } from './ids';
 import { Declaration, InputProblem, Inputs, Unread } from './inputs';
-import { LIMITS } from './limits';
 import { isManifest, manifestsIn } from './manifests';
-import { parseDocuments } from './parse';
-import { Collected, collectStack } from './template/contents';
-import { Deployment } from './template/deployment';
-import { attachNestedStacks } from './template/nesting';
-import { Stack, TemplateSource } from './template/stack';
 import { PerimeterError } from '../../core/errors';
 import { quote } from '../../core/text';
 import { readTextFile } from '../../core/text-file';
+import { Collected, collectStack } from '../sources/cloudformation/template/contents';
+import { Deployment } from '../sources/cloudformation/template/deployment';
+import { attachNestedStacks } from '../sources/cloudformation/template/nesting';
+import { Stack, TemplateSource } from '../sources/cloudformation/template/stack';
+import { BadInput, Document, isRaw, member, Path } from '../sources/documents/document';
+import { LIMITS } from '../sources/documents/limits';
+import { parseDocuments } from '../sources/documents/parse';
 
 export interface ReadOptions {
   /** Values of template parameters, by `Key` or `Stack:Key`. */

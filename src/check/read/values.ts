@@ -1,5 +1,5 @@
 import { Computed, Fields, Reference, Unknown, Value } from './inputs';
-import { EVALUATION_LIMITS } from './limits';
+import { EVALUATION_LIMITS } from '../sources/documents/limits';
 
 export type Scalar = string | number | boolean;
 export type Opaque = Unknown | Reference;

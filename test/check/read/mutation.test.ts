@@ -4,8 +4,8 @@ import * as fc from 'fast-check';
 import { stringify } from 'yaml';
 import { check } from '../../../src/check';
 import { readTexts } from '../../../src/check/read';
-import { parseDocuments } from '../../../src/check/read/parse';
 import { CHECK_FORMATS } from '../../../src/check/report';
+import { parseDocuments } from '../../../src/check/sources/documents/parse';
 
 const RUNS = Number(process.env.MUTATION_RUNS ?? 250);
 const sample = (name: string) => readFileSync(join(__dirname, 'samples', name), 'utf8');

@@ -3,7 +3,7 @@ import { Catalog, keyOf, labelOf } from './catalog';
 import { TYPE } from './types';
 import { AddressSet, Cidr, PRIVATE_SPACE, readCidr } from '../../../core/addresses';
 import { Computed, Reference, Unknown, Value } from '../../read/inputs';
-import { apply } from '../../read/template/functions';
+import { apply } from '../../sources/cloudformation/template/functions';
 import { at, identityOf, itemsOf, Maybe, nameOf, partsOf, resourceOf, textOf, whyUnknown } from '../values';
 
 /** Subnets are cut from a VPC in a few steps; a longer chain is a cycle. */

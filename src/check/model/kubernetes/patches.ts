@@ -2,7 +2,7 @@ import { apiGroupOf, namespaceOf, objectNameOf } from './objects';
 import { PATCH_TYPE } from './types';
 import { annotationKey } from '../../../core/controllers';
 import { Fields, Inputs, Manifest, Reference, Resource, Unknown, Unread, Value } from '../../read/inputs';
-import { parseEmbedded } from '../../read/template/embedded';
+import { parseEmbedded } from '../../sources/cloudformation/template/embedded';
 import { groupBy, keyOf } from '../aws/catalog';
 import { at, identityOf, isFields, isList, isOpaque, Maybe, nameOf, textOf } from '../values';
 

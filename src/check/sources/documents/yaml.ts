@@ -2,8 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { Composer, CST, isAlias, isMap, isScalar, isSeq, Lexer, ParsedNode, Parser, Tags, YAMLMap } from 'yaml';
 import { BadInput, Document, entriesOf, offsetAt, Position, Raw, repeatedKey, tooDeep } from './document';
 import { LIMITS } from './limits';
-import { lineFinder } from '../../core/lines';
-import { quote } from '../../core/text';
+import { lineFinder } from '../../../core/lines';
+import { quote } from '../../../core/text';
 
 /** kubectl and CloudFormation read YAML 1.1, where `yes` is a boolean, but leave dates and 12:30 as text. */
 const OPTIONS = {

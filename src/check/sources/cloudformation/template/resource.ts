@@ -5,10 +5,10 @@ import {
   DECLARED_EXPOSURES,
   DECLARED_METADATA_KEY,
   DeclaredExposure,
-} from '../../../core/acknowledgement';
-import { entriesOf, member, textAt } from '../document';
-import { Acknowledgement, Declaration, Fields, Location, Resource, Unknown, Value } from '../inputs';
-import { isFields } from '../values';
+} from '../../../../core/acknowledgement';
+import { Acknowledgement, Declaration, Fields, Location, Resource, Unknown, Value } from '../../../read/inputs';
+import { isFields } from '../../../read/values';
+import { entriesOf, member, textAt } from '../../documents/document';
 
 /** A resource that is evaluated and located only when asked, since most resources have no bearing on any endpoint. */
 export class TemplateResource implements Resource {

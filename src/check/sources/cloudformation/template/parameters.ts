@@ -1,8 +1,8 @@
 import { apply } from './functions';
-import { quote } from '../../../core/text';
-import { member, textAt } from '../document';
-import { Unknown, Value } from '../inputs';
-import { isList, isScalar, oneOf } from '../values';
+import { quote } from '../../../../core/text';
+import { Unknown, Value } from '../../../read/inputs';
+import { isList, isScalar, oneOf } from '../../../read/values';
+import { member, textAt } from '../../documents/document';
 
 /** Where a stack is deployed, as far as the input says. */
 export interface Environment {

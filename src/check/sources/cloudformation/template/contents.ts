@@ -2,11 +2,11 @@ import { MANIFEST_TYPE, parseEmbedded } from './embedded';
 import { isMacro } from './evaluate';
 import { NESTED_STACK_TYPE } from './nesting';
 import { Stack } from './stack';
-import { quote } from '../../../core/text';
-import { isRaw, member, textAt } from '../document';
-import { InputProblem, Manifest, Reference, Resource, Unread } from '../inputs';
-import { manifestsIn } from '../manifests';
-import { isFields, isScalar, partsOf } from '../values';
+import { quote } from '../../../../core/text';
+import { InputProblem, Manifest, Reference, Resource, Unread } from '../../../read/inputs';
+import { manifestsIn } from '../../../read/manifests';
+import { isFields, isScalar, partsOf } from '../../../read/values';
+import { isRaw, member, textAt } from '../../documents/document';
 
 /** Inputs as they are collected. */
 export interface Collected {

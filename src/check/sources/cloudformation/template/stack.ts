@@ -3,11 +3,11 @@ import { evaluate, evaluateCondition, isMacro, Scope } from './evaluate';
 import { expandLoops } from './loops';
 import { Environment, parameterValue, pseudoParameter } from './parameters';
 import { TemplateResource } from './resource';
-import { LOOKUP_PLACEHOLDER_CIDR } from '../../../core/addresses';
-import { quote } from '../../../core/text';
-import { Document, member, Path, textAt } from '../document';
-import { Fields, Location, PENDING_LOOKUP, Reference, Unknown, Value } from '../inputs';
-import { computed, isFields } from '../values';
+import { LOOKUP_PLACEHOLDER_CIDR } from '../../../../core/addresses';
+import { quote } from '../../../../core/text';
+import { Fields, Location, PENDING_LOOKUP, Reference, Unknown, Value } from '../../../read/inputs';
+import { computed, isFields } from '../../../read/values';
+import { Document, member, Path, textAt } from '../../documents/document';
 
 /** A template, and what is known of its deployment. */
 export interface TemplateSource {

@@ -1,7 +1,7 @@
 import { Scope } from './evaluate';
-import { Value } from '../inputs';
-import { parseJson } from '../json';
-import { concatenate, isOpaque, Opaque, partsOf } from '../values';
+import { Value } from '../../../read/inputs';
+import { concatenate, isOpaque, Opaque, partsOf } from '../../../read/values';
+import { parseJson } from '../../documents/json';
 
 /** The custom resource with which `aws-eks` and `aws-eks-v2` apply manifests. */
 export const MANIFEST_TYPE = 'Custom::AWSCDK-EKS-KubernetesResource';

@@ -1,7 +1,7 @@
 import { BadInput, Document, offsetAt, Path, Position, repeatedKey, tooDeep } from './document';
 import { LIMITS } from './limits';
-import { lineFinder } from '../../core/lines';
-import { quote } from '../../core/text';
+import { lineFinder } from '../../../core/lines';
+import { quote } from '../../../core/text';
 
 const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"/g;
 const TOKEN = new RegExp(`${STRING.source}|[{}[\\],]|[^\\s"{}[\\],:]+|"[^]*`, 'g');

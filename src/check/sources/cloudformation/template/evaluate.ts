@@ -1,8 +1,6 @@
 import { apply, truthOf } from './functions';
-import { quote } from '../../../core/text';
-import { entriesOf, isRaw, member, Raw } from '../document';
-import { Fields, Unknown, Value } from '../inputs';
-import { EVALUATION_LIMITS } from '../limits';
+import { quote } from '../../../../core/text';
+import { Fields, Unknown, Value } from '../../../read/inputs';
 import {
   computed,
   concatenate,
@@ -15,7 +13,9 @@ import {
   Opaque,
   reasonOf,
   Scalar,
-} from '../values';
+} from '../../../read/values';
+import { entriesOf, isRaw, member, Raw } from '../../documents/document';
+import { EVALUATION_LIMITS } from '../../documents/limits';
 
 /** What the names in a template stand for. */
 export interface Scope {

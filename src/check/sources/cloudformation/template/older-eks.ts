@@ -1,5 +1,5 @@
-import { Fields, Value } from '../inputs';
-import { isFields, isList } from '../values';
+import { Fields, Value } from '../../../read/inputs';
+import { isFields, isList } from '../../../read/values';
 
 /** The custom resource with which `aws-eks` creates a cluster. */
 export const OLDER_CLUSTER_TYPE = 'Custom::AWSCDK-EKS-Cluster';

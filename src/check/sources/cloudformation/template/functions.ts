@@ -1,6 +1,16 @@
-import { ADDRESS_BITS, Cidr, readCidr } from '../../../core/addresses';
-import { Computed, Reference, Unknown, Value } from '../inputs';
-import { computed, concatenate, identityOf, isList, isOpaque, isScalar, oneOf, Opaque, partsOf } from '../values';
+import { ADDRESS_BITS, Cidr, readCidr } from '../../../../core/addresses';
+import { Computed, Reference, Unknown, Value } from '../../../read/inputs';
+import {
+  computed,
+  concatenate,
+  identityOf,
+  isList,
+  isOpaque,
+  isScalar,
+  oneOf,
+  Opaque,
+  partsOf,
+} from '../../../read/values';
 
 const MOST_CIDRS = 256;
 

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { Stack } from './stack';
-import { BadInput, member, textAt } from '../document';
-import { LIMITS } from '../limits';
-import type { Reader } from '../reader';
+import type { Reader } from '../../../read/reader';
+import { BadInput, member, textAt } from '../../documents/document';
+import { LIMITS } from '../../documents/limits';
 
 export const NESTED_STACK_TYPE = 'AWS::CloudFormation::Stack';
 

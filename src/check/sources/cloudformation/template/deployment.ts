@@ -1,8 +1,8 @@
 import { Stack } from './stack';
-import { quote } from '../../../core/text';
-import { member } from '../document';
-import { Fields, Value } from '../inputs';
-import { computed, identityOf, isFields, isScalar } from '../values';
+import { quote } from '../../../../core/text';
+import { Fields, Value } from '../../../read/inputs';
+import { computed, identityOf, isFields, isScalar } from '../../../read/values';
+import { member } from '../../documents/document';
 
 interface Offer {
   readonly stack: Stack;

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { BadInput, entriesOf, isRaw, member, textAt } from './document';
-import type { Reader } from './reader';
+import type { Reader } from '../../read/reader';
+import { BadInput, entriesOf, isRaw, member, textAt } from '../documents/document';
 import { Environment } from './template/parameters';
 
 const MANIFEST = 'manifest.json';

@@ -1,5 +1,5 @@
-import { InputProblem } from './inputs';
 import { LIMITS } from './limits';
+import { InputProblem } from '../../read/inputs';
 
 export type Path = readonly (string | number)[];
 

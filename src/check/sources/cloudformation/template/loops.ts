@@ -1,7 +1,7 @@
-import { BadInput, entriesOf, isRaw } from '../document';
-import { Value } from '../inputs';
-import { LIMITS } from '../limits';
-import { isList, isScalar } from '../values';
+import { Value } from '../../../read/inputs';
+import { isList, isScalar } from '../../../read/values';
+import { BadInput, entriesOf, isRaw } from '../../documents/document';
+import { LIMITS } from '../../documents/limits';
 
 /**
  * The entries of a template's section, with each `Fn::ForEach` written out.

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { findNodeAtLocation, parseTree } from 'jsonc-parser';
-import { parseJson } from '../../../src/check/read/json';
+import { parseJson } from '../../../src/check/sources/documents/json';
 
 const pathsIn = (value: any): (string | number)[][] =>
   typeof value !== 'object' || value === null
