@@ -1,8 +1,8 @@
-const { everyRule } = require('../../lib/check/rules');
+const { ALL_RULES } = require('../../lib/check');
 
 const GROUPS = ['Exposed', 'Locked out', 'Weak TLS', 'Will not deploy', 'Silently ignored', 'kubeadm', 'Unknown'];
 
-const rules = everyRule().sort((a, b) => (a.id < b.id ? -1 : 1));
+const rules = [...ALL_RULES].sort((a, b) => (a.id < b.id ? -1 : 1));
 
 for (const { id, group, severity, summary, explanation, remedy } of rules) {
   exports[`docs/rules/${id}.md`] = `# ${id}

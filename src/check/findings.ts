@@ -1,15 +1,15 @@
-import { Model } from './model';
-import { Location, Subject } from './read/inputs';
-import { ERRORS_WHERE_DECLARED } from './rules/more-open-than-declared';
-import { Rule, Severity, Violation } from './rules/rule';
+import { compareText } from './collections';
+import { Location, Subject } from './model/subject';
+import { ERRORS_WHERE_DECLARED, RuleInfo, RuleOn, Severity, Violation } from './rule';
 
 export const SEVERITIES: readonly Severity[] = ['error', 'warning', 'note'];
 
-/** A violation of one rule, with any acknowledgement applied. */
+/** A violation of one rule, with any acknowledgement applied. Its rule, subject and key identify it. */
 export interface Finding {
   readonly rule: string;
-  readonly severity: Severity;
   readonly subject: Subject;
+  readonly key: string;
+  readonly severity: Severity;
   readonly related: readonly Subject[];
   readonly location: Location;
   readonly message: string;
@@ -18,44 +18,52 @@ export interface Finding {
   readonly acknowledged?: string;
 }
 
-/** Runs rules. The gravest findings come first, and the same one never twice. */
-export function findingsOf(model: Model, rules: readonly Rule[]): Finding[] {
-  const findings = new Map<string, Finding>();
-  for (const rule of rules) {
-    for (const violation of rule.check(model)) {
-      findings.set([rule.id, violation.subject.id, violation.message].join('\n'), findingOf(rule, violation));
-    }
-  }
-  const rank = ({ severity, acknowledged }: Finding) =>
-    acknowledged ? SEVERITIES.length : SEVERITIES.indexOf(severity);
-  return [...findings.values()].sort(
-    (a, b) => rank(a) - rank(b) || compareText(a.subject.id, b.subject.id) || compareText(a.rule, b.rule),
-  );
+export function runRules<Input>(rules: readonly RuleOn<Input>[], input: Input): Finding[] {
+  return rules.flatMap((rule) => Array.from(rule.check(input), (violation) => findingOf(rule, violation)));
 }
 
-function findingOf(rule: Rule, violation: Violation): Finding {
+function findingOf(rule: RuleInfo, violation: Violation): Finding {
   const { subject, related = [], message, fix } = violation;
-  const severity =
-    subject.declared && ERRORS_WHERE_DECLARED.includes(rule.id) ? 'error' : (violation.severity ?? rule.severity);
-  const acknowledged = [subject, ...related]
+  const breaksPromise = subject.declared !== undefined && ERRORS_WHERE_DECLARED.includes(rule.id);
+  const acknowledgement = [subject, ...related]
     .flatMap(({ acknowledgements }) => acknowledgements)
-    .find((each) => each.rule === rule.id && each.reason.trim() !== '')?.reason;
+    .find((each) => each.rule === rule.id && each.reason.trim() !== '');
   return {
     rule: rule.id,
-    severity,
     subject,
+    key: JSON.stringify(violation.key),
+    severity: breaksPromise ? 'error' : (violation.severity ?? rule.severity),
     related,
     message,
     fix,
-    acknowledged,
-    // Lines are found only for the findings that are shown with one.
+    acknowledged: acknowledgement?.reason,
+    // Finding a line takes another pass over the file, so it waits until a report asks.
     get location() {
       return violation.location ?? subject.location;
     },
   };
 }
 
-/** The same order in every locale. */
-export function compareText(a: string, b: string): number {
-  return a < b ? -1 : Number(a > b);
+export function findingIdentity({ rule, subject, key }: Pick<Finding, 'rule' | 'subject' | 'key'>): string {
+  return [rule, subject.id, key].join('\n');
+}
+
+/** The gravest first. Of those with one identity, only the gravest is kept. */
+export function ranked(findings: readonly Finding[]): Finding[] {
+  const rank = ({ severity, acknowledged }: Finding) =>
+    acknowledged ? SEVERITIES.length : SEVERITIES.indexOf(severity);
+  const gravest = new Map<string, Finding>();
+  for (const finding of findings) {
+    const identity = findingIdentity(finding);
+    const other = gravest.get(identity);
+    if (!other || rank(finding) < rank(other)) gravest.set(identity, finding);
+  }
+  return [...gravest.values()].sort(
+    (a, b) => rank(a) - rank(b) || compareText(a.subject.id, b.subject.id) || compareText(a.rule, b.rule),
+  );
+}
+
+/** Whether a finding gives status 1. */
+export function isFailure({ severity, acknowledged }: Finding): boolean {
+  return severity === 'error' && acknowledged === undefined;
 }

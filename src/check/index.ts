@@ -1,16 +1,46 @@
-import { Finding, findingsOf } from './findings';
-import { buildModel, Model } from './model';
-import { Inputs } from './read/inputs';
-import { everyRule, GENERAL_RULES } from './rules';
+import { analyse } from './analysis';
+import { groupBy } from './collections';
+import { ObjectIndex } from './controllers/object-index';
+import { Finding, ranked, runRules } from './findings';
+import { mergeModels, Model } from './model';
+import { InputProblem } from './model/subject';
+import { Endpoint } from './reach/endpoints';
+import { RuleInfo } from './rule';
+import { MODEL_RULES } from './rules';
+import { acknowledgementIgnored } from './rules/acknowledgement-ignored';
+import { Reading, SOURCES } from './sources';
 
-/** What a check found. Every report is written from this. */
+/** What a check found in all units. Every report is written from this. */
 export interface CheckResult {
   readonly model: Model;
+  readonly endpoints: readonly Endpoint[];
+  /** The gravest first. */
   readonly findings: readonly Finding[];
+  readonly problems: readonly InputProblem[];
 }
 
-export function check(inputs: Inputs): CheckResult {
-  const model = buildModel(inputs);
-  const rules = inputs.manifests.length > 0 ? everyRule() : GENERAL_RULES;
-  return { model, findings: findingsOf(model, rules) };
+/** Every rule, whether it reads the model or belongs to a source. */
+export const ALL_RULES: readonly RuleInfo[] = [
+  ...MODEL_RULES,
+  acknowledgementIgnored,
+  ...SOURCES.flatMap(({ rules }) => rules),
+];
+
+export const RULE_IDS: readonly string[] = ALL_RULES.map(({ id }) => id);
+
+export function check(reading: Reading): CheckResult {
+  const parts = reading.build();
+  const models = Array.from(groupBy(parts, ({ unit }) => unit).values(), (own) =>
+    mergeModels(own.map(({ model }) => model)),
+  );
+  const model = mergeModels(models);
+  const index = new ObjectIndex(model.kubernetesObjects);
+  const units = models.map((each) => analyse(each, index));
+
+  const findings = ranked([
+    ...parts.flatMap((part) => part.findings ?? []),
+    ...units.flatMap((unit) => runRules(MODEL_RULES, unit)),
+    ...runRules([acknowledgementIgnored], { subjects: model.subjects, ruleIds: RULE_IDS }),
+  ]);
+  return { model, findings, endpoints: units.flatMap(({ endpoints }) => endpoints), problems: reading.problems };
 }

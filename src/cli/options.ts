@@ -1,7 +1,7 @@
 import type { Option } from 'commander';
 import { commander } from './commander';
 import { Terminal } from './terminal';
-import { InputProblem } from '../check/read/inputs';
+import { InputProblem } from '../check/model/subject';
 import { problemText } from '../check/report/problems';
 
 export function option(flags: string, description: string): Option {

@@ -3,9 +3,15 @@ import { join } from 'node:path';
 import { Stage } from 'aws-cdk-lib';
 import { declarationsOf } from './declarations';
 import { check, CheckResult } from '../check';
-import { readPaths } from '../check/read';
+import { readPaths } from '../check/sources';
+import { cloudFormation } from '../check/sources/cloudformation';
+import { CloudFormationReader } from '../check/sources/cloudformation/reader';
 
 export type Parameters = Readonly<Record<string, string>>;
+
+export interface CheckedAssembly extends CheckResult {
+  readonly templates: CloudFormationReader;
+}
 
 /** The check of one synthesis, shared by every plugin and assertion. */
 export class AssemblyCheck {
@@ -16,7 +22,7 @@ export class AssemblyCheck {
     return latest.get(app)!;
   }
 
-  private readonly results = new Map<string, CheckResult>();
+  private readonly results = new Map<string, CheckedAssembly>();
   private readonly reported = new Set<string>();
 
   private constructor(
@@ -24,18 +30,21 @@ export class AssemblyCheck {
     private readonly writtenAt: bigint,
   ) {}
 
-  result(parameters: Parameters = {}): CheckResult {
+  result(parameters: Parameters = {}): CheckedAssembly {
     const key = JSON.stringify(parameters);
     if (!this.results.has(key)) {
       const options = { parameters: new Map(Object.entries(parameters)), declarations: declarationsOf(this.app) };
-      this.results.set(key, check(readPaths([this.app.outdir], options)));
+      const reading = readPaths([this.app.outdir], options);
+      this.results.set(key, { ...check(reading), templates: reading.readerOf(cloudFormation) });
     }
     return this.results.get(key)!;
   }
 
   /** True only the first time, so that two plugins do not report the same thing. */
-  claim(...key: string[]): boolean {
-    return this.reported.size < this.reported.add(key.join('\n')).size;
+  claim(identity: string): boolean {
+    const isFirst = !this.reported.has(identity);
+    this.reported.add(identity);
+    return isFirst;
   }
 }
 

@@ -1,12 +1,20 @@
 import { Reference as CdkReference, Token, Tokenization } from 'aws-cdk-lib';
 import type * as ec2 from 'aws-cdk-lib/aws-ec2';
 import { IConstruct } from 'constructs';
+import { CheckResult } from '../check';
+import { CheckedAssembly } from './assembly-check';
 import { resourcesOf } from './marks';
-import { resourceOf } from './plugin-report';
+import { resourceBehind } from './plugin-report';
+import { unique } from '../check/collections';
 import { Model } from '../check/model';
-import { PathSource, tracePath, Verdict } from '../check/model/aws';
-import { Endpoint } from '../check/model/endpoint';
-import { Reference, Subject, Unknown, Value } from '../check/read/inputs';
+import { Data, Unknown } from '../check/model/data';
+import { SecurityGroup } from '../check/model/security-group';
+import { Subject } from '../check/model/subject';
+import { Endpoint } from '../check/reach/endpoints';
+import { tracePath } from '../check/reach/trace';
+import { Verdict } from '../check/reach/walk';
+import { Resource } from '../check/sources/cloudformation/template/resource';
+import { describeSteps } from '../check/wording/paths';
 import { AddressSet, parseCidr } from '../core/addresses';
 import { PerimeterError } from '../core/errors';
 import { listSome } from '../core/text';
@@ -52,36 +60,36 @@ const OUTCOMES: Record<Verdict, string> = {
 };
 
 export function assertVerdict(
-  model: Model,
+  assembly: CheckedAssembly,
   construct: IConstruct,
   options: PerimeterAssertionOptions,
   expected: 'reachable' | 'blocked',
 ): void {
   const where = construct.node.path;
-  const source = sourceOf(model, options, where);
-  for (const endpoint of endpointsOf(model, construct, options.port)) {
-    const { verdict, steps } = tracePath(model.aws, endpoint, source, options);
+  const given = sourceIn(options, where);
+  for (const endpoint of endpointsOf(assembly, construct, options.port)) {
+    const source = 'addresses' in given ? given : { group: securityGroupOf(assembly, given.groupId, endpoint) };
+    const { verdict, steps } = tracePath(endpoint, source, options);
     if (verdict === expected) continue;
     const howToSettle =
-      tracePath(model.aws, endpoint, source, { assumeOpenSubnets: true }).verdict === expected
+      tracePath(endpoint, source, { assumeOpenSubnets: true }).verdict === expected
         ? 'Only subnets from outside the app are in doubt. If their routes and network ACLs let it pass, set assumeOpenSubnets.'
         : 'Give the missing values as parameters, or define them in the app.';
     throw new PerimeterError('assertion-failed', {
       where: endpoint.subject.id,
       problem:
         `Port ${endpoint.port ?? '(unknown)'} should be ${expected} from ${options.source ?? options.securityGroup?.node.path}, ` +
-        `but is ${OUTCOMES[verdict]}: ${steps.join('; ')}.`,
+        `but is ${OUTCOMES[verdict]}: ${describeSteps(steps).join('; ')}.`,
       fix: verdict === 'unknown' ? howToSettle : 'Change its access, or the assertion.',
     });
   }
 }
 
-function endpointsOf({ endpoints }: Model, construct: IConstruct, port: number | undefined): Endpoint[] {
+function endpointsOf({ endpoints }: CheckResult, construct: IConstruct, port: number | undefined): Endpoint[] {
   const paths = new Set<string | undefined>(resourcesOf(construct).map(({ node }) => node.path));
-  const isWithin = (subject: Subject) => paths.has(resourceOf(subject)?.path);
-  const isListener = (subject: Subject) => resourceOf(subject)?.type.endsWith('::Listener');
+  const isWithin = (subject: Subject) => paths.has(resourceBehind(subject)?.path);
   const own = endpoints.filter(
-    ({ subject, related = [] }) => isWithin(subject) || related.filter(isListener).some(isWithin),
+    ({ subject, listener }) => isWithin(subject) || (listener && isWithin(listener.subject)),
   );
   // An unknown port may be the one asked for.
   const asked = own.filter((endpoint) => port === undefined || (endpoint.port ?? port) === port);
@@ -99,12 +107,15 @@ function endpointsOf({ endpoints }: Model, construct: IConstruct, port: number |
       : {
           where,
           problem: 'It holds no cluster, no load balancer with a listener and no Service that makes one.',
-          fix: `Name one of the app's endpoints: ${listSome([...new Set(endpoints.map(({ subject }) => subject.id))]) || 'it has none'}.`,
+          fix: `Name one of the app's endpoints: ${listSome(unique(endpoints.map(({ subject }) => subject.id))) || 'it has none'}.`,
         },
   );
 }
 
-function sourceOf(model: Model, { source, securityGroup }: PerimeterAssertionOptions, where: string): PathSource {
+function sourceIn(
+  { source, securityGroup }: PerimeterAssertionOptions,
+  where: string,
+): { addresses: AddressSet } | { groupId: string } {
   if (source !== undefined && !securityGroup) return { addresses: AddressSet.of([parseCidr(source, where)]) };
   if (securityGroup && typeof securityGroup.securityGroupId !== 'string') {
     throw new PerimeterError('source-required', {
@@ -113,7 +124,7 @@ function sourceOf(model: Model, { source, securityGroup }: PerimeterAssertionOpt
       fix: 'For an instance or function, give one of its connections.securityGroups; wrap an ID in SecurityGroup.fromSecurityGroupId.',
     });
   }
-  if (source === undefined && securityGroup) return { group: valueOf(model, securityGroup.securityGroupId) };
+  if (source === undefined && securityGroup) return { groupId: securityGroup.securityGroupId };
   throw new PerimeterError('source-required', {
     where,
     problem: `The assertion names ${securityGroup ? 'two sources' : 'no source'}.`,
@@ -121,13 +132,19 @@ function sourceOf(model: Model, { source, securityGroup }: PerimeterAssertionOpt
   });
 }
 
+function securityGroupOf({ model, templates }: CheckedAssembly, groupId: string, { subject }: Endpoint): SecurityGroup {
+  return templates.securityGroup(writtenFor(groupId, model), resourceBehind(subject)!);
+}
+
 /** What a CDK token became in the template. */
-function valueOf({ inputs }: Model, text: string): Value {
+function writtenFor(text: string, { subjects }: Model): Data {
   if (!Token.isUnresolved(text)) return text;
   const token = Tokenization.reverseString(text).firstToken;
   if (CdkReference.isReference(token)) {
-    const resource = inputs.resources.find(({ path }) => path === token.target.node.path);
-    if (resource) return new Reference(resource, token.displayName === 'Ref' ? undefined : token.displayName);
+    const resource = subjects
+      .filter((subject) => subject instanceof Resource)
+      .find(({ path }) => path === token.target.node.path);
+    if (resource) return resource.reference(token.displayName === 'Ref' ? undefined : token.displayName);
   }
-  return new Unknown('the ID of the security group is known only at deployment', text);
+  return new Unknown({ kind: 'at-deployment', name: 'the ID of the security group' }, text);
 }

@@ -3,8 +3,8 @@ import type * as ec2 from 'aws-cdk-lib/aws-ec2';
 import type { CfnCluster } from 'aws-cdk-lib/aws-eks';
 import type { CfnLoadBalancer } from 'aws-cdk-lib/aws-elasticloadbalancingv2';
 import { IConstruct } from 'constructs';
-import { TYPE } from '../check/model/aws/types';
-import { Declaration } from '../check/read/inputs';
+import { Declaration } from '../check/sources/cloudformation/template/resource';
+import { TYPE } from '../check/sources/cloudformation/types';
 
 /** With its tokens. A lazy list among them still follows what `connections` adds. */
 type Unresolved = Declaration<unknown>;

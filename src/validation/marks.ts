@@ -1,20 +1,21 @@
 import { CfnResource } from 'aws-cdk-lib';
 import { IConstruct } from 'constructs';
-import { MANIFEST_TYPE } from '../check/sources/cloudformation/template/embedded';
-import { OLDER_CLUSTER_TYPE } from '../check/sources/cloudformation/template/older-eks';
+import { TYPE } from '../check/sources/cloudformation/types';
 import { ACKNOWLEDGED_METADATA_KEY } from '../core/acknowledgement';
 
-const CLUSTER_TYPES = ['AWS::EKS::Cluster', OLDER_CLUSTER_TYPE];
+const CLUSTER_TYPES: readonly string[] = [TYPE.cluster, TYPE.olderCluster];
 
 /** The resources that make up a construct. Manifests are created under their cluster, but are no part of it. */
 export function resourcesOf(construct: IConstruct): CfnResource[] {
   const resources = construct.node.findAll().filter(CfnResource.isCfnResource);
   const isCluster = resources.some(({ cfnResourceType }) => CLUSTER_TYPES.includes(cfnResourceType));
-  return isCluster ? resources.filter(({ cfnResourceType }) => cfnResourceType !== MANIFEST_TYPE) : resources;
+  return isCluster ? resources.filter(({ cfnResourceType }) => cfnResourceType !== TYPE.kubernetesManifest) : resources;
 }
 
 export function isEndpoint({ cfnResourceType }: CfnResource): boolean {
-  return cfnResourceType.endsWith('::LoadBalancer') || [...CLUSTER_TYPES, MANIFEST_TYPE].includes(cfnResourceType);
+  return (
+    cfnResourceType.endsWith('::LoadBalancer') || [...CLUSTER_TYPES, TYPE.kubernetesManifest].includes(cfnResourceType)
+  );
 }
 
 /** An override, because `cfnOptions.metadata = ...`, as other tools' suppressions are often written, would drop plain metadata. */

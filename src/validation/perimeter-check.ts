@@ -1,6 +1,6 @@
 import { IPolicyValidationContext, IPolicyValidationPlugin, PolicyValidationPluginReport } from 'aws-cdk-lib';
+import { RULE_IDS } from '../check';
 import { pluginReport } from './plugin-report';
-import { ruleIds } from '../check/rules';
 import { NAMESPACE } from '../core/errors';
 
 /** How a synthesized app is read. */
@@ -23,7 +23,7 @@ export class PerimeterCheck implements IPolicyValidationPlugin {
   public readonly name: string = NAMESPACE;
 
   /** The ID of every rule. */
-  public readonly ruleIds?: string[] = ruleIds();
+  public readonly ruleIds?: string[] = [...RULE_IDS];
 
   constructor(private readonly options: PerimeterOptions = {}) {}
 

@@ -1,12 +1,11 @@
 import { Stack, Stage } from 'aws-cdk-lib';
 import { IConstruct } from 'constructs';
-import { AssemblyCheck } from './assembly-check';
+import { RULE_IDS } from '../check';
+import { AssemblyCheck, CheckedAssembly } from './assembly-check';
 import { assertVerdict, PerimeterAssertionOptions } from './assertions';
 import { markAcknowledged, nowAndAtSynthesis, resourcesOf } from './marks';
 import { PerimeterOptions } from './perimeter-check';
-import { Model } from '../check/model';
 import { locationText } from '../check/report/problems';
-import { ruleIds } from '../check/rules';
 import { PerimeterError } from '../core/errors';
 import { nearest } from '../core/nearest';
 import { quote } from '../core/text';
@@ -31,11 +30,11 @@ export class Perimeter {
   public static acknowledge(construct: IConstruct, acknowledgement: PerimeterAcknowledgement): void {
     const where = construct.node.path || 'the app';
     const { rule } = acknowledgement;
-    if (!ruleIds().includes(rule)) {
+    if (!RULE_IDS.includes(rule)) {
       throw new PerimeterError('rule-unknown', {
         where,
         problem: `There is no rule ${quote(rule)}.`,
-        fix: `Did you mean "${nearest(String(rule), ruleIds())}"?`,
+        fix: `Did you mean "${nearest(String(rule), RULE_IDS)}"?`,
       });
     }
     const reason = requireReason(where, acknowledgement.reason);
@@ -66,9 +65,9 @@ export class Perimeter {
   public static fromStack(stack: Stack, options: PerimeterOptions = {}): Perimeter {
     const app = stack.node.root as Stage;
     app.synth();
-    const { model } = AssemblyCheck.of(app).result(options.parameters);
-    const [problem] = model.inputs.problems;
-    if (!problem) return new Perimeter(model);
+    const assembly = AssemblyCheck.of(app).result(options.parameters);
+    const [problem] = assembly.problems;
+    if (!problem) return new Perimeter(assembly);
     throw new PerimeterError('assembly-unreadable', {
       where: locationText(problem.location),
       problem: problem.cause,
@@ -76,15 +75,15 @@ export class Perimeter {
     });
   }
 
-  private constructor(private readonly model: Model) {}
+  private constructor(private readonly assembly: CheckedAssembly) {}
 
   /** Fails, showing the path, unless the source surely cannot connect to any endpoint within the construct. */
   public assertBlocked(endpoint: IConstruct, options: PerimeterAssertionOptions): void {
-    assertVerdict(this.model, endpoint, options, 'blocked');
+    assertVerdict(this.assembly, endpoint, options, 'blocked');
   }
 
   /** Fails, showing what blocks it, unless the source surely can connect to every endpoint within the construct. */
   public assertReachable(endpoint: IConstruct, options: PerimeterAssertionOptions): void {
-    assertVerdict(this.model, endpoint, options, 'reachable');
+    assertVerdict(this.assembly, endpoint, options, 'reachable');
   }
 }

@@ -6,9 +6,10 @@ import {
   Stage,
 } from 'aws-cdk-lib';
 import { AssemblyCheck, Parameters } from './assembly-check';
-import { Finding } from '../check/findings';
-import { InputProblem, Manifest, Resource, Subject } from '../check/read/inputs';
+import { Finding, findingIdentity } from '../check/findings';
+import { InputProblem, problemKey, Subject } from '../check/model/subject';
 import { problemText } from '../check/report/problems';
+import { Resource } from '../check/sources/cloudformation/template/resource';
 import { NAMESPACE } from '../core/errors';
 import { printable } from '../core/text';
 
@@ -20,8 +21,9 @@ export interface Coverage {
 }
 
 /** The resource that a subject is, or that applies it. */
-export function resourceOf(subject: Subject): Resource | undefined {
-  return 'logicalId' in subject ? (subject as Resource) : (subject as Manifest).appliedBy;
+export function resourceBehind(subject: Subject): Resource | undefined {
+  const resource = subject.appliedBy ?? subject;
+  return resource instanceof Resource ? resource : undefined;
 }
 
 /** What to hand CDK. Errors are `fatal`, because CDK's own acknowledgement of an `error` on one construct silences the whole app. */
@@ -50,22 +52,22 @@ function violationsIn(
   coverage: Coverage,
 ): PolicyViolation[] {
   const assembly = AssemblyCheck.of(appConstruct as Stage);
-  const { findings, model } = assembly.result(coverage.parameters);
+  const { findings, problems } = assembly.result(coverage.parameters);
   const stacks = new Set(stackTemplates.map(({ stackConstructPath }) => stackConstructPath));
   const isInStacks = (path?: string) =>
     path === undefined || ancestorsOf(path).some((ancestor) => stacks.has(ancestor));
   return [
-    ...model.inputs.problems
-      .filter((problem) => coverage.problem(problem) && assembly.claim(problemText(problem)))
+    ...problems
+      .filter((problem) => coverage.problem(problem) && assembly.claim(problemKey(problem)))
       .map((problem) => unreadable(problemText(problem))),
     ...findings
       .filter(
         (finding) =>
           finding.acknowledged === undefined &&
-          isInStacks(resourceOf(finding.subject)?.path) &&
+          isInStacks(resourceBehind(finding.subject)?.path) &&
           coverage.finding(finding),
       )
-      .filter(({ rule, subject, message }) => assembly.claim(rule, subject.id, message))
+      .filter((finding) => assembly.claim(findingIdentity(finding)))
       .map(violationOf),
   ];
 }
@@ -78,7 +80,7 @@ function ancestorsOf(path: string): string[] {
 function violationOf({ rule, severity, subject, related, message, fix }: Finding): PolicyViolation {
   // The CDK CLI drops what lies outside the stacks that it was asked for, so each stack that takes part is named.
   const byStack = new Map<string, PolicyViolatingResource>();
-  for (const resource of [subject, ...related].flatMap((each) => resourceOf(each) ?? [])) {
+  for (const resource of [subject, ...related].flatMap((each) => resourceBehind(each) ?? [])) {
     if (byStack.has(resource.stack)) continue;
     byStack.set(resource.stack, { constructPath: resource.path, resourceLogicalId: resource.logicalId, locations: [] });
   }

@@ -8,8 +8,8 @@ import {
 import { IConstruct } from 'constructs';
 import { declare, isDeclared } from './declarations';
 import { isEndpoint, mark, markAcknowledged, nowAndAtSynthesis, resourcesOf } from './marks';
-import { pluginReport, resourceOf } from './plugin-report';
-import { MANIFEST_TYPE } from '../check/sources/cloudformation/template/embedded';
+import { pluginReport, resourceBehind } from './plugin-report';
+import { TYPE } from '../check/sources/cloudformation/types';
 import { DECLARED_METADATA_KEY, DeclaredExposure } from '../core/acknowledgement';
 import { NAMESPACE } from '../core/errors';
 
@@ -46,7 +46,7 @@ export function selfCheck(construct: IConstruct, { access, acknowledge = {} }: S
     for (const endpoint of endpoints) {
       declarers.set(endpoint, construct);
       mark(endpoint, DECLARED_METADATA_KEY, exposureOf(access));
-      if (endpoint.cfnResourceType !== MANIFEST_TYPE || access.wholeInternet) continue;
+      if (endpoint.cfnResourceType !== TYPE.kubernetesManifest || access.wholeInternet) continue;
       declare(endpoint, { sources: access.ranges?.map(({ text }) => text) ?? [] });
     }
     if (access.reason) {
@@ -82,7 +82,7 @@ class SelfCheck implements IPolicyValidationPlugin {
     let own: Set<string | undefined> | undefined;
     const ownPaths = () => (own ??= new Set([...this.constructs].flatMap(resourcesOf).map(({ node }) => node.path)));
     return pluginReport(context, {
-      finding: ({ severity, subject }) => severity === 'error' && ownPaths().has(resourceOf(subject)?.path),
+      finding: ({ severity, subject }) => severity === 'error' && ownPaths().has(resourceBehind(subject)?.path),
       // A problem with a line is about one resource, and ours are well formed.
       problem: ({ location }) => location.line === undefined,
     });

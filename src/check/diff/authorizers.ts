@@ -1,12 +1,16 @@
-import { Change, Effect } from './change';
-import { allOf, Both, mapBoth, pairBy } from './pair';
-import { SideInputs } from './sides';
+import { isDeepStrictEqual } from 'node:util';
 import { DEFAULT_CHAIN } from '../../core/kubeadm/chain';
-import { ChainLink, kubeadmModel } from '../model/kubeadm';
-import { Location, Subject, Unknown } from '../read/inputs';
-import { textAt } from '../sources/documents/document';
+import { Change, Effect } from '../change';
+import { Successors } from './subjects';
+import { Model } from '../model';
+import { Authorizer } from '../model/kubeadm';
+import { Location, Subject } from '../model/subject';
+import { uncertaintyKey } from '../model/uncertainty';
+import { Outcome } from '../model/value';
+import { allOf, Both, KeyOf, mapBoth, pairBy } from '../pair';
+import { describeUncertainty } from '../wording/uncertainty';
 
-type Chain = readonly ChainLink[] | Unknown;
+type Chain = Outcome<readonly Authorizer[]>;
 
 interface ApiServer {
   readonly subject: Subject;
@@ -15,79 +19,89 @@ interface ApiServer {
 }
 
 /** The changes to each API server's chain of authorizers. */
-export function authorizerChanges(inputs: Both<SideInputs>, successors: ReadonlyMap<Subject, Subject>): Change[] {
-  const { before, after } = mapBoth(inputs, apiServersOf);
-  const pairing = pairBy(
-    before,
-    after,
-    ({ subject }) => (successors.get(subject) ?? subject).id,
-    () => 'the only one left',
-  );
-  return allOf(pairing).flatMap((servers) => {
+export function authorizerChanges(models: Both<Model>, successors: Successors): Change[] {
+  const { before, after } = mapBoth(models, apiServersOf);
+  const byId: KeyOf<ApiServer> = ({ subject }) => (successors.get(subject) ?? subject).id;
+  return allOf(pairBy(before, after, byId, () => 'the only one left')).flatMap((servers) => {
     const effect = chainEffect(servers.before?.chain, servers.after?.chain);
     const { subject, location } = (servers.after ?? servers.before)!;
-    return effect ? [{ ...effect, subject, location }] : [];
+    return effect ? { ...effect, subject, location } : [];
   });
 }
 
-function apiServersOf(inputs: SideInputs): ApiServer[] {
-  const linkOf = (listed: unknown): ChainLink => ({
-    type: textAt(listed, 'type') ?? '',
-    name: textAt(listed, 'name'),
-    failurePolicy: textAt(listed, 'failurePolicy'),
-    conditions: [textAt(listed, 'conditionsDigest') ?? ''],
-    path: [],
-  });
+function apiServersOf({ authorizerChains, authorizerSummaries }: Model): ApiServer[] {
   return [
-    ...kubeadmModel(inputs).chains.map(({ subject, source, path, authorizers }) => ({
+    ...authorizerChains.map(({ subject, source, path, authorizers }) => ({
       subject,
-      location: source.locate(...path),
+      location: source.locate(path),
       chain: authorizers,
     })),
-    ...[...inputs.listedAuthorizers].map(([subject, listed]) => ({
+    ...authorizerSummaries.map(({ subject, authorizers }) => ({
       subject,
       location: subject.location,
-      chain: listed.map(linkOf),
+      chain: { value: authorizers },
     })),
   ];
 }
 
-function chainText(chain: Chain): string {
-  if (chain instanceof Unknown) return 'unknown';
-  const label = ({ type, name, failurePolicy }: ChainLink) =>
-    type !== 'Webhook' ? type : [type, name, failurePolicy && `(${failurePolicy})`].filter(Boolean).join(' ');
-  return chain.map(label).join(', ') || 'empty';
-}
-
 function chainEffect(before: Chain | undefined, after: Chain | undefined): Effect | undefined {
   if (!after) {
-    return { kind: 'other', message: `This configuration is removed. Its authorizers were ${chainText(before!)}.` };
-  }
-  if (after instanceof Unknown) {
-    const isSame = before instanceof Unknown && before.identity === after.identity;
-    return isSame ? undefined : { kind: 'unknown', message: `The order of authorizers is not known: ${after.reason}.` };
-  }
-  const now = chainText(after);
-  if (!before) {
     return {
-      kind: now === DEFAULT_CHAIN.join(', ') ? 'other' : 'authorizers',
-      message: `A new configuration has the authorizers ${now}.`,
+      kind: 'other',
+      message: `This configuration is removed. Its authorizers were ${chainText(before?.value)}.`,
     };
   }
-  if (before instanceof Unknown || chainText(before) !== now) {
+  if (after.unknown) {
+    if (before?.unknown && uncertaintyKey(before.unknown) === uncertaintyKey(after.unknown)) return undefined;
+    return {
+      kind: 'unknown',
+      message: `The order of authorizers is not known: ${describeUncertainty(after.unknown)}.`,
+    };
+  }
+
+  const chain = after.value;
+  if (!before) {
+    const isDefault = isDeepStrictEqual(
+      chain.map(({ type }) => type),
+      DEFAULT_CHAIN,
+    );
+    return {
+      kind: isDefault ? 'other' : 'authorizers',
+      message: `A new configuration has the authorizers ${chainText(chain)}.`,
+    };
+  }
+  if (before.unknown || !isDeepStrictEqual(before.value.map(identify), chain.map(identify))) {
     return {
       kind: 'authorizers',
-      message: `The order was ${chainText(before)}, and becomes ${now}. The first to allow or deny decides.`,
+      message: `The order was ${chainText(before.value)}, and becomes ${chainText(chain)}. The first to allow or deny decides.`,
     };
   }
-  // All of a webhook's conditions must hold, in whichever order.
-  const conditionsOf = ({ conditions }: ChainLink) =>
-    JSON.stringify(conditions.map((condition) => condition.trim()).sort());
-  const changed = after.filter((link, index) => conditionsOf(link) !== conditionsOf(before[index]));
-  return changed.length === 0
-    ? undefined
-    : {
-        kind: 'authorizers',
-        message: `The match conditions of ${chainText(changed)} change, so it is asked about other requests.`,
-      };
+
+  const changed = chain.filter(
+    (authorizer, index) => !isDeepStrictEqual(conditionsOf(authorizer), conditionsOf(before.value[index])),
+  );
+  if (changed.length === 0) return undefined;
+  return {
+    kind: 'authorizers',
+    message: `The match conditions of ${chainText(changed)} change, so it is asked about other requests.`,
+  };
+}
+
+/** Only a webhook's name and failure policy bear on what it decides. */
+function identify({ type, name, failurePolicy }: Authorizer): { type: string; name?: string; failurePolicy?: string } {
+  return type === 'Webhook' ? { type, name, failurePolicy } : { type };
+}
+
+/** All of a webhook's conditions must hold, in whichever order. */
+function conditionsOf({ conditions }: Authorizer): string[] {
+  return conditions.map((condition) => condition.trim()).sort();
+}
+
+function chainText(chain: readonly Authorizer[] | undefined): string {
+  const labels = chain
+    ?.map(identify)
+    .map(({ type, name, failurePolicy }) =>
+      [type, name, failurePolicy && `(${failurePolicy})`].filter(Boolean).join(' '),
+    );
+  return labels ? labels.join(', ') || 'empty' : 'unknown';
 }

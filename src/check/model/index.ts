@@ -1,34 +1,57 @@
-import { asApplied } from './applied';
-import { AwsModel, awsModel } from './aws';
-import { Endpoint } from './endpoint';
-import type { KubernetesModel } from './kubernetes';
-import { Inputs } from '../read/inputs';
+import type { Cluster } from './cluster';
+import type { Machine } from './host';
+import type { AuthorizerChain, AuthorizerSummary, KubeadmCluster } from './kubeadm';
+import type { KubernetesObject } from './kubernetes';
+import type { EndpointService, LoadBalancer } from './load-balancer';
+import type { WrittenRange } from './peer';
+import type { DeclaredRules, SecurityGroup } from './security-group';
+import type { Subject, Unread } from './subject';
 
-/** What the inputs mean: every endpoint, and who can reach it. Rules and reports read only this. */
+/**
+ * What one unit deploys, in the same types whichever format it was written in.
+ * References are resolved, so VPCs, subnets, listeners and the like are reached from these lists.
+ */
 export interface Model {
-  readonly inputs: Inputs;
-  readonly aws: AwsModel;
-  readonly kubernetes: KubernetesModel;
-  readonly endpoints: readonly Endpoint[];
+  /** Every resource and object that was read, whether or not it bears on an endpoint. */
+  readonly subjects: readonly Subject[];
+  readonly unread: readonly Unread[];
+
+  readonly clusters: readonly Cluster[];
+  /** Those that the input creates itself. Controllers build more from `kubernetesObjects`. */
+  readonly loadBalancers: readonly LoadBalancer[];
+  readonly endpointServices: readonly EndpointService[];
+  readonly machines: readonly Machine[];
+  /** Those that the input creates or gives a rule. */
+  readonly securityGroups: readonly SecurityGroup[];
+  readonly declaredRules: readonly DeclaredRules[];
+  readonly writtenRanges: readonly WrittenRange[];
+
+  readonly kubernetesObjects: readonly KubernetesObject[];
+
+  /** The files of kubeadm and of its API server, whether or not a rule has anything to say about them. */
+  readonly kubeadmDocuments: readonly Subject[];
+  readonly kubeadmClusters: readonly KubeadmCluster[];
+  readonly authorizerChains: readonly AuthorizerChain[];
+  readonly authorizerSummaries: readonly AuthorizerSummary[];
 }
 
-export function buildModel(read: Inputs): Model {
-  const inputs = asApplied(read);
-  const aws = awsModel(inputs);
-  let built: KubernetesModel | undefined;
-  // Loaded on demand: most templates hold no manifest.
-  const kubernetes = () =>
-    // eslint-disable-next-line @typescript-eslint/no-require-imports
-    (built ??= (require('./kubernetes') as typeof import('./kubernetes')).kubernetesModel(
-      inputs.manifests,
-      aws.catalog,
-    ));
+export function mergeModels(parts: readonly Partial<Model>[]): Model {
+  const all = <Item>(listOf: (part: Partial<Model>) => readonly Item[] | undefined) =>
+    parts.flatMap((part) => listOf(part) ?? []);
   return {
-    inputs,
-    aws,
-    endpoints: [...aws.endpoints, ...(inputs.manifests.length > 0 ? kubernetes().endpoints : [])],
-    get kubernetes() {
-      return kubernetes();
-    },
+    subjects: all((part) => part.subjects),
+    unread: all((part) => part.unread),
+    clusters: all((part) => part.clusters),
+    loadBalancers: all((part) => part.loadBalancers),
+    endpointServices: all((part) => part.endpointServices),
+    machines: all((part) => part.machines),
+    securityGroups: all((part) => part.securityGroups),
+    declaredRules: all((part) => part.declaredRules),
+    writtenRanges: all((part) => part.writtenRanges),
+    kubernetesObjects: all((part) => part.kubernetesObjects),
+    kubeadmDocuments: all((part) => part.kubeadmDocuments),
+    kubeadmClusters: all((part) => part.kubeadmClusters),
+    authorizerChains: all((part) => part.authorizerChains),
+    authorizerSummaries: all((part) => part.authorizerSummaries),
   };
 }

@@ -1,6 +1,6 @@
+import { Change, needsReview } from '../change';
 import { endpointJson, findingJson, JSON_VERSION, jsonText } from './json';
 import { DiffResult } from '../diff';
-import { Change, needsReview } from '../diff/change';
 import { EndpointDiff } from '../diff/endpoints';
 
 /** schemas/diff.schema.json describes it. */

@@ -1,37 +1,35 @@
-import { counted } from './style';
+import { Change, CHANGE_KINDS, needsReview } from '../change';
+import { groupBy } from '../collections';
 import { DiffResult } from '../diff';
-import { Change, CHANGE_KINDS, needsReview } from '../diff/change';
-import { isFailure } from '../diff/findings';
-import { groupBy } from '../model/aws/catalog';
+import { EndpointDiff } from '../diff/endpoints';
+import { isFailure } from '../findings';
+import { counted } from '../wording/phrases';
 
-/** The verdict, as the first line of a report. */
+/** The verdict, as the heading of a report. */
 export function diffHeadline({ verdict, changes, findings }: DiffResult): string {
-  if (verdict === 'unchanged') return 'No change to access.';
-  if (verdict === 'harmless') return 'No review needed: nothing gets wider or weaker.';
+  if (verdict === 'unchanged') return 'No change to access';
+  if (verdict === 'harmless') return 'No review needed: nothing gets wider or weaker';
   const errors = findings.added.filter(isFailure).length;
   const reasons = new Set(changes.filter(needsReview).map(({ kind }): string => CHANGE_KINDS[kind].label));
-  return `Review needed: ${[...reasons, ...(errors > 0 ? [counted(errors, 'new error')] : [])].join(', ')}.`;
+  return `Review needed: ${[...reasons, ...(errors > 0 ? [counted(errors, 'new error')] : [])].join(', ')}`;
 }
 
 /** One sentence with the counts. */
 export function diffCounts({ endpoints, findings }: DiffResult): string {
-  const nonZero = (counts: [string, number][]) =>
-    counts
-      .filter(([, count]) => count > 0)
-      .map(([word, count]) => `${count} ${word}`)
-      .join(', ');
-  const statuses = nonZero(
-    ['changed', 'added', 'removed', 'unchanged'].map((word) => [
-      word,
-      endpoints.filter(({ status }) => status === word).length,
-    ]),
-  );
-  const found = nonZero([
-    ['new', findings.added.length],
-    ['resolved', findings.resolved.length],
-    ['as before', findings.kept],
-  ]);
-  return `Endpoints: ${statuses || 'none'}. Findings: ${found || 'none'}.`;
+  const countOf = (wanted: EndpointDiff['status']) => endpoints.filter(({ status }) => status === wanted).length;
+  const statuses = {
+    changed: countOf('changed'),
+    added: countOf('added'),
+    removed: countOf('removed'),
+    unchanged: countOf('unchanged'),
+  };
+  const found = { new: findings.added.length, resolved: findings.resolved.length, 'as before': findings.kept };
+  return `Endpoints: ${tally(statuses)}. Findings: ${tally(found)}.`;
+}
+
+function tally(counts: Record<string, number>): string {
+  const items = Object.entries(counts).flatMap(([word, count]) => (count > 0 ? `${count} ${word}` : []));
+  return items.join(', ') || 'none';
 }
 
 /** A change, with all the ports of its subject that it happens to. */
@@ -40,7 +38,8 @@ export interface MergedChange extends Change {
 }
 
 export function mergedChanges(changes: readonly Change[]): MergedChange[] {
-  return [...groupBy(changes, ({ subject, kind, message }) => [subject.id, kind, message].join('\n')).values()].map(
-    (same) => ({ ...same[0], ports: same.flatMap(({ port }) => port ?? []) }),
+  const groups = groupBy(changes, (change) =>
+    change.key ? JSON.stringify([change.subject.id, change.kind, change.key]) : change,
   );
+  return Array.from(groups.values(), (same) => ({ ...same[0], ports: same.flatMap(({ port }) => port ?? []) }));
 }

@@ -1,16 +1,16 @@
+import { CHANGE_KINDS, needsReview } from '../change';
+import { groupBy } from '../collections';
 import { diffCounts, diffHeadline, MergedChange, mergedChanges } from './diff-summary';
 import { paint, Style } from './style';
 import { findingLines } from './table';
 import { listSome, printable } from '../../core/text';
 import { DiffResult } from '../diff';
-import { CHANGE_KINDS, needsReview } from '../diff/change';
-import { groupBy } from '../model/aws/catalog';
 
 /** The report for people: the verdict, the changes by subject, the new findings, then the counts. */
 export function diffTable(result: DiffResult, style: Style): string {
   const subjects = groupBy(mergedChanges(result.changes), ({ subject }) => subject.id);
   const blocks = [
-    [paint(diffHeadline(result), result.verdict === 'review' ? 'red' : 'green', style)],
+    [paint(`${diffHeadline(result)}.`, result.verdict === 'review' ? 'red' : 'green', style)],
     ...[...subjects].map(([id, changes]) => [
       paint(id, 'bold', style),
       ...changes.flatMap((change) => changeLines(change, style)),

@@ -1,20 +1,20 @@
 import { isWholeInternet } from '../../core/addresses';
-import { compareText } from '../findings';
-import { Endpoint } from '../model/endpoint';
+import { bySubjectAndPort } from '../model/subject';
+import { Endpoint } from '../reach/endpoints';
+import { peerNames } from '../wording/phrases';
 
-/** In the order of every report. */
 export function sortedEndpoints(endpoints: readonly Endpoint[]): Endpoint[] {
-  return [...endpoints].sort((a, b) => compareText(a.subject.id, b.subject.id) || (a.port ?? 0) - (b.port ?? 0));
+  return [...endpoints].sort(bySubjectAndPort);
 }
 
 /** Who can reach an endpoint, for people: one source an item. */
-export function sourceTexts({ exposure, sources: { addresses, named }, unknowns }: Endpoint): string[] {
-  if (exposure === 'internet' && isWholeInternet(addresses)) return ['anyone'];
-  const texts = [...addresses.toStrings(), ...named.map(({ name }) => name)];
+export function sourceTexts({ exposure, sources, unknowns }: Endpoint): string[] {
+  if (exposure === 'internet' && isWholeInternet(sources.sure)) return ['anyone'];
+  const texts = peerNames(sources);
   return texts.length > 0 ? texts : [unknowns.length > 0 || exposure === 'unknown' ? 'unknown' : 'nobody'];
 }
 
 export function tlsText({ tls }: Endpoint): string {
   if (!tls) return '-';
-  return tls.policy === undefined ? 'unknown' : `${tls.policy}${tls.stated ? '' : ' (default)'}`;
+  return tls.policy === undefined ? 'unknown' : `${tls.policy}${tls.isStated ? '' : ' (default)'}`;
 }

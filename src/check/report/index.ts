@@ -1,6 +1,11 @@
-/* eslint-disable @typescript-eslint/no-require-imports -- each format is loaded only when asked for */
 import { CheckResult } from '..';
+import { diffJson } from './diff-json';
+import { diffTable } from './diff-table';
+import { DiffResult } from '../diff';
 import { jsonReport } from './json';
+import { checkMarkdown } from './markdown/check';
+import { diffMarkdown } from './markdown/diff';
+import { checkSarif, diffSarif } from './sarif';
 import { Style } from './style';
 import { tableReport } from './table';
 
@@ -8,6 +13,14 @@ import { tableReport } from './table';
 export const CHECK_FORMATS: Record<string, (result: CheckResult, style: Style) => string> = {
   table: tableReport,
   json: jsonReport,
-  markdown: (result) => (require('./markdown/check') as typeof import('./markdown/check')).checkMarkdown(result),
-  sarif: (result) => (require('./sarif') as typeof import('./sarif')).checkSarif(result),
+  markdown: checkMarkdown,
+  sarif: checkSarif,
+};
+
+/** The values of `diff --format`. */
+export const DIFF_FORMATS: Record<string, (result: DiffResult, style: Style) => string> = {
+  table: diffTable,
+  json: diffJson,
+  markdown: diffMarkdown,
+  sarif: diffSarif,
 };

@@ -1,18 +1,19 @@
 import { CheckResult } from '..';
 import { sortedEndpoints } from './endpoints';
 import { Finding } from '../findings';
-import { Endpoint } from '../model/endpoint';
-import { InputProblem } from '../read/inputs';
+import { InputProblem } from '../model/subject';
+import { Endpoint } from '../reach/endpoints';
+import { describeUncertainties } from '../wording/uncertainty';
 
 /** Fields may be added within a version; none is removed or changes its meaning. */
 export const JSON_VERSION = 1;
 
-export function jsonReport({ model, findings }: CheckResult): string {
+export function jsonReport({ endpoints, findings, problems }: CheckResult): string {
   return jsonText({
     version: JSON_VERSION,
-    endpoints: sortedEndpoints(model.endpoints).map(endpointJson),
+    endpoints: sortedEndpoints(endpoints).map(endpointJson),
     findings: findings.map(findingJson),
-    problems: model.inputs.problems.map(problemJson),
+    problems: problems.map(problemJson),
   });
 }
 
@@ -22,9 +23,9 @@ export function endpointJson({ subject, kind, port, exposure, sources, unknowns,
     kind,
     port: port ?? null,
     exposure,
-    sources: sources.addresses.toStrings(),
+    sources: sources.sure.toStrings(),
     namedSources: sources.named.map((source) => ({ kind: source.kind, name: source.name })),
-    unknowns,
+    unknowns: describeUncertainties(unknowns),
     tlsPolicy: tls && (tls.policy ?? null),
   };
 }

@@ -1,5 +1,5 @@
 import { printable } from '../../core/text';
-import { InputProblem, Location } from '../read/inputs';
+import { InputProblem, Location } from '../model/subject';
 
 /** As editors and terminals link it: "file:line". */
 export function locationText({ file, line }: Location): string {

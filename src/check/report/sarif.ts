@@ -1,14 +1,13 @@
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { CheckResult } from '..';
+import { ALL_RULES, CheckResult } from '..';
+import { Change, CHANGE_KINDS, needsReview } from '../change';
 import { jsonText } from './json';
 import { foundNothing, summaryOf } from './verdict';
 import { printable } from '../../core/text';
 import { DiffResult } from '../diff';
-import { Change, CHANGE_KINDS, needsReview } from '../diff/change';
 import { Finding } from '../findings';
-import { Location, Subject } from '../read/inputs';
-import { everyRule } from '../rules';
+import { Location, Subject } from '../model/subject';
 
 const SCHEMA = 'https://json.schemastore.org/sarif-2.1.0.json';
 
@@ -18,7 +17,7 @@ interface Result {
 }
 
 export function checkSarif(result: CheckResult): string {
-  const errors = result.model.inputs.problems.map(({ location, cause, fix }) => ({
+  const errors = result.problems.map(({ location, cause, fix }) => ({
     level: 'error',
     message: messageOf(cause, fix),
     locations: [locationOf(location)],
@@ -71,7 +70,7 @@ function sarifLog(
 }
 
 function findingRules(): { id: string }[] {
-  return everyRule().map(({ id, group, severity, summary, explanation, remedy }) => {
+  return ALL_RULES.map(({ id, group, severity, summary, explanation, remedy }) => {
     const help = `${explanation}\n\n${remedy}`;
     return {
       id,

@@ -49,8 +49,3 @@ function padded(text: string | undefined, width: number, color: Color | undefine
 function widthOf(text: string): number {
   return [...printable(text)].length;
 }
-
-/** "1 error", "2 errors". */
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}

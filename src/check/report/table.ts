@@ -5,8 +5,8 @@ import { Color, columns, paint, Style } from './style';
 import { summaryOf } from './verdict';
 import { printable } from '../../core/text';
 import { Finding } from '../findings';
-import { Endpoint, Exposure } from '../model/endpoint';
-import { Severity } from '../rules/rule';
+import { Endpoint, Exposure } from '../reach/endpoints';
+import { Severity } from '../rule';
 
 const MOST_SOURCE_LINES = 12;
 const EXPOSURE_COLORS: Record<Exposure, Color> = {
@@ -20,7 +20,7 @@ const SEVERITY_COLORS: Record<Severity, Color> = { error: 'red', warning: 'yello
 /** The report for people: the endpoints, the findings, then the counts. */
 export function tableReport(result: CheckResult, style: Style): string {
   const blocks = [
-    endpointTable(sortedEndpoints(result.model.endpoints), style),
+    endpointTable(sortedEndpoints(result.endpoints), style),
     ...result.findings.map((finding) => findingLines(finding, style)),
     [paint(summaryOf(result), 'bold', style)],
   ];

@@ -1,32 +1,17 @@
-/* eslint-disable @typescript-eslint/no-require-imports -- a template without manifests is checked without loading their rules */
-import { acknowledgementIgnored } from './acknowledgement-ignored';
 import { AWS_RULES } from './aws';
 import { ENDPOINT_RULES } from './endpoint';
+import { KUBEADM_RULES } from './kubeadm';
+import { KUBERNETES_RULES } from './kubernetes';
 import { moreOpenThanDeclared } from './more-open-than-declared';
 import { notRead } from './not-read';
-import { Rule } from './rule';
+import { Rule } from '../analysis';
 
-/** The rules for any input. */
-export const GENERAL_RULES: readonly Rule[] = [
+/** The rules that read the model of a unit. */
+export const MODEL_RULES: readonly Rule[] = [
   moreOpenThanDeclared,
   ...ENDPOINT_RULES,
   ...AWS_RULES,
   notRead,
-  acknowledgementIgnored(ruleIds),
+  ...KUBERNETES_RULES,
+  ...KUBEADM_RULES,
 ];
-
-/** The rules that find nothing where there is no manifest. */
-function manifestRules(): Rule[] {
-  return [
-    ...(require('./kubernetes') as typeof import('./kubernetes')).KUBERNETES_RULES,
-    ...(require('./kubeadm') as typeof import('./kubeadm')).KUBEADM_RULES,
-  ];
-}
-
-export function everyRule(): Rule[] {
-  return [...GENERAL_RULES, ...manifestRules()];
-}
-
-export function ruleIds(): string[] {
-  return everyRule().map(({ id }) => id);
-}

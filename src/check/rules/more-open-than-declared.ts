@@ -1,20 +1,18 @@
-import { Rule, Violation } from './rule';
+import { unique } from '../collections';
+import { undeclaredByRules, undeclaredGroups, undeclaredPeers, undeclaredSources } from './undeclared';
 import { isWholeInternet } from '../../core/addresses';
 import { listSome } from '../../core/text';
-import { AwsModel } from '../model/aws';
-import { Catalog, labelOf } from '../model/aws/catalog';
-import { Cluster } from '../model/aws/clusters';
-import { LoadBalancer, trafficOf, transportsOf } from '../model/aws/load-balancers';
-import { rulesFor, SecurityGroup } from '../model/aws/security-groups';
-import { tcp, Traffic, trafficLabel } from '../model/aws/traffic';
-import { TYPE } from '../model/aws/types';
-import { Endpoint } from '../model/endpoint';
-import { undeclaredItems, undeclaredPeers } from '../model/undeclared';
-import { listOf, Maybe, mayBeEmpty, textOf } from '../model/values';
-import { Subject, Value } from '../read/inputs';
-
-/** These may be mere warnings in other people's resources. In one that was given an `Access`, they break its promise. */
-export const ERRORS_WHERE_DECLARED: readonly string[] = ['open-to-internet', 'wide-allowlist', 'open-to-every-network'];
+import { Rule } from '../analysis';
+import { Cluster } from '../model/cluster';
+import { listOf, mayBeEmpty } from '../model/data';
+import { forwardsOf, LoadBalancer, trafficTo } from '../model/load-balancer';
+import { SecurityGroupRule } from '../model/security-group';
+import { Subject } from '../model/subject';
+import { Traffic, trafficKey } from '../model/traffic';
+import { Endpoint } from '../reach/endpoints';
+import { inboundRules, rangesOf } from '../reach/security-groups';
+import { ERRORS_WHERE_DECLARED, Violation } from '../rule';
+import { trafficName } from '../wording/phrases';
 
 const FIX =
   'Remove the override, aspect or property injector that does this, or change the access prop to say what you mean.';
@@ -31,125 +29,126 @@ export const moreOpenThanDeclared: Rule = {
     `security groups that enforce its access. On such a resource, these rules are always errors: ${ERRORS_WHERE_DECLARED.map((id) => `\`${id}\``).join(', ')}.\n\n` +
     "At synthesis, the template is also compared with what the construct wrote. A cluster's `PublicAccessCidrs`, a Service's sources, the " +
     "rules of the construct's security groups and the groups on an endpoint may be narrowed, but may gain nothing. A specific peer is no " +
-    'finding if it is added through `connections`, or by an `AWS::EC2::SecurityGroupIngress` resource of your own.',
+    'finding if it is added through `connections`, or by a separate ingress rule of your own.',
   remedy: 'Remove what opens it. If it should be more open, say so in `access`, where a reviewer will look.',
-  *check(model) {
-    const { aws, endpoints, inputs } = model;
+  *check({ endpoints, directEndpoints, clusters, loadBalancers, declaredRules, controllers }) {
     for (const endpoint of endpoints.filter(({ subject }) => subject.declared === 'private')) {
-      yield* publicEndpoint(aws, endpoint);
+      yield* publicEndpoint(endpoint);
     }
-    for (const cluster of aws.clusters.filter(({ resource }) => isRestricted(resource))) yield* openedCluster(cluster);
-    for (const balancer of aws.loadBalancers.filter(({ resource }) => isRestricted(resource))) {
-      yield* openedBalancer(aws.catalog, balancer);
-    }
-    yield* conditionallyOpen(aws);
-    for (const holder of aws.catalog
-      .ofType(TYPE.securityGroup, TYPE.ingressRule)
-      .filter(({ declaration }) => declaration)) {
-      yield* strangers(holder, 'It admits', undeclaredPeers(aws.catalog, holder));
-    }
-    // Asking for the Kubernetes model loads it.
-    for (const balancer of inputs.manifests.length > 0 ? model.kubernetes.balancers : []) {
-      const { manifest } = balancer;
-      if (manifest.declaration) {
-        yield* strangers(
-          manifest,
-          'It admits',
-          undeclaredItems(model.kubernetes.writtenSourcesOf(balancer), manifest.declaration.sources),
-        );
-      }
+    for (const cluster of clusters.filter(isRestricted)) yield* openedCluster(cluster);
+    for (const balancer of loadBalancers.filter(isRestricted)) yield* openedBalancer(balancer);
+    for (const endpoint of directEndpoints.filter(isRestricted)) yield* conditionallyOpen(endpoint);
+    for (const rules of declaredRules) yield* notGiven(rules.subject, 'sources', undeclaredByRules(rules));
+    for (const balancer of controllers.balancers) {
+      const declared = balancer.object.delivery?.declaredSources;
+      if (declared) yield* notGiven(balancer.subject, 'sources', undeclaredSources(balancer, declared));
     }
   },
 };
 
-function isRestricted({ declared }: Subject): boolean {
-  return declared === 'private' || declared === 'allowlist';
+function isRestricted({ subject }: { subject: Subject }): boolean {
+  return subject.declared === 'private' || subject.declared === 'allowlist';
 }
 
-function* strangers(subject: Subject, verb: string, others: readonly Value[]): Iterable<Violation> {
-  if (others.length > 0) {
+function* notGiven(subject: Subject, what: 'sources' | 'groups', names: readonly string[]): Iterable<Violation> {
+  if (names.length === 0) return;
+  const verb = what === 'sources' ? 'It admits' : 'It has the security group';
+  yield {
+    subject,
+    key: [what],
+    message: `${verb} ${listSome(unique(names))}, which its construct was not given.`,
+    fix: FIX,
+  };
+}
+
+function* publicEndpoint({ subject, cluster, balancer, internetFacing }: Endpoint): Iterable<Violation> {
+  // The construct wrote a plain value, so an unknown one was changed. A Service's, though, may be unknown because its controller is.
+  if (internetFacing === false || (internetFacing === undefined && balancer?.builtFor)) return;
+  const state = cluster
+    ? `its public endpoint ${internetFacing ? 'is' : 'may be'} on`
+    : `it ${internetFacing ? 'faces' : 'may face'} the internet`;
+  yield { subject, key: ['public'], message: `Its access is private, but ${state}.`, fix: FIX };
+}
+
+function* openedCluster({
+  subject,
+  allowlist,
+  securityGroups,
+  clusterSecurityGroup,
+  declaration,
+}: Cluster): Iterable<Violation> {
+  if (subject.declared === 'allowlist') {
+    // One that is surely empty is open-to-internet.
+    if (listOf(allowlist.written).length > 0 && mayBeEmpty(allowlist.written)) {
+      yield {
+        subject,
+        key: ['empty-allowlist'],
+        message: `Its ${allowlist.origin.property} may be empty, which means everyone.`,
+        fix: FIX,
+      };
+    }
+    if (declaration) yield* notGiven(subject, 'sources', undeclaredPeers(allowlist.peers, declaration.allowlist));
+  }
+  if (declaration) {
+    yield* notGiven(
+      subject,
+      'groups',
+      undeclaredGroups(securityGroups, [...declaration.securityGroups, clusterSecurityGroup]),
+    );
+  }
+}
+
+function* openedBalancer(balancer: LoadBalancer): Iterable<Violation> {
+  const { subject, securityGroups, securityGroupIds, filtersPrivateLink, declaredGroups } = balancer;
+  const hasGroups = listOf(securityGroupIds?.written).length > 0;
+  if (mayBeEmpty(securityGroupIds?.written)) {
     yield {
       subject,
-      message: `${verb} ${listSome([...new Set(others.map(labelOf))])}, which its construct was not given.`,
+      key: ['no-group'],
+      message: `It ${hasGroups ? 'may have' : 'has'} no security group left, so nothing enforces its access.`,
       fix: FIX,
     };
   }
-}
-
-function* publicEndpoint(aws: AwsModel, endpoint: Endpoint): Iterable<Violation> {
-  const { subject, kind, internetFacing } = endpoint;
-  // The construct wrote a plain value. A Service's scheme, though, may be unknown because its controller is.
-  if (internetFacing === false || (internetFacing === undefined && !aws.detailsOf(endpoint))) return;
-  const state =
-    kind === 'eks'
-      ? `its public endpoint ${internetFacing ? 'is' : 'may be'} on`
-      : `it ${internetFacing ? 'faces' : 'may face'} the internet`;
-  yield { subject, message: `Its access is private, but ${state}.`, fix: FIX };
-}
-
-function* openedCluster({ resource, network }: Cluster): Iterable<Violation> {
-  const list = network('PublicAccessCidrs');
-  if (resource.declared === 'allowlist') {
-    // One that is surely empty is open-to-internet.
-    if (listOf(list).length > 0 && mayBeEmpty(list)) {
-      yield { subject: resource, message: 'Its PublicAccessCidrs may be empty, which means everyone.', fix: FIX };
-    }
-    if (resource.declaration) {
-      yield* strangers(resource, 'It admits', undeclaredItems(list, resource.declaration.sources));
-    }
+  if (filtersPrivateLink && !filtersPrivateLink.value) {
+    yield {
+      subject,
+      key: ['private-link'],
+      message: 'Its security groups do not filter PrivateLink traffic.',
+      fix: FIX,
+    };
   }
-  yield* foreignGroups(resource, network('SecurityGroupIds'));
-}
-
-function* openedBalancer(catalog: Catalog, { resource, listeners }: LoadBalancer): Iterable<Violation> {
-  const { SecurityGroups, EnforceSecurityGroupInboundRulesOnPrivateLinkTraffic: enforcement } = resource.properties;
-  if (mayBeEmpty(SecurityGroups)) {
-    const message = `It ${listOf(SecurityGroups).length > 0 ? 'may have' : 'has'} no security group left, so nothing enforces its access.`;
-    yield { subject: resource, message, fix: FIX };
-  }
-  if (textOf(enforcement, 'on') !== 'on') {
-    yield { subject: resource, message: 'Its security groups do not filter PrivateLink traffic.', fix: FIX };
-  }
-  yield* foreignGroups(resource, SecurityGroups);
+  if (declaredGroups && hasGroups) yield* notGiven(subject, 'groups', undeclaredGroups(securityGroups, declaredGroups));
 
   // Targets in a group of this library's are a cluster's control plane.
-  for (const { protocol, targets } of listeners.flatMap(({ backends }) => backends)) {
-    for (const { host, port } of targets) {
-      for (const group of host?.groups.filter((each) => each.resource?.declaration) ?? []) {
-        yield* openToAll(catalog, group.resource!, group, { transport: transportsOf(protocol)[0], port }, false);
+  for (const { targetGroup } of forwardsOf(balancer)) {
+    for (const target of targetGroup.targets) {
+      const traffic = trafficTo(target, targetGroup);
+      for (const group of target.host?.securityGroups.filter(({ isDeclared }) => isDeclared) ?? []) {
+        yield* openToAll(group.subject!, inboundRules([group], traffic), traffic);
       }
     }
   }
 }
 
-function* foreignGroups(subject: Subject, written: Maybe): Iterable<Violation> {
-  if (subject.declaration) {
-    yield* strangers(subject, 'It has the security group', undeclaredItems(written, subject.declaration.groups));
-  }
-}
-
 /** Other rules report a rule for everyone that surely exists. */
-function* conditionallyOpen({ catalog, endpoints }: AwsModel): Iterable<Violation> {
-  for (const { subject, cluster, balancer, listener, port } of endpoints.filter((endpoint) =>
-    isRestricted(endpoint.subject),
-  )) {
-    for (const traffic of listener ? trafficOf(listener) : [tcp(port)]) {
-      for (const group of (cluster ?? balancer).groups) yield* openToAll(catalog, subject, group, traffic, true);
+function* conditionallyOpen({ subject, host, traffic: allTraffic }: Endpoint): Iterable<Violation> {
+  for (const traffic of allTraffic) {
+    for (const group of host.securityGroups) {
+      const conditional = inboundRules([group], traffic).filter(({ doubt }) => doubt);
+      yield* openToAll(subject, conditional, traffic);
     }
   }
 }
 
-function* openToAll(
-  catalog: Catalog,
-  subject: Subject,
-  group: SecurityGroup,
-  traffic: Traffic,
-  onlyIfConditional: boolean,
-): Iterable<Violation> {
-  const rule = rulesFor(catalog, group, 'ingress', traffic).find(
-    ({ doubt, peers }) => (doubt || !onlyIfConditional) && isWholeInternet(peers.sure),
-  );
+function* openToAll(subject: Subject, rules: readonly SecurityGroupRule[], traffic: Traffic): Iterable<Violation> {
+  const rule = rules.find((each) => isWholeInternet(rangesOf(each)));
   if (!rule) return;
-  const message = `A rule in ${rule.holder.id} admits every address on ${trafficLabel(traffic)}${rule.doubt ? ', under a condition' : ''}.`;
-  yield { subject, related: [rule.holder], message, fix: 'Remove the rule, and name those who need access.' };
+  const holder = rule.origin.subject;
+  yield {
+    subject,
+    related: [holder],
+    key: ['everyone', holder.id, trafficKey(traffic)],
+    message: `A rule in ${holder.id} admits every address on ${trafficName(traffic)}${rule.doubt ? ', under a condition' : ''}.`,
+    fix: 'Remove the rule, and name those who need access.',
+  };
 }

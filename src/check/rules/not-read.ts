@@ -1,4 +1,5 @@
-import { Rule } from './rule';
+import { Rule } from '../analysis';
+import { groupBy, uniqueBy } from '../collections';
 
 export const notRead: Rule = {
   id: 'not-read',
@@ -13,5 +14,12 @@ export const notRead: Rule = {
   remedy:
     'Give the checker the missing part: the whole `cdk.out` folder, the processed template from ' +
     '`aws cloudformation get-template --template-stage Processed`, or the output of `helm template` or `kubectl kustomize`.',
-  check: ({ inputs }) => inputs.unread.map(({ subject, cause, fix }) => ({ subject, message: cause, fix })),
+  *check({ unread }) {
+    // One template can have several macros.
+    for (const parts of groupBy(unread, ({ subject }) => subject.id).values()) {
+      for (const [index, { subject, cause, fix }] of uniqueBy(parts, ({ fingerprint }) => fingerprint).entries()) {
+        yield { subject, key: [index], message: cause, fix };
+      }
+    }
+  },
 };

@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { check, CheckResult } from '../../check';
 import { SEVERITIES } from '../../check/findings';
-import { readPaths } from '../../check/read';
 import { CHECK_FORMATS } from '../../check/report';
 import { foundNothing } from '../../check/report/verdict';
-import { Severity } from '../../check/rules/rule';
+import { Severity } from '../../check/rule';
+import { readPaths } from '../../check/sources';
 import { PerimeterError } from '../../core/errors';
 import { formatOption, option, parameterOption, printProblems } from '../options';
 import { EXIT, Terminal } from '../terminal';
@@ -52,7 +52,7 @@ Examples:
 export function checkPaths(paths: readonly string[], terminal: Terminal, options = DEFAULTS): void {
   const result = check(readPaths(paths.length > 0 ? paths : [defaultPath()], { parameters: options.parameter }));
   terminal.out(CHECK_FORMATS[options.format](result, terminal));
-  printProblems(result.model.inputs.problems, terminal);
+  printProblems(result.problems, terminal);
   terminal.exit(statusOf(result, options, terminal));
 }
 
@@ -66,7 +66,7 @@ function defaultPath(): string {
 }
 
 function statusOf(result: CheckResult, { failOn, allowEmpty }: CheckOptions, terminal: Terminal): number {
-  if (result.model.inputs.problems.length > 0) return EXIT.unusable;
+  if (result.problems.length > 0) return EXIT.unusable;
   if (foundNothing(result) && !allowEmpty) {
     terminal.err(
       'There is nothing to check, which is not a pass. Check the paths, or give --allow-empty if that is expected.\n',

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { acl, attributes, changed, Changes, NLB, PRIVATE, PUBLIC, ref, resource } from './templates';
-import { tracePath } from '../../../src/check/model/aws';
+import { tracePath } from '../../../src/check/reach/trace';
 import { AddressSet } from '../../../src/core/addresses';
 import { checked } from '../../support/check';
 
@@ -177,7 +177,6 @@ test('sources, exposure and path verdicts agree with following each packet throu
   fc.assert(
     fc.property(networks, (network) => {
       const {
-        model,
         endpoints: [endpoint],
         findings,
       } = checked(templateOf(network));
@@ -186,9 +185,9 @@ test('sources, exposure and path verdicts agree with following each packet throu
 
       for (const client of CLIENTS) {
         const addresses = AddressSet.parse(client);
-        const { verdict } = tracePath(model.aws, endpoint, { addresses });
+        const { verdict } = tracePath(endpoint, { addresses });
         seen.add(verdict);
-        expect([client, endpoint.sources.addresses.contains(addresses)]).toEqual([client, always(client)]);
+        expect([client, endpoint.sources.sure.contains(addresses)]).toEqual([client, always(client)]);
         // A listener that takes the connection and has no way to its target is "partial"; a private client may come round through a NAT gateway.
         const allowed = getsThrough(network, client, false, [40000])
           ? ['reachable', 'partial']

@@ -14,7 +14,7 @@ import {
   resource,
   targetGroup,
 } from './templates';
-import { tracePath } from '../../../src/check/model/aws';
+import { tracePath } from '../../../src/check/reach/trace';
 import { AddressSet, parseCidr } from '../../../src/core/addresses';
 import { checked } from '../../support/check';
 
@@ -86,9 +86,9 @@ test.each([
   ['an internal one', 'private', 'blocked', changed(INTERNAL_ALB, FRONT, { 'Front.Scheme': 'internal' })],
   ['one for another port', 'private', 'blocked', changed(INTERNAL_ALB, FRONT, { 'FrontTg.Port': 80 })],
 ])('an internal load balancer behind %s is %s', (_, exposure, verdict, template) => {
-  const { model } = checked(template);
-  const endpoint = model.endpoints.find(({ subject }) => subject.id === 'Lb')!;
-  const trace = tracePath(model.aws, endpoint, { addresses: AddressSet.of([parseCidr('8.8.8.8/32', 'test')]) });
+  const { endpoints } = checked(template);
+  const endpoint = endpoints.find(({ subject }) => subject.id === 'Lb')!;
+  const trace = tracePath(endpoint, { addresses: AddressSet.of([parseCidr('8.8.8.8/32', 'test')]) });
   expect([endpoint.exposure, trace.verdict]).toEqual([exposure, verdict]);
 });
 

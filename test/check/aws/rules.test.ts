@@ -36,6 +36,7 @@ import {
 } from './templates';
 import { AWS_RULES } from '../../../src/check/rules/aws';
 import { ENDPOINT_RULES } from '../../../src/check/rules/endpoint';
+import { TEMPLATE_RULES } from '../../../src/check/sources/cloudformation/rules';
 
 /** What is found and a part of its message; a correct template; the mistake; and what else its corrected twin needs. */
 type Row = [expected: string, fragment: string, base: object, mistake: Changes, correction?: Changes];
@@ -636,9 +637,9 @@ describe.each(ROWS)('%s: %s', (expected, fragment, base, mistake, correction = {
 
 test("every rule has a row, but for the one about CDK's own handler, which is tested on CDK apps", () => {
   const tested = new Set(ROWS.map(([expected]) => expected.split(' ')[1]));
-  expect([...ENDPOINT_RULES, ...AWS_RULES].map(({ id }) => id).filter((id) => !tested.has(id))).toEqual([
-    'kubectl-locked-out',
-  ]);
+  expect(
+    [...ENDPOINT_RULES, ...AWS_RULES, ...TEMPLATE_RULES].map(({ id }) => id).filter((id) => !tested.has(id)),
+  ).toEqual(['kubectl-locked-out']);
 });
 
 function paths(value: any, prefix: string): string[] {

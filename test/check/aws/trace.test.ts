@@ -16,25 +16,24 @@ import {
   resource,
   VPC_CONFIG,
 } from './templates';
-import { tracePath } from '../../../src/check/model/aws';
-import { Reference } from '../../../src/check/read/inputs';
+import { tracePath } from '../../../src/check/reach/trace';
+import { cloudFormation } from '../../../src/check/sources/cloudformation';
+import { describeSteps } from '../../../src/check/wording/paths';
 import { DECLARED_METADATA_KEY } from '../../../src/core/acknowledgement';
 import { AddressSet } from '../../../src/core/addresses';
-import { checked } from '../../support/check';
+import { checked, contentsIn } from '../../support/check';
 
 /** `source` is an address, a range, or the logical ID of a security group. */
 function trace(template: object, source: string) {
-  const {
-    model,
-    endpoints: [endpoint],
-  } = checked(template);
-  const named = model.inputs.resources.find(({ logicalId }) => logicalId === source);
+  const { reading, endpoints } = checked(template);
+  const named = contentsIn(reading).resources.find(({ logicalId }) => logicalId === source);
   const { verdict, steps } = tracePath(
-    model.aws,
-    endpoint,
-    named ? { group: new Reference(named) } : { addresses: AddressSet.parse(source) },
+    endpoints[0],
+    named
+      ? { group: reading.readerOf(cloudFormation).securityGroup(named.reference(), named) }
+      : { addresses: AddressSet.parse(source) },
   );
-  return `${verdict}: ${steps.join('; ')}`;
+  return `${verdict}: ${describeSteps(steps).join('; ')}`;
 }
 
 const PRIVATE_NLB = changed(NLB, INTERNAL, { Clients: group() });
@@ -132,7 +131,7 @@ test.each<[string, object, string, RegExp]>([
 test('a listener of a load balancer that is not in the input is an unknown endpoint with known TLS', () => {
   const template = changed(NLB, { Lb: undefined, Listener: listener('HTTPS', 443, { LoadBalancerArn: ref('Open') }) });
   expect(checked(template).endpoints).toMatchObject([
-    { kind: 'alb', port: 443, exposure: 'unknown', tls: { stated: false, policy: 'ELBSecurityPolicy-2016-08' } },
+    { kind: 'alb', port: 443, exposure: 'unknown', tls: { isStated: false, policy: 'ELBSecurityPolicy-2016-08' } },
   ]);
 });
 
@@ -149,5 +148,5 @@ test('a public range is a source of an internal load balancer whose access names
   const template = changed(PRIVATE_NLB, { LbGroup: group(from(OFFICE, 6443)) });
   template.Resources.Lb.Metadata = { [DECLARED_METADATA_KEY]: 'private' };
   const [{ exposure, sources }] = checked(template).endpoints;
-  expect([exposure, ...sources.addresses.toStrings()]).toEqual(['private', OFFICE]);
+  expect([exposure, ...sources.sure.toStrings()]).toEqual(['private', OFFICE]);
 });

@@ -1,7 +1,7 @@
 import { found } from './findings';
 import { ALB, att, changed, EKS, from, group, NLB, OFFICE, ref, resource, targetGroup } from './templates';
 import { check } from '../../../src/check';
-import { readTexts } from '../../../src/check/read';
+import { readTexts } from '../../../src/check/sources';
 import { checked } from '../../support/check';
 
 const ANY = '0.0.0.0/0';
@@ -12,7 +12,7 @@ const errors = (template: object) =>
   found(template)
     .filter(({ severity }) => severity === 'error')
     .map((finding) => finding.rule);
-const exposureOf = (template: object) => checked(template).model.endpoints[0].exposure;
+const exposureOf = (template: object) => checked(template).endpoints[0].exposure;
 
 describe('a rule whose group is named in a roundabout way', () => {
   test.each([
@@ -35,7 +35,7 @@ describe('a rule whose group is named in a roundabout way', () => {
 
   test("leaves a private cluster's sources in doubt", () => {
     const template = changed(EKS, { Lookup: { Type: 'Custom::Lookup' }, Rule: rule(att('Lookup', 'Id'), 443) });
-    expect(checked(template).model.endpoints[0].unknowns).toEqual([expect.stringContaining('may belong to any group')]);
+    expect(checked(template).endpoints[0].unknowns).toEqual([expect.objectContaining({ kind: 'group-of-rule' })]);
   });
 });
 
@@ -95,7 +95,7 @@ test("another stack's entry may belong to a network ACL", () => {
     Parameters: { Acl: { Type: 'String' } },
     Resources: { Entry: entry(ref('Acl'), ANY, false) },
   });
-  const exposure = (files: Record<string, string>) => check(readTexts(files)).model.endpoints[0].exposure;
+  const exposure = (files: Record<string, string>) => check(readTexts(files)).endpoints[0].exposure;
   expect([exposure({ 'main.json': main }), exposure({ 'main.json': main, 'other.json': other })]).toEqual([
     'allowlist',
     'unknown',

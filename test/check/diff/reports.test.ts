@@ -3,7 +3,7 @@ import { join, relative } from 'node:path';
 import Ajv from 'ajv';
 import addFormats from 'ajv-formats';
 import { adds, admits, allows, command, Edit, eks, fileOf, fleet, listener, nlb, OFFICE, sets } from './fixture';
-import { CHANGE_KINDS } from '../../../src/check/diff/change';
+import { CHANGE_KINDS } from '../../../src/check/change';
 import { ROOT } from '../../support/tools';
 
 const read = (...path: string[]) => readFileSync(join(ROOT, ...path), 'utf8');

@@ -1,6 +1,6 @@
 import { gateway, ingress, ingressClass, LBC, object, OFFICE, service, VPC } from './manifests';
 import { check } from '../../../src/check';
-import { readPaths } from '../../../src/check/read';
+import { readPaths } from '../../../src/check/sources';
 import { scratchFolder } from '../../support/scratch';
 import { diffPaths } from '../diff/fixture';
 
@@ -20,15 +20,15 @@ describe("settings in another folder may be another environment's", () => {
   test.each([
     ['prod/class.json', ingressClass(INTERNAL), ingress(PUBLIC), 'private'],
     ['class.json', ingressClass(INTERNAL), ingress(PUBLIC), 'private'],
-    ['dev/class.json', ingressClass(INTERNAL), ingress(PUBLIC), 'unknown'],
+    ['dev/class.json', ingressClass(INTERNAL), ingress(PUBLIC), 'internet'],
     ['dev/class.json', ingressClass(INTERNAL), ingress(INTERNAL), 'private'],
     ['dev/class.json', ingressClass(PUBLIC), ingress(), 'internet'],
     ['prod/class.json', ingressClass({ inboundCIDRs: [OFFICE] }), ingress(PUBLIC), 'allowlist'],
-    ['dev/class.json', ingressClass({ inboundCIDRs: [OFFICE] }), ingress(PUBLIC), 'unknown'],
+    ['dev/class.json', ingressClass({ inboundCIDRs: [OFFICE] }), ingress(PUBLIC), 'internet'],
     ['prod/class.json', gatewayClass, ownGateway, 'private'],
     ['dev/class.json', gatewayClass, ownGateway, 'unknown'],
   ])('%s, case %#', (file, settings, user, exposure) => {
-    expect(resultOf({ [file]: settings, 'prod/web.json': user }).model.endpoints[0].exposure).toBe(exposure);
+    expect(resultOf({ [file]: settings, 'prod/web.json': user }).endpoints[0].exposure).toBe(exposure);
   });
 });
 

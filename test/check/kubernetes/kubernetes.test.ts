@@ -14,11 +14,10 @@ import {
   verdict,
   VPC,
 } from './manifests';
-import { check } from '../../../src/check';
-import { tracePath } from '../../../src/check/model/aws';
-import { readTexts } from '../../../src/check/read';
-import { ruleIds } from '../../../src/check/rules';
+import { check, RULE_IDS } from '../../../src/check';
+import { tracePath } from '../../../src/check/reach/trace';
 import { KUBERNETES_RULES } from '../../../src/check/rules/kubernetes';
+import { readTexts } from '../../../src/check/sources';
 import { AddressSet } from '../../../src/core/addresses';
 import { checked, findingsIn } from '../../support/check';
 
@@ -46,7 +45,7 @@ test('every rule has a case, and an ID of its own', () => {
     .flat()
     .flatMap(([, , , ...findings]) => findings.map((finding) => finding.split(' ')[1]));
   expect(covered).toEqual(expect.arrayContaining(KUBERNETES_RULES.map(({ id }) => id)));
-  expect(ruleIds()).toEqual([...new Set(ruleIds())]);
+  expect(RULE_IDS).toEqual([...new Set(RULE_IDS)]);
 });
 
 test.each([
@@ -102,6 +101,15 @@ spec:
 });
 
 describe('an endpoint', () => {
+  const detailsOf = ({ balancer: { controller, className, scheme, listeners }, ...endpoint }: any) => ({
+    ...endpoint,
+    controller,
+    className,
+    scheme: scheme.value,
+    schemeIsStated: !scheme.origin.isDefault,
+    protocols: listeners.map(({ protocol }) => protocol.value),
+  });
+
   test.each([
     [
       service({ internal: 'true' }),
@@ -126,15 +134,15 @@ describe('an endpoint', () => {
     ],
     [
       ingress({ 'certificate-arn': CERTIFICATE }),
-      { kind: 'ingress', port: 443, className: 'alb', targets: ['Service web'], tls: { stated: false } },
+      { kind: 'ingress', port: 443, className: 'alb', targets: ['Service web'], tls: { isStated: false } },
     ],
     [
       gateway({ scheme: 'internal' }),
       { kind: 'gateway', port: 80, controller: 'load-balancer-controller', className: 'edge', scheme: 'internal' },
     ],
   ])('tells its controller, class and scheme (%#)', (input, details) => {
-    const { model } = checked(input);
-    expect(model.endpoints.map((endpoint) => model.kubernetes.detailsOf(endpoint))).toMatchObject([details]);
+    const { endpoints } = checked(input);
+    expect(endpoints.map(detailsOf)).toMatchObject([details]);
   });
 
   test.each([
@@ -145,8 +153,8 @@ describe('an endpoint', () => {
     [{ scheme: 'internet-facing' }, [OFFICE], '8.8.8.8', 'blocked'],
     [{}, [], '8.8.8.8', 'unknown'],
   ])('with %j and %j, %s is %s', (annotations, loadBalancerSourceRanges, source, expected) => {
-    const { model } = checked(service(annotations, { ...LBC, loadBalancerSourceRanges }));
-    expect(tracePath(model.aws, model.endpoints[0], { addresses: AddressSet.parse(source) }).verdict).toBe(expected);
+    const { endpoints } = checked(service(annotations, { ...LBC, loadBalancerSourceRanges }));
+    expect(tracePath(endpoints[0], { addresses: AddressSet.parse(source) }).verdict).toBe(expected);
   });
 });
 
@@ -208,7 +216,7 @@ describe('several environments in one run', () => {
   const exposures = (files) =>
     check(
       readTexts(Object.fromEntries(Object.entries(files).map(([name, each]) => [name, JSON.stringify(each)]))),
-    ).model.kubernetes.endpoints.map(({ exposure }) => exposure);
+    ).endpoints.flatMap(({ kind, exposure }) => (kind === 'eks' ? [] : exposure));
   const classes = {
     'dev/class.json': ingressClass({ scheme: 'internal' }),
     'prod/class.json': ingressClass({ scheme: 'internet-facing' }),
@@ -226,16 +234,16 @@ describe('several environments in one run', () => {
   });
 
   test.each([
-    ['dev/web.json', 'other'],
-    ['prod/dev.json', 'web'],
-  ])('ranges of a group member in %s are not relied on', (file, name) => {
+    ['dev/web.json', 'other', 'unknown'],
+    ['prod/dev.json', 'web', 'internet'],
+  ])('ranges of a group member in %s are not relied on', (file, name, exposure) => {
     const shared = { scheme: 'internet-facing', 'group.name': 'shared' };
     expect(
       exposures({
         [file]: ingress({ ...shared, 'inbound-cidrs': OFFICE }, {}, name),
         'prod/web.json': ingress(shared),
       }),
-    ).toEqual(['allowlist', 'unknown']);
+    ).toEqual(['allowlist', exposure]);
   });
 
   test('a class in one cluster says nothing of another', () => {

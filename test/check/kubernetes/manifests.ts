@@ -119,11 +119,12 @@ export function applied(
 
 /** What the checker says of the manifests alone: exposures in order, and findings as "severity rule". */
 export function verdict(input) {
-  const { model, findings } = checked(input);
-  const own = findings.filter(({ subject }) => 'apiVersion' in subject);
+  const { endpoints: all, findings } = checked(input);
+  const endpoints = all.filter(({ balancer }) => balancer?.builtFor);
+  const own = findings.filter(({ subject }) => !subject.type.includes('::'));
   return {
-    endpoints: model.kubernetes.endpoints,
-    exposure: model.kubernetes.endpoints.map(({ exposure }) => exposure).join(),
+    endpoints,
+    exposure: endpoints.map(({ exposure }) => exposure).join(),
     findings: own,
     aboveNote: [
       ...new Set(own.filter(({ severity }) => severity !== 'note').map(({ severity, rule }) => `${severity} ${rule}`)),

@@ -95,8 +95,8 @@ test.each(Object.values(ServiceController))(
         const { endpoints, findings } = verdict(manifest!.toJson());
         expect(endpoints).toHaveLength(props.ports?.length ?? 1);
         for (const endpoint of endpoints) {
-          expect(endpoint).toMatchObject({ controller, exposure, unknowns: [] });
-          expect(endpoint.sources.addresses.toStrings()).toEqual(
+          expect(endpoint).toMatchObject({ balancer: { controller }, exposure, unknowns: [] });
+          expect(endpoint.sources.sure.toStrings()).toEqual(
             exposure === 'internet' && props.dualStack ? [...sources, '::/0'] : sources,
           );
         }
@@ -116,9 +116,9 @@ describe('in a real CDK app, the cluster decides who gets a Service without a cl
   const chart = { ...nodes, albController: { version: eks.AlbControllerVersion.V2_8_2 } };
 
   test.each([
-    ['Auto Mode', {}, false, { controller: 'auto-mode', exposure: 'private' }],
-    ['no controller', nodes, false, { controller: 'cloud-provider-classic', exposure: 'internet' }],
-    ['an awaited chart', chart, true, { controller: 'load-balancer-controller', exposure: 'private' }],
+    ['Auto Mode', {}, false, { balancer: { controller: 'auto-mode' }, exposure: 'private' }],
+    ['no controller', nodes, false, { balancer: { controller: 'cloud-provider-classic' }, exposure: 'internet' }],
+    ['an awaited chart', chart, true, { balancer: { controller: 'load-balancer-controller' }, exposure: 'private' }],
     ['a chart that is not awaited', chart, false, { exposure: 'unknown' }],
   ])('%s', (_, props, waits, expected) => {
     const { cluster } = newCluster((scope) => ({ ...props, kubectlProviderOptions: handler(scope) }));

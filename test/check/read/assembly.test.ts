@@ -3,8 +3,8 @@ import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import * as eks from 'aws-cdk-lib/aws-eks';
 import * as lambda from 'aws-cdk-lib/aws-lambda';
 import { Construct } from 'constructs';
-import { Reference, Unknown } from '../../../src/check/read/inputs';
-import { checked, inputsOf } from '../../support/check';
+import { Reference, Unknown } from '../../../src/check/model/data';
+import { checked, contentsIn, contentsOf, reasonFor } from '../../support/check';
 import { scratchFolder } from '../../support/scratch';
 import { ENV, newStack, stackWithVpc } from '../../support/stacks';
 
@@ -13,12 +13,11 @@ const probe = (scope: Construct, id: string, properties = {}) =>
   new CfnResource(scope, id, { type: 'Custom::Probe', properties });
 const probes = (app: Construct) =>
   new Map(
-    inputsOf(app)
+    contentsOf(app)
       .resources.filter(({ type }) => type === 'Custom::Probe')
       .map((each) => [each.id, each as any]),
   );
-const nameOf = (value: any) =>
-  value instanceof Reference ? `${value.resource.id} ${value.attribute ?? 'Ref'}` : value;
+const nameOf = (value: any) => (value instanceof Reference ? `${value.subject.id} ${value.attribute ?? 'Ref'}` : value);
 
 test('stages and nested stacks are read, and equal logical IDs keep their own paths', () => {
   const app = newApp();
@@ -75,7 +74,7 @@ test('a parameter can be given to one stack', () => {
     const stack = new Stack(app, name);
     probe(stack, 'User', { Value: new CfnParameter(stack, 'P').valueAsString });
   }
-  expect(inputsOf(app, { P: 'all', 'B:P': 'one' }).resources.map(({ properties }) => properties.Value)).toEqual([
+  expect(contentsOf(app, { P: 'all', 'B:P': 'one' }).resources.map(({ properties }) => properties.Value)).toEqual([
     'all',
     'one',
   ]);
@@ -113,16 +112,18 @@ test('a cluster of the older aws-eks, and the manifests that it embeds', () => {
   };
   cluster.addManifest('Settings', { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'settings' }, data });
 
-  const { model, endpoints } = checked(stack);
+  const { reading, endpoints } = checked(stack);
   expect(endpoints.map(({ subject, kind, exposure }) => [subject.id, kind, exposure])).toEqual([
     ['Stack/Cluster', 'eks', 'allowlist'],
   ]);
-  const { id, body, appliedBy }: any = model.inputs.manifests.find((manifest) => manifest.id.endsWith('/settings'));
+  const { id, body, appliedBy }: any = contentsIn(reading).manifests.find((manifest) =>
+    manifest.id.endsWith('/settings'),
+  );
   expect([id, appliedBy.id]).toEqual([
     'Stack/Cluster/manifest-Settings/ConfigMap/settings',
     'Stack/Cluster/manifest-Settings',
   ]);
   expect(nameOf(body.data.range)).toBe('Stack/Vpc CidrBlock');
   expect(body.data.text.parts.map(nameOf)).toEqual(['"', 'Stack/Vpc Ref', '\\"']);
-  expect(body.data.port.reason).toBe('parameter "Port" has no default');
+  expect(reasonFor(body.data.port)).toBe('parameter "Port" has no default');
 });

@@ -1,8 +1,11 @@
 import { symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
-import { readPaths, readTexts } from '../../../src/check/read';
-import { findingsIn, inputsOf } from '../../support/check';
+import * as sources from '../../../src/check/sources';
+import { contentsIn, contentsOf, findingsIn } from '../../support/check';
 import { scratchFile, scratchFolder } from '../../support/scratch';
+
+const readPaths = (paths: string[]) => contentsIn(sources.readPaths(paths));
+const readTexts = (texts: Record<string, string>) => contentsIn(sources.readTexts(texts));
 
 const YAML_TEMPLATE = `AWSTemplateFormatVersion: 2010-09-09
 Parameters:
@@ -45,8 +48,8 @@ describe('templates', () => {
 
   test('JSON has lines too, whatever its strings hold', () => {
     const text = template({ A: { Type: 'T', Properties: { X: ['"B": {[', [], {}] } }, 'B"': { Type: 'T' } });
-    expect(inputsOf(text).resources.map(({ location }) => location.line)).toEqual([3, 13]);
-    expect(inputsOf(`{"TemplateBody":\n${text}}`).resources.map(({ location }) => location.line)).toEqual([4, 14]);
+    expect(contentsOf(text).resources.map(({ location }) => location.line)).toEqual([3, 13]);
+    expect(contentsOf(`{"TemplateBody":\n${text}}`).resources.map(({ location }) => location.line)).toEqual([4, 14]);
   });
 
   test("files import each other's exports, and equal logical IDs get their file", () => {
@@ -58,7 +61,7 @@ describe('templates', () => {
       'b.json': template({ R: { Type: 'T', Properties: { V: { 'Fn::ImportValue': 'shared' } } } }),
     });
     expect(resources.map(({ id }) => id)).toEqual(['a.json:R', 'b.json:R']);
-    expect((resources[1].properties.V as any).resource).toBe(resources[0]);
+    expect((resources[1].properties.V as any).subject).toBe(resources[0]);
   });
 
   test("a nested template is read once, with its parent's parameters; a remote one is reported", () => {
@@ -79,14 +82,14 @@ describe('templates', () => {
 
 describe('manifests', () => {
   test('scalars have the types that kubectl gives them', () => {
-    const [{ body }] = inputsOf(
+    const [{ body }] = contentsOf(
       'apiVersion: v1\nkind: K\ndata: { a: yes, b: "yes", c: 010, d: 12:30, e: 2001-01-01, f: ~, on: Off, g: !!str 1 }',
     ).manifests;
     expect(body.data).toEqual({ a: true, b: 'yes', c: 8, d: '12:30', e: '2001-01-01', f: null, on: false, g: '1' });
   });
 
   test('many documents, empty ones, Lists, anchors and merges', () => {
-    const { manifests } = inputsOf(`---
+    const { manifests } = contentsOf(`---
 # Source: chart/templates/empty.yaml
 ---
 apiVersion: v1
@@ -107,7 +110,7 @@ items:
       ['ConfigMap/web/a', 8],
       ['Pod/b', 14],
     ]);
-    expect(manifests[2].locate('metadata', 'name', 'absent').line).toBe(15);
+    expect(manifests[2].locate(['metadata', 'name', 'absent']).line).toBe(15);
   });
 
   test('a merge that programs read differently is refused, and any other is read', () => {
@@ -127,7 +130,7 @@ items:
   });
 
   test('a stream of JSON objects, as jq writes it', () => {
-    const { manifests } = inputsOf(`${JSON.stringify(object('a'))}\n${JSON.stringify(object('b'), undefined, 1)}\n`);
+    const { manifests } = contentsOf(`${JSON.stringify(object('a'))}\n${JSON.stringify(object('b'), undefined, 1)}\n`);
     expect(manifests.map(({ id, location }) => [id, location.line])).toEqual([
       ['ConfigMap/a', 1],
       ['ConfigMap/b', 2],
@@ -135,7 +138,7 @@ items:
   });
 
   test('acknowledgements are annotations, or comments of their own document', () => {
-    const { manifests } = inputsOf(`apiVersion: v1
+    const { manifests } = contentsOf(`apiVersion: v1
 kind: A
 metadata: { annotations: { acknowledged.cdk-kube-perimeter/weak-tls: old clients } }
 ---
@@ -245,9 +248,8 @@ describe('a bad file gives its line and cause, and the others are still read', (
   ])('%s, case %#', (name, content, line, cause) => {
     const file = scratchFile(name, content);
     const { problems, resources } = readPaths([file, scratchFile('good.json', template())]);
-    expect(problems).toEqual([
-      { location: { file, line }, cause: expect.stringContaining(cause), fix: expect.stringMatching(/./) },
-    ]);
+    expect(problems).toMatchObject([{ cause: expect.stringContaining(cause), fix: expect.stringMatching(/./) }]);
+    expect(problems[0].location).toEqual({ file, line });
     expect(resources.map(({ id }) => id)).toEqual(['Vpc']);
   });
 
@@ -284,7 +286,7 @@ describe('a bad file gives its line and cause, and the others are still read', (
   });
 
   test('a key repeated with the same value is no fault', () => {
-    expect(inputsOf('{"Resources": {"A": {"Type": "T", "Type": "T"}}}').resources).toHaveLength(1);
-    expect(inputsOf('apiVersion: v1\nkind: A\nkind: A').manifests).toHaveLength(1);
+    expect(contentsOf('{"Resources": {"A": {"Type": "T", "Type": "T"}}}').resources).toHaveLength(1);
+    expect(contentsOf('apiVersion: v1\nkind: A\nkind: A').manifests).toHaveLength(1);
   });
 });

@@ -1,5 +1,5 @@
-import { Reference, Unknown } from '../../../src/check/read/inputs';
-import { inputsOf } from '../../support/check';
+import { Reference, Unknown } from '../../../src/check/model/data';
+import { contentsOf, reasonFor } from '../../support/check';
 
 const Ref = (name: string) => ({ Ref: name });
 
@@ -36,7 +36,7 @@ const TEMPLATE = {
 
 function valueOf(raw: unknown, parameters?: Record<string, string>): any {
   const Resources = { ...TEMPLATE.Resources, Probe: { Type: 'Custom::Probe', Properties: { Value: raw } } };
-  return inputsOf({ ...TEMPLATE, Resources }, parameters).resources.at(-1)!.properties.Value;
+  return contentsOf({ ...TEMPLATE, Resources }, parameters).resources.at(-1)!.properties.Value;
 }
 
 const pick = (condition: string) => ({ 'Fn::If': [condition, 'a', 'b'] });
@@ -85,7 +85,7 @@ test.each<[unknown, string]>([
   ['1.2.3.4/5', 'lookup is still pending'],
 ])('%j is unknown: %s', (raw, reason) => {
   expect(valueOf(raw)).toBeInstanceOf(Unknown);
-  expect(valueOf(raw).reason).toContain(reason);
+  expect(reasonFor(valueOf(raw))).toContain(reason);
 });
 
 test('an open choice keeps its candidates, through functions too', () => {
@@ -97,7 +97,7 @@ test('an open choice keeps its candidates, through functions too', () => {
 test('joined text keeps its references, and splitting gives them back', () => {
   expect(valueOf({ 'Fn::Sub': '${Eip}/32' }).parts).toEqual([expect.any(Reference), '/32']);
   const list = valueOf({ 'Fn::Split': ['||', { 'Fn::Join': ['||', [Ref('Vpc'), 'x', Ref('Eip')]] }] });
-  expect(list.map((item: any) => item.resource?.id ?? item)).toEqual(['Vpc', 'x', 'Eip']);
+  expect(list.map((item: any) => item.subject?.id ?? item)).toEqual(['Vpc', 'x', 'Eip']);
 });
 
 test('a given parameter wins over the default, and settles conditions', () => {
@@ -113,8 +113,8 @@ test('a given parameter wins over the default, and settles conditions', () => {
 });
 
 test('a false condition removes a resource, and an open one marks it', () => {
-  const { resources } = inputsOf(TEMPLATE);
-  expect(resources.map(({ id, condition }) => [id, condition?.reason])).toEqual([
+  const { resources } = contentsOf(TEMPLATE);
+  expect(resources.map(({ id, condition }) => [id, reasonFor(condition)])).toEqual([
     ['Vpc', undefined],
     ['Eip', undefined],
     ['Perhaps', 'parameter "Open" has no default'],
@@ -123,7 +123,7 @@ test('a false condition removes a resource, and an open one marks it', () => {
 });
 
 test('where a macro writes the properties, none is taken to be absent', () => {
-  const [resource] = inputsOf({
+  const [resource] = contentsOf({
     Resources: { A: { Type: 'AWS::EKS::Cluster', Properties: { 'Fn::Transform': { Name: 'AWS::Include' } } } },
   }).resources;
   expect(resource.properties.ResourcesVpcConfig).toBeInstanceOf(Unknown);
@@ -135,7 +135,7 @@ test('a loop is written out, or reported as not read', () => {
     over,
     { 'Eip&{Name}': { Type: 'AWS::EC2::EIP', Properties: { A: Ref('Name'), B: { 'Fn::Sub': '${Name}!' } } } },
   ];
-  const { resources, unread } = inputsOf({
+  const { resources, unread } = contentsOf({
     Transform: ['AWS::LanguageExtensions', 'OurMacro'],
     Parameters: { Names: { Type: 'CommaDelimitedList' } },
     Resources: { 'Fn::ForEach::Known': loop(['a.1', 'b']), 'Fn::ForEach::Open': loop(Ref('Names')) },
@@ -155,8 +155,8 @@ test('a chain of thousands of conditions, and text that doubles at each step, en
     Array.from({ length: 5000 }, (_, index) => [`C${index}`, { 'Fn::Not': [{ Condition: `C${index + 1}` }] }]),
   );
   expect(
-    inputsOf({ Conditions, Resources: { A: { Type: 'T', Condition: 'C0' } } }).resources[0].condition?.reason,
+    reasonFor(contentsOf({ Conditions, Resources: { A: { Type: 'T', Condition: 'C0' } } }).resources[0].condition),
   ).toContain('too deep');
   const doubled = Array.from({ length: 28 }).reduce((inner) => ({ 'Fn::Sub': ['${x}${x}', { x: inner }] }), 'ab');
-  expect(valueOf(doubled).reason).toContain('too long');
+  expect(reasonFor(valueOf(doubled))).toContain('too long');
 });

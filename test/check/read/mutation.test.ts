@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { stringify } from 'yaml';
 import { check } from '../../../src/check';
-import { readTexts } from '../../../src/check/read';
 import { CHECK_FORMATS } from '../../../src/check/report';
+import { readTexts } from '../../../src/check/sources';
 import { parseDocuments } from '../../../src/check/sources/documents/parse';
 
 const RUNS = Number(process.env.MUTATION_RUNS ?? 250);
@@ -81,13 +81,13 @@ describe.each(SAMPLES)('%s', (name) => {
       documents.map((each) => JSON.stringify(each)).join('\n'),
       documents.map((each) => stringify(each, { version: '1.1' })).join('---\n'),
     ].map((text) => reportsOn(text).result);
-    const gist = ({ model, findings }: typeof asJson) => [
-      model.inputs.problems,
-      model.endpoints.map(({ exposure }) => exposure),
+    const gist = ({ endpoints, problems, findings }: typeof asJson) => [
+      problems,
+      endpoints.map(({ exposure }) => exposure),
       findings.map(({ message }) => message),
     ];
     expect(gist(asJson)).toEqual(gist(asYaml));
-    expect(asJson.model.inputs.problems).toEqual([]);
+    expect(asJson.problems).toEqual([]);
     expect(asJson.findings.length).toBeGreaterThan(0);
   });
 
@@ -145,7 +145,7 @@ describe.each(SAMPLES)('%s', (name) => {
             before.slice(0, at % before.length) + put + before.slice((at % before.length) + cut),
           isJson ? JSON.stringify(documents[0]) : sample(name),
         );
-        for (const { location, cause } of reportsOn(text).result.model.inputs.problems) {
+        for (const { location, cause } of reportsOn(text).result.problems) {
           expect(location.line ?? 1).toBeLessThanOrEqual(text.split('\n').length);
           expect(cause).toMatch(/\.$/);
         }

@@ -1,12 +1,10 @@
 import fc from 'fast-check';
 import { check } from '../../../src/check';
-import { kubeadmModel } from '../../../src/check/model/kubeadm';
-import { readTexts } from '../../../src/check/read';
-import { Unknown } from '../../../src/check/read/inputs';
+import { readTexts } from '../../../src/check/sources';
 import { toYaml } from '../../../src/core/yaml';
 import { Authorizer, WebhookFailurePolicy } from '../../../src/kubeadm/config/authorizer';
 import { KubeadmConfig } from '../../../src/kubeadm/config/kubeadm-config';
-import { findingsIn, inputsOf } from '../../support/check';
+import { checked, findingsIn } from '../../support/check';
 import {
   AUTHORIZATION_PATH,
   authorizationDocument,
@@ -301,9 +299,9 @@ describe('the order of authorizers', () => {
   const only = (type: string) => toYaml(authorizationDocument(type));
   const ordersIn = (files: Record<string, string>) =>
     Object.fromEntries(
-      kubeadmModel(readTexts(files)).chains.map(({ subject, authorizers }) => [
+      check(readTexts(files)).model.authorizerChains.map(({ subject, authorizers }) => [
         subject.location.file,
-        authorizers instanceof Unknown ? 'unknown' : authorizers[0].type,
+        authorizers.value?.[0].type ?? 'unknown',
       ]),
     );
 
@@ -318,7 +316,7 @@ describe('the order of authorizers', () => {
       [{ type: 'Node' }, { type: 'Webhook', name: 'pam', failurePolicy: 'Deny' }, { type: 'RBAC' }],
     ],
   ])('is read from either form (%#)', (input, authorizers) => {
-    expect(kubeadmModel(inputsOf(input)).chains).toMatchObject([{ authorizers }]);
+    expect(checked(input).model.authorizerChains).toMatchObject([{ authorizers: { value: authorizers } }]);
   });
 
   test("comes from the nearest file of that name, never from another cluster's", () => {

@@ -2,11 +2,11 @@ import { BUDGET, commentOf, findingBlocks, listing, row } from './comment';
 import { Figure, Look, pictureBlocks } from './picture';
 import { code, codeLines, prose } from './text';
 import { CheckResult } from '../..';
-import { isFailure } from '../../diff/findings';
-import { Endpoint, Exposure } from '../../model/endpoint';
+import { isFailure } from '../../findings';
+import { Endpoint, Exposure } from '../../reach/endpoints';
+import { counted } from '../../wording/phrases';
 import { sortedEndpoints, sourceTexts, tlsText } from '../endpoints';
 import { locationText } from '../problems';
-import { counted } from '../style';
 import { foundNothing, summaryOf } from '../verdict';
 
 const MOST_SOURCES = 4;
@@ -23,8 +23,8 @@ export function checkMarkdown(result: CheckResult): string {
   const failing = new Set(result.findings.filter(isFailure).map(({ subject }) => subject));
   const rank = ({ subject, exposure }: Endpoint) =>
     GRAVEST_FIRST.indexOf(exposure) + (failing.has(subject) ? 0 : GRAVEST_FIRST.length);
-  const endpoints = sortedEndpoints(result.model.endpoints).sort((a, b) => rank(a) - rank(b));
-  const problems = result.model.inputs.problems.map(
+  const endpoints = sortedEndpoints(result.endpoints).sort((a, b) => rank(a) - rank(b));
+  const problems = result.problems.map(
     ({ location, cause, fix }) => `- ${code(locationText(location))}: ${prose(`${cause} ${fix}`)}`,
   );
   const figures = endpoints.map((endpoint): Figure => ({
@@ -49,7 +49,7 @@ export function checkMarkdown(result: CheckResult): string {
 
 function headline(result: CheckResult): string {
   const errors = result.findings.filter(isFailure).length;
-  if (result.model.inputs.problems.length > 0) return 'some input could not be checked';
+  if (result.problems.length > 0) return 'some input could not be checked';
   if (foundNothing(result)) return 'nothing was checked';
   return errors > 0 ? `${counted(errors, 'error')} to fix` : 'no errors';
 }

@@ -3,17 +3,17 @@ import { Figure, pictureBlocks } from './picture';
 import { code, prose } from './text';
 import { isWholeInternet } from '../../../core/addresses';
 import { listSome } from '../../../core/text';
+import { CHANGE_KINDS, Effect, needsReview } from '../../change';
+import { groupBy } from '../../collections';
 import { DiffResult } from '../../diff';
 import { sourceList } from '../../diff/access';
-import { CHANGE_KINDS, Effect, needsReview } from '../../diff/change';
 import { EndpointDiff } from '../../diff/endpoints';
-import { groupBy } from '../../model/aws/catalog';
 import { diffCounts, diffHeadline, MergedChange, mergedChanges } from '../diff-summary';
 
 /** A pull request comment: the verdict, the changes, a picture of the endpoints that change, then the new findings. */
 export function diffMarkdown(result: DiffResult): string {
   return commentOf([
-    `## kube-perimeter: ${diffHeadline(result).replace(/\.$/, '')}`,
+    `## kube-perimeter: ${diffHeadline(result)}`,
     diffCounts(result),
     ...listing({
       heading: ['Change', 'Endpoint', 'Port', 'What happens'],
@@ -54,12 +54,10 @@ function figuresOf({ endpoints, changes }: DiffResult): Figure[] {
 }
 
 function figureOf({ endpoint, status, before, after, gained, lost }: EndpointDiff, effects: readonly Effect[]): Figure {
-  const [wasOpen, isOpen] = [before, after].map(
-    (side) => side !== undefined && isWholeInternet(side.sources.addresses),
-  );
+  const [wasOpen, isOpen] = [before, after].map((side) => side !== undefined && isWholeInternet(side.sources.sure));
   const fresh = new Set(gained.named.map(({ name }) => name));
   const kept = after && {
-    addresses: after.sources.addresses.subtract(gained.addresses),
+    addresses: after.sources.sure.subtract(gained.addresses),
     named: after.sources.named.filter(({ name }) => !fresh.has(name)),
   };
   const labels = effects.filter(needsReview).map(({ kind }): string => CHANGE_KINDS[kind].label);

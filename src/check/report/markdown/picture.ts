@@ -1,6 +1,6 @@
 import { BUDGET } from './comment';
 import { clip } from './text';
-import { Endpoint } from '../../model/endpoint';
+import { Endpoint } from '../../reach/endpoints';
 
 const MOST_ENDPOINTS = 6;
 const MOST_LABEL_LINES = 4;

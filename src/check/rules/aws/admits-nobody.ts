@@ -1,13 +1,14 @@
-import { doubted } from './violations';
-import { EKS_API_PORT } from '../../../core/eks';
-import { isNobody } from '../../model/aws/admission';
-import { Catalog } from '../../model/aws/catalog';
-import { Cluster } from '../../model/aws/clusters';
-import { listenerLabel, LoadBalancer, trafficOf } from '../../model/aws/load-balancers';
-import { isReachedPrivately } from '../../model/aws/private-clients';
-import { groupResources, groupsAdmit, groupsLabel } from '../../model/aws/security-groups';
-import { tcp } from '../../model/aws/traffic';
-import { Rule, Violation } from '../rule';
+import { Rule } from '../../analysis';
+import { Cluster } from '../../model/cluster';
+import { LoadBalancer, trafficOf } from '../../model/load-balancer';
+import { subjectsOf } from '../../model/security-group';
+import { Traffic } from '../../model/traffic';
+import { EKS_API } from '../../reach/cluster-paths';
+import { isNobody } from '../../reach/peer-set';
+import { groupsAdmit } from '../../reach/security-groups';
+import { Violation } from '../../rule';
+import { listenerKey, softened, warningUnless } from '../../violations';
+import { groupNames, listenerName } from '../../wording/phrases';
 
 export const admitsNobody: Rule = {
   id: 'admits-nobody',
@@ -20,49 +21,53 @@ export const admitsNobody: Rule = {
     'It is also a warning for an EKS cluster that has only its private endpoint and admits only its own nodes: no operator can run kubectl.',
   remedy:
     "Add an inbound rule for the clients on the listener's port. If another app adds the rules, acknowledge this rule with that reason.",
-  *check({ aws: { catalog, clusters, loadBalancers } }) {
-    for (const balancer of loadBalancers) yield* closedListeners(catalog, balancer);
-    for (const cluster of clusters) yield* closedCluster(catalog, cluster);
-  },
+  check: ({ clusters, loadBalancers }) => [
+    ...loadBalancers.flatMap(closedListeners),
+    ...clusters.flatMap(closedCluster),
+  ],
 };
 
-function closedListeners(catalog: Catalog, balancer: LoadBalancer): Violation[] {
-  const { resource, groups, listeners } = balancer;
-  if (groups.length === 0 || resource.properties.EnforceSecurityGroupInboundRulesOnPrivateLinkTraffic === 'off') {
-    return [];
-  }
-  const closed = listeners.filter((listener) =>
-    trafficOf(listener).every((traffic) => isNobody(groupsAdmit(catalog, groups, 'ingress', traffic))),
-  );
-  return closed.map((listener) =>
-    doubted(
-      {
-        subject: resource,
-        related: [listener.resource, ...groupResources(groups)],
-        severity: closed.length < listeners.length || isReachedPrivately(catalog, balancer) ? 'warning' : undefined,
-        message: `No rule of ${groupsLabel(groups)} admits anyone to ${listenerLabel(listener)}.`,
-        fix: 'Add an inbound rule for its clients on that port (in CDK, connections.allowFrom).',
-      },
-      listener.doubt,
-    ),
-  );
+function closedListeners({
+  subject,
+  securityGroups,
+  listeners,
+  filtersPrivateLink,
+  mayHavePrivateClients,
+}: LoadBalancer): Violation[] {
+  if (securityGroups.length === 0 || filtersPrivateLink?.value === false) return [];
+  const isClosed = (traffic: Traffic) => isNobody(groupsAdmit(securityGroups, 'ingress', traffic));
+  const closed = listeners.filter((listener) => trafficOf(listener).every(isClosed));
+  return closed.map((listener) => {
+    const violation = {
+      subject,
+      related: [listener.subject, ...subjectsOf(securityGroups)],
+      key: listenerKey(listener),
+      severity: warningUnless(closed.length === listeners.length && !mayHavePrivateClients),
+      message: `No rule of ${groupNames(securityGroups)} admits anyone to ${listenerName(listener)}.`,
+      fix: 'Add an inbound rule for its clients on that port (in CDK, connections.allowFrom).',
+    };
+    return softened(violation, listener.doubt);
+  });
 }
 
-function closedCluster(
-  catalog: Catalog,
-  { resource, groups, ownGroup, publicAccess, privateAccess }: Cluster,
-): Violation[] {
-  if (publicAccess !== false || !privateAccess) return [];
-  const { possible, named } = groupsAdmit(catalog, groups, 'ingress', tcp(EKS_API_PORT));
-  return !possible.isEmpty || named.some(({ key }) => key !== ownGroup.key)
-    ? []
-    : [
-        {
-          subject: resource,
-          severity: 'warning',
-          message:
-            "The public endpoint is off, and the private one admits only the cluster's own security group, so no operator can reach it.",
-          fix: "Admit the operators' network or bastion on TCP port 443 of the control plane's security group.",
-        },
-      ];
+function closedCluster({
+  subject,
+  securityGroups,
+  clusterSecurityGroup,
+  publicAccess,
+  privateAccess,
+}: Cluster): Violation[] {
+  if (publicAccess.value !== false || !privateAccess.value) return [];
+  const { possible, named } = groupsAdmit(securityGroups, 'ingress', EKS_API);
+  if (!possible.isEmpty || named.some(({ key }) => key !== clusterSecurityGroup.key)) return [];
+  return [
+    {
+      subject,
+      key: [],
+      severity: 'warning',
+      message:
+        "The public endpoint is off, and the private one admits only the cluster's own security group, so no operator can reach it.",
+      fix: "Admit the operators' network or bastion on TCP port 443 of the control plane's security group.",
+    },
+  ];
 }

@@ -1,17 +1,15 @@
-import { doubted } from './violations';
 import { AddressSet, PRIVATE_SPACE } from '../../../core/addresses';
 import { listSome } from '../../../core/text';
-import { EVERYWHERE, IPV4, OUTSIDE } from '../../model/aws/admission';
-import { Catalog } from '../../model/aws/catalog';
-import { AwsEndpoint } from '../../model/aws/endpoints';
-import { whyStopped } from '../../model/aws/flows';
-import { OPEN } from '../../model/aws/gate';
-import { trafficOf } from '../../model/aws/load-balancers';
-import { aclGate } from '../../model/aws/network-acls';
-import { groupsAdmit } from '../../model/aws/security-groups';
-import { tcp } from '../../model/aws/traffic';
-import { textOf } from '../../model/values';
-import { Rule, Violation } from '../rule';
+import { Rule } from '../../analysis';
+import { Endpoint } from '../../reach/endpoints';
+import { networkAclPath } from '../../reach/network-acls';
+import { OPEN, through } from '../../reach/path';
+import { EVERYWHERE, INTERNET, IPV4 } from '../../reach/peer-set';
+import { groupsPath } from '../../reach/security-groups';
+import { blockageKey, blockageOn } from '../../reach/walk';
+import { Violation } from '../../rule';
+import { softened, warningUnless } from '../../violations';
+import { describeBlockage } from '../../wording/paths';
 
 export const blockedByNetworkAcl: Rule = {
   id: 'blocked-by-network-acl',
@@ -22,41 +20,43 @@ export const blockedByNetworkAcl: Rule = {
     "A new network ACL denies everything, and it keeps no state: replies need an outbound entry for the clients' ports, 1024 to 65535. " +
     'Entries apply in the order of their numbers. For an EKS private endpoint this is a warning, since its nodes may still get through.',
   remedy: "Allow the listener's port inbound and the clients' ports outbound, ahead of any entry that denies them.",
-  check: ({ aws }) => aws.endpoints.flatMap((endpoint) => blocked(aws.catalog, endpoint)),
+  check: ({ directEndpoints }) => directEndpoints.flatMap((endpoint) => blocked(endpoint) ?? []),
 };
 
-function blocked(catalog: Catalog, { cluster, balancer, listener, subject, port }: AwsEndpoint): Violation[] {
-  if (cluster ? !cluster.privateAccess : balancer.internetFacing === undefined) return [];
-  const { groups, subnets } = cluster ?? balancer;
-  const traffic = listener ? trafficOf(listener)[0] : tcp(port);
-  if (subnets.every((subnet) => aclGate(catalog, subnet, 'server', traffic) === OPEN)) return [];
-  const admitted = groups.length > 0 ? groupsAdmit(catalog, groups, 'ingress', traffic).possible : EVERYWHERE;
-  const clients = admitted
-    .intersect(balancer?.internetFacing ? OUTSIDE : PRIVATE_SPACE)
-    .intersect(textOf(balancer?.addressType, 'ipv4') === 'ipv4' ? IPV4 : EVERYWHERE);
-  // Its own subnets do not count: an endpoint that only its neighbours can reach is cut off.
-  const addresses = clients.subtract(AddressSet.union(subnets.flatMap(({ range }) => range ?? [])));
-  if (addresses.isEmpty) return [];
+function blocked(endpoint: Endpoint): Violation | undefined {
+  const { cluster, balancer, listener, subject, host } = endpoint;
+  const [traffic] = endpoint.traffic;
+  if (cluster ? !cluster.privateAccess.value : balancer.internetFacing.unknown) return undefined;
+  const isInternetFacing = balancer?.internetFacing.value === true;
 
-  const name = admitted.contains(IPV4) ? 'every client' : listSome(addresses.toStrings(), 3);
-  for (const subnet of subnets) {
-    const gate = aclGate(catalog, subnet, 'server', traffic);
-    const why = whyStopped(gate, { name, addresses, groups: [] });
-    if (!why) continue;
-    const letsNeighboursIn = subnets.some(
-      (other) => other !== subnet && !whyStopped(gate, { name, addresses: other.within, groups: [] }),
-    );
-    return [
-      doubted(
-        {
-          subject,
-          severity: cluster || (letsNeighboursIn && !balancer.internetFacing) ? 'warning' : undefined,
-          message: `Its clients cannot get through: ${why}.`,
-          fix: 'Allow the port inbound, and ports 1024-65535 outbound, for those clients.',
-        },
-        listener?.doubt,
-      ),
-    ];
+  const admitted = through(groupsPath(host.securityGroups, 'ingress', traffic)).possible;
+  const families = !balancer || balancer.addressType.value === 'ipv4' ? IPV4 : EVERYWHERE;
+  // Its own subnets do not count: an endpoint that only its neighbours can reach is cut off.
+  const neighbours = AddressSet.union(host.subnets.flatMap(({ range }) => range ?? []));
+  const clients = admitted
+    .intersect(isInternetFacing ? INTERNET : PRIVATE_SPACE)
+    .intersect(families)
+    .subtract(neighbours);
+  if (clients.isEmpty) return undefined;
+
+  for (const subnet of host.subnets) {
+    const path = networkAclPath(subnet, 'server', traffic);
+    if (path === OPEN) continue;
+    const name = admitted.contains(IPV4) ? 'every client' : listSome(clients.toStrings(), 3);
+    const blockageFor = (addresses: AddressSet) => blockageOn(path, { name, addresses, securityGroups: [] });
+    const blockage = blockageFor(clients);
+    if (!blockage) continue;
+
+    const letsNeighboursIn = host.subnets.some((other) => other !== subnet && !blockageFor(other.within));
+    const violation = {
+      subject,
+      // One closed ACL blocks every port alike, and is one finding.
+      key: blockageKey(blockage),
+      severity: warningUnless(!cluster && (isInternetFacing || !letsNeighboursIn)),
+      message: `Its clients cannot get through: ${describeBlockage(blockage)}.`,
+      fix: 'Allow the port inbound, and ports 1024-65535 outbound, for those clients.',
+    };
+    return softened(violation, listener?.doubt);
   }
-  return [];
+  return undefined;
 }

@@ -1,12 +1,24 @@
-import { doubted, Problem, violationsOf } from './violations';
+import { apiServerOf, HOW_API_SERVERS_ARE_KNOWN } from './api-servers';
+import { isWithin } from '../../../core/limits';
 import { API_SERVER_PORT, API_SERVER_READY_PATH } from '../../../core/load-balancing';
 import { quote } from '../../../core/text';
-import { apiServerOf, HOW_API_SERVERS_ARE_KNOWN } from '../../model/aws/api-servers';
-import { whyUnchecked, whyUndelivered } from '../../model/aws/delivery';
-import { backendsOf, LoadBalancer } from '../../model/aws/load-balancers';
-import { Backend, backendPorts, successRanges } from '../../model/aws/target-groups';
-import { isAbsent, numberOf } from '../../model/values';
-import { Rule } from '../rule';
+import { Rule } from '../../analysis';
+import { defined } from '../../collections';
+import {
+  forwardsOf,
+  HealthCheck,
+  Listener,
+  LoadBalancer,
+  successRangesOf,
+  TargetGroup,
+  targetPortsOf,
+  terminatesTls,
+} from '../../model/load-balancer';
+import { whyNotChecked, whyNotForwarded } from '../../reach/forwarding';
+import { blockageKey } from '../../reach/walk';
+import { Problem } from '../../rule';
+import { softened, violationsOf, warningUnless } from '../../violations';
+import { describeBlockage } from '../../wording/paths';
 
 /** What an API server tells anyone, without credentials. */
 const ANONYMOUS_PATH = /^\/(healthz|livez|readyz|version)(\/?$|\?)/;
@@ -24,66 +36,81 @@ export const healthCheckFails: Rule = {
     'server of Kubernetes 1.30 and later, which is a warning.\n\n' +
     `A Network Load Balancer with no healthy target sends traffic to all of them, so this can go unnoticed until one is down.\n\n${HOW_API_SERVERS_ARE_KNOWN}`,
   remedy: `Admit the load balancer on the health check's port. ${USE_READYZ.replace('it', 'an API server')}`,
-  *check({ aws: { catalog, loadBalancers } }) {
+  *check({ loadBalancers }) {
     for (const balancer of loadBalancers) {
-      for (const { listener, backend } of backendsOf(balancer)) {
-        if (!backend.resource) continue;
-        const problems = [...probeProblems(balancer, backend)];
-        for (const target of backend.targets.filter(({ doubt }) => !doubt)) {
-          const why = whyUnchecked(catalog, balancer, backend, target);
-          // A target that gets no traffic either is reported once, as that.
-          if (!why || whyUndelivered(catalog, balancer, listener, backend, target)) continue;
-          problems.push([
-            `Health checks cannot reach target ${target.name}: ${why}.`,
-            'Let the load balancer reach the target on that port too.',
-          ]);
-        }
-        yield* violationsOf(backend.resource, problems, [balancer.resource]).map((violation) =>
-          doubted(violation, listener.doubt),
+      for (const { listener, targetGroup } of forwardsOf(balancer)) {
+        if (!targetGroup.subject) continue;
+        const problems = [
+          ...probeProblems(balancer, targetGroup),
+          ...unreachedTargets(balancer, listener, targetGroup),
+        ];
+        yield* violationsOf(targetGroup.subject, problems, [balancer.subject]).map((violation) =>
+          softened(violation, listener.doubt),
         );
       }
     }
   },
 };
 
-function* probeProblems({ type }: LoadBalancer, backend: Backend): Iterable<Problem> {
-  const { health, protocol, proxyProtocol } = backend;
-  const trafficPorts = backendPorts(backend);
-  const apiServer = apiServerOf(backend);
-  if (proxyProtocol && apiServer) {
-    const message = `Proxy protocol is on, and an API server on port ${apiServer.port} cannot read its header.`;
-    yield [message, 'Turn proxy protocol off.', apiServer.isGuess ? 'warning' : undefined];
+function* unreachedTargets(balancer: LoadBalancer, listener: Listener, group: TargetGroup): Iterable<Problem> {
+  for (const target of group.targets.filter(({ doubt }) => !doubt)) {
+    const blockage = whyNotChecked(balancer, group, target);
+    // A target that gets no traffic either is reported once, by target-unreachable.
+    if (!blockage || whyNotForwarded(balancer, listener, group, target)) continue;
+    yield {
+      key: ['target', target.name, ...blockageKey(blockage)],
+      message: `Health checks cannot reach target ${target.name}: ${describeBlockage(blockage)}.`,
+      fix: 'Let the load balancer reach the target on that port too.',
+    };
   }
-  if (!health) return;
+}
 
-  const ports = isAbsent(health.port) ? trafficPorts : [numberOf(health.port)];
-  const isApiServer = ports.includes(API_SERVER_PORT) || (apiServer !== undefined && ports.includes(apiServer.port));
-  const mayAccept = (...codes: number[]) =>
-    successRanges(health)?.some(({ min, max }) => codes.some((code) => min <= code && code <= max)) ?? true;
-  const speaksTls = ['TLS', 'HTTPS', 'SSL'].includes(protocol!) && ports.some((port) => trafficPorts.includes(port!));
-  if (health.protocol === 'HTTP' && (isApiServer || speaksTls) && !mayAccept(400)) {
-    yield [
-      `The health check sends plain HTTP to port ${ports[0]}, which speaks TLS.`,
-      isApiServer ? USE_READYZ : "Set the health check's protocol to HTTPS.",
-    ];
+function mayAccept(healthCheck: HealthCheck, ...codes: number[]): boolean {
+  return successRangesOf(healthCheck)?.some((range) => codes.some((code) => isWithin(code, range))) ?? true;
+}
+
+function* probeProblems({ type }: LoadBalancer, group: TargetGroup): Iterable<Problem> {
+  const { healthCheck } = group;
+  const apiServer = apiServerOf(group);
+  if (group.proxyProtocol.value && apiServer) {
+    yield {
+      key: ['proxy-protocol', apiServer.port],
+      message: `Proxy protocol is on, and an API server on port ${apiServer.port} cannot read its header.`,
+      fix: 'Turn proxy protocol off.',
+      severity: warningUnless(!apiServer.isGuess),
+    };
+  }
+  if (!healthCheck) return;
+
+  const protocol = healthCheck.protocol.value;
+  const trafficPorts = targetPortsOf(group);
+  const ports = healthCheck.port ? defined([healthCheck.port.value]) : trafficPorts;
+  const isApiServer = ports.some((port) => port === API_SERVER_PORT || port === apiServer?.port);
+  const speaksTls = terminatesTls(group.protocol.value) && ports.some((port) => trafficPorts.includes(port));
+  // A TLS port answers plain HTTP with status 400.
+  if (protocol === 'HTTP' && (isApiServer || speaksTls) && !mayAccept(healthCheck, 400)) {
+    yield {
+      key: ['plain-http', ports[0]],
+      message: `The health check sends plain HTTP to port ${ports[0]}, which speaks TLS.`,
+      fix: isApiServer ? USE_READYZ : "Set the health check's protocol to HTTPS.",
+    };
   }
   if (!isApiServer) return;
-  if (
-    health.protocol === 'HTTPS' &&
-    health.path !== undefined &&
-    !ANONYMOUS_PATH.test(health.path) &&
-    !mayAccept(401, 403)
-  ) {
-    yield [
-      `The health check asks for ${quote(health.path)}, which an API server refuses to anonymous clients.`,
-      USE_READYZ,
-    ];
+
+  const path = healthCheck.path.value;
+  if (protocol === 'HTTPS' && path !== undefined && !ANONYMOUS_PATH.test(path) && !mayAccept(healthCheck, 401, 403)) {
+    yield {
+      key: ['path', path],
+      message: `The health check asks for ${quote(path)}, which an API server refuses to anonymous clients.`,
+      fix: USE_READYZ,
+    };
   }
-  if (type === 'classic' && (health.protocol === 'SSL' || health.protocol === 'HTTPS')) {
-    yield [
-      `A Classic ${health.protocol} health check shares no cipher with the API server of Kubernetes 1.30 or later.`,
-      'Check it with TCP.',
-      'warning',
-    ];
+  if (type === 'classic' && (protocol === 'SSL' || protocol === 'HTTPS')) {
+    yield {
+      key: ['ciphers', protocol],
+      message: `A Classic ${protocol} health check shares no cipher with the API server of Kubernetes 1.30 or later.`,
+      fix: 'Check it with TCP.',
+      severity: 'warning',
+    };
   }
 }

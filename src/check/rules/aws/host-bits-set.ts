@@ -1,6 +1,5 @@
-import { writtenRanges } from './written-ranges';
 import { Cidr, readCidr } from '../../../core/addresses';
-import { Rule } from '../rule';
+import { Rule } from '../../analysis';
 
 export const hostBitsSet: Rule = {
   id: 'host-bits-set',
@@ -10,12 +9,17 @@ export const hostBitsSet: Rule = {
   explanation:
     'EC2 clears the host bits, and the checker reads the range the same way. Whether EKS takes such a range at all is unconfirmed.',
   remedy: "Write `/32` for the one address, or the network's first address for all of it.",
-  *check({ aws }) {
-    for (const { subject, property, text } of writtenRanges(aws)) {
-      const read = readCidr(text);
-      if (!(read instanceof Cidr) && read.network) {
-        yield { subject, message: `In ${property}, ${read.problem}`, fix: read.fix };
-      }
+  *check({ writtenRanges }) {
+    for (const { origin, written } of writtenRanges) {
+      if (typeof written !== 'string') continue;
+      const read = readCidr(written);
+      if (read instanceof Cidr || !read.network) continue;
+      yield {
+        subject: origin.subject,
+        key: [origin.property, written],
+        message: `In ${origin.property}, ${read.problem}`,
+        fix: read.fix,
+      };
     }
   },
 };

@@ -1,12 +1,12 @@
 import { isWholeInternet } from '../../../core/addresses';
-import { EKS_API_PORT } from '../../../core/eks';
-import { Catalog } from '../../model/aws/catalog';
-import { Cluster, KubectlHandler, kubectlHandlersOf } from '../../model/aws/clusters';
-import { whyBlocked } from '../../model/aws/flows';
-import { Obstacle, worstObstacle } from '../../model/aws/outbound';
-import { publicAllowlist } from '../../model/aws/paths';
-import { tcp } from '../../model/aws/traffic';
-import { Rule } from '../rule';
+import { Rule } from '../../analysis';
+import { Cluster } from '../../model/cluster';
+import { Host } from '../../model/host';
+import { allowlistOf, EKS_API } from '../../reach/cluster-paths';
+import { whyBlocked } from '../../reach/connections';
+import { worstObstacle } from '../../reach/outbound';
+import { warningUnless } from '../../violations';
+import { describeBlockage, describeObstacle } from '../../wording/paths';
 
 export const kubectlLockedOut: Rule = {
   id: 'kubectl-locked-out',
@@ -18,18 +18,19 @@ export const kubectlLockedOut: Rule = {
     'endpoint, whose security groups must admit it; CDK adds no rule for a group of your own. The deployment hangs until it times out.',
   remedy:
     "Turn the private endpoint on, give the cluster private subnets, and admit the handler's security group on port 443.",
-  *check({ aws: { catalog, clusters } }) {
+  *check({ clusters }) {
     for (const cluster of clusters) {
-      for (const handler of kubectlHandlersOf(catalog, cluster)) {
-        const obstacle = obstacleOf(catalog, cluster, handler);
-        if (!obstacle) continue;
+      for (const { subject: handler, host } of cluster.kubectlHandlers) {
+        const lockOut = host ? fromInsideVpc(cluster, host) : fromOutsideVpc(cluster);
+        if (!lockOut) continue;
         yield {
-          subject: cluster.resource,
-          related: [handler.resource],
-          severity: obstacle.sure ? undefined : 'warning',
-          message: `The kubectl handler ${handler.resource.id} ${obstacle.sure ? 'cannot' : 'may not'} reach the API server: ${obstacle.clause}.`,
+          subject: cluster.subject,
+          related: [handler],
+          key: [handler.id],
+          severity: warningUnless(lockOut.isSure),
+          message: `The kubectl handler ${handler.id} ${lockOut.isSure ? 'cannot' : 'may not'} reach the API server: ${lockOut.reason}.`,
           fix:
-            handler.host && cluster.privateAccess
+            host && cluster.privateAccess.value
               ? "Let the handler's security group reach the cluster's on TCP port 443."
               : 'Turn the private endpoint on, and run the handler in private subnets of the VPC.',
         };
@@ -38,18 +39,32 @@ export const kubectlLockedOut: Rule = {
   },
 };
 
-function obstacleOf(catalog: Catalog, cluster: Cluster, { host }: KubectlHandler): Obstacle | undefined {
-  const admitted = publicAllowlist(cluster);
-  if (!host) {
-    if (cluster.publicAccess === false) {
-      return { clause: 'it runs outside the VPC, and the public endpoint is off', sure: true };
-    }
-    const clause = 'it runs outside the VPC, from addresses that PublicAccessCidrs cannot name';
-    return cluster.publicAccess && !isWholeInternet(admitted.possible) ? { clause, sure: true } : undefined;
+interface LockOut {
+  readonly reason: string;
+  readonly isSure: boolean;
+}
+
+function fromOutsideVpc(cluster: Cluster): LockOut | undefined {
+  const { publicAccess, allowlist } = cluster;
+  if (publicAccess.value === false) {
+    return { reason: 'it runs outside the VPC, and the public endpoint is off', isSure: true };
   }
-  if (cluster.privateAccess === false) {
-    return cluster.publicAccess ? worstObstacle(catalog, host, cluster.resource, admitted) : undefined;
+  if (!publicAccess.value || isWholeInternet(allowlistOf(cluster).possible)) return undefined;
+  return {
+    reason: `it runs outside the VPC, from addresses that ${allowlist.origin.property} cannot name`,
+    isSure: true,
+  };
+}
+
+function fromInsideVpc(cluster: Cluster, host: Host): LockOut | undefined {
+  const { subject, publicAccess, privateAccess } = cluster;
+  if (privateAccess.value) {
+    const blockage = whyBlocked(host, cluster, EKS_API);
+    return blockage && { reason: describeBlockage(blockage), isSure: true };
   }
-  const clause = cluster.privateAccess && whyBlocked(catalog, host, cluster, tcp(EKS_API_PORT));
-  return clause ? { clause, sure: true } : undefined;
+  const obstacle =
+    privateAccess.value === false && publicAccess.value
+      ? worstObstacle(host, subject, allowlistOf(cluster))
+      : undefined;
+  return obstacle && { reason: describeObstacle(obstacle), isSure: obstacle.isSure };
 }

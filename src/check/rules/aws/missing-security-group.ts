@@ -1,5 +1,7 @@
-import { through } from '../../model/aws/gate';
-import { Rule } from '../rule';
+import { Rule } from '../../analysis';
+import { groupBy } from '../../collections';
+import { Endpoint } from '../../reach/endpoints';
+import { through } from '../../reach/path';
 
 export const missingSecurityGroup: Rule = {
   id: 'missing-security-group',
@@ -12,25 +14,15 @@ export const missingSecurityGroup: Rule = {
     '`connections` then do nothing.\n\nThis is an error where the load balancer is internet-facing and no target whose groups could filter ' +
     'clients is in the input, and a warning otherwise. One that is surely open is reported as `open-to-internet` instead.',
   remedy: 'Create a new load balancer with a security group, under a new logical ID, and move clients to it.',
-  *check({ aws }) {
-    const open = new Set(
-      aws.endpoints.filter(({ exposure }) => exposure === 'internet').map(({ balancer }) => balancer),
-    );
-    const routed = new Set(
-      aws.endpoints
-        .filter(
-          ({ balancer, listener, paths }) =>
-            balancer?.groups.length === 0 && !listener?.doubt && !through(paths.outer).possible.isEmpty,
-        )
-        .filter(({ listener }) =>
-          listener!.backends.some(({ resource, targets }) => resource && targets.every(({ host }) => !host)),
-        )
-        .map(({ balancer }) => balancer),
-    );
-    for (const balancer of aws.loadBalancers.filter((each) => each.groups.length === 0 && !open.has(each))) {
-      const isUnfiltered = balancer.internetFacing && routed.has(balancer);
+  *check({ loadBalancers, directEndpoints }) {
+    const endpointsOf = groupBy(directEndpoints, ({ balancer }) => balancer);
+    for (const balancer of loadBalancers.filter(({ securityGroups }) => securityGroups.length === 0)) {
+      const endpoints = endpointsOf.get(balancer) ?? [];
+      if (endpoints.some(({ exposure }) => exposure === 'internet')) continue;
+      const isUnfiltered = balancer.internetFacing.value === true && endpoints.some(leadsToUnseenTargets);
       yield {
-        subject: balancer.resource,
+        subject: balancer.subject,
+        key: [],
         severity: isUnfiltered ? 'error' : 'warning',
         message: isUnfiltered
           ? 'It is internet-facing and has no security group, and nothing in the input filters its clients.'
@@ -40,3 +32,9 @@ export const missingSecurityGroup: Rule = {
     }
   },
 };
+
+/** Whether the internet may get through to a target group of which no target is in the input. */
+function leadsToUnseenTargets({ listener, paths }: Endpoint): boolean {
+  if (!listener || listener.doubt || through(paths.fromInternet).possible.isEmpty) return false;
+  return listener.targetGroups.some(({ subject, targets }) => subject && targets.every(({ host }) => !host));
+}

@@ -1,13 +1,14 @@
 import { EKS_ENDPOINT_SERVICES } from '../../../core/eks';
 import { listSome, quote } from '../../../core/text';
-import { Catalog } from '../../model/aws/catalog';
-import { Cluster, KubectlHandler, kubectlHandlersOf, nodesOf } from '../../model/aws/clusters';
-import { Host } from '../../model/aws/hosts';
-import { isCutOff } from '../../model/aws/outbound';
-import { mayBeLinked } from '../../model/aws/routes';
-import { whyNoEndpoint } from '../../model/aws/vpc-endpoints';
-import { at, booleanOf, listOf, textOf } from '../../model/values';
-import { Rule, Violation } from '../rule';
+import { Rule } from '../../analysis';
+import { Cluster, KubectlHandler } from '../../model/cluster';
+import { Host } from '../../model/host';
+import { isIsolated } from '../../reach/outbound';
+import { mayBeJoined } from '../../reach/routes';
+import { endpointGap, EndpointGap } from '../../reach/vpc-endpoints';
+import { Violation } from '../../rule';
+import { warningUnless } from '../../violations';
+import { describeBlockage } from '../../wording/paths';
 
 export const missingVpcEndpoint: Rule = {
   id: 'missing-vpc-endpoint',
@@ -21,78 +22,87 @@ export const missingVpcEndpoint: Rule = {
     'and for a Helm chart that must be fetched from a repository.',
   remedy:
     'Add the endpoints, as `addVpcEndpoints: true` does on a `RestrictedEksCluster`, or give the subnets a NAT gateway.',
-  *check({ aws: { catalog, clusters } }) {
-    for (const cluster of clusters.filter(({ privateAccess }) => privateAccess)) {
-      for (const node of nodesOf(catalog, cluster)) {
-        yield* lacking(catalog, cluster, node, `Nodes ${node.resource.id} have`, EKS_ENDPOINT_SERVICES.nodes);
+  *check({ clusters }) {
+    const { nodes: nodeServices, kubectlHandler: handlerServices } = EKS_ENDPOINT_SERVICES;
+    for (const cluster of clusters.filter(({ privateAccess }) => privateAccess.value)) {
+      for (const node of cluster.nodes) {
+        yield* lacking(cluster, {
+          host: node,
+          subjectOfSentence: `Nodes ${node.subject.id} have`,
+          services: nodeServices,
+        });
       }
-      if (hasAutoModeNodes(cluster) && cluster.subnets.every((subnet) => isCutOff(catalog, cluster, subnet))) {
-        yield* lacking(
-          catalog,
-          cluster,
-          { ...cluster, groups: [cluster.ownGroup] },
-          "Auto Mode's nodes have",
-          EKS_ENDPOINT_SERVICES.nodes,
-        );
+
+      if (cluster.hasAutoModeNodes && cluster.subnets.every((subnet) => isIsolated(cluster, subnet))) {
+        const host = { ...cluster, securityGroups: [cluster.clusterSecurityGroup] };
+        yield* lacking(cluster, { host, subjectOfSentence: "Auto Mode's nodes have", services: nodeServices });
       }
-      for (const handler of kubectlHandlersOf(catalog, cluster)) {
-        if (handler.host) {
-          yield* lacking(
-            catalog,
-            cluster,
-            handler.host,
-            'The kubectl handler has',
-            EKS_ENDPOINT_SERVICES.kubectlHandler,
-          );
-        }
-        yield* remoteCharts(catalog, handler);
+
+      for (const handler of cluster.kubectlHandlers) {
+        const { host, surelyCallsSts } = handler;
+        if (!host) continue;
+        yield* lacking(cluster, {
+          host,
+          subjectOfSentence: 'The kubectl handler has',
+          services: handlerServices,
+          mayDoWithout: surelyCallsSts ? undefined : 'sts',
+        });
+        yield* remoteCharts(handler, host);
       }
     }
   },
 };
 
-function hasAutoModeNodes({ resource: { properties } }: Cluster): boolean {
-  return (
-    booleanOf(at(properties.ComputeConfig, 'Enabled')) === true &&
-    listOf(at(properties.ComputeConfig, 'NodePools')).length > 0
-  );
+/** A host that calls services of AWS. */
+interface Caller {
+  readonly host: Host;
+  readonly subjectOfSentence: string;
+  readonly services: readonly string[];
+  /** A service of which it is not confirmed that it calls it. */
+  readonly mayDoWithout?: string;
 }
 
-function* lacking(
-  catalog: Catalog,
-  cluster: Cluster,
-  host: Host,
-  whoHas: string,
-  services: readonly string[],
-): Iterable<Violation> {
-  for (const subnet of host.subnets.filter((each) => isCutOff(catalog, host, each))) {
+/** Reports the first subnet that lacks an endpoint. */
+function* lacking(cluster: Cluster, { host, subjectOfSentence, services, mayDoWithout }: Caller): Iterable<Violation> {
+  for (const subnet of host.subnets.filter((each) => isIsolated(host, each))) {
     const gaps = services.flatMap((service) => {
-      const why = whyNoEndpoint(catalog, host, subnet, service);
-      return why === undefined ? [] : [why ? `${service} (${why})` : service];
+      const gap = endpointGap(host, subnet, service);
+      return gap ? { service, gap } : [];
     });
     if (gaps.length === 0) continue;
-    // Only the older module's handler is known to call STS.
-    const isSure =
-      !mayBeLinked(catalog, subnet) &&
-      (cluster.resource.customType !== undefined || gaps.some((gap) => !gap.startsWith('sts')));
     yield {
-      subject: cluster.resource,
-      related: [host.resource],
-      severity: isSure ? undefined : 'warning',
-      message: `${whoHas} no way to the internet from subnet ${subnet.name}, and no usable VPC endpoint for ${listSome(gaps)}.`,
+      subject: cluster.subject,
+      related: [host.subject],
+      key: [host.subject.id, ...gaps.map(({ service }) => service)],
+      severity: warningUnless(!mayBeJoined(subnet) && gaps.some(({ service }) => service !== mayDoWithout)),
+      message: `${subjectOfSentence} no way to the internet from subnet ${subnet.name}, and no usable VPC endpoint for ${listSome(gaps.map(describeGap))}.`,
       fix: 'Add those endpoints, with private DNS and a rule for port 443 (on a RestrictedEksCluster, addVpcEndpoints: true), or give the subnet a NAT gateway.',
     };
     return;
   }
 }
 
-function* remoteCharts(catalog: Catalog, { host, work }: KubectlHandler): Iterable<Violation> {
-  if (!host?.subnets.some((subnet) => isCutOff(catalog, host, subnet) && !mayBeLinked(catalog, subnet))) return;
-  for (const chart of work) {
-    const repository = textOf(chart.properties.Repository);
+function describeGap({ service, gap }: { service: string; gap: EndpointGap }): string {
+  switch (gap.kind) {
+    case 'no-endpoint':
+      return service;
+    case 'not-routed':
+      return `${service} (${gap.endpoint.subject.id} is not in the subnet's route table)`;
+    case 'no-private-dns':
+      return `${service} (${gap.endpoint.subject.id} has private DNS off)`;
+    case 'blocked':
+      return `${service} (${describeBlockage(gap.blockage)})`;
+  }
+}
+
+function* remoteCharts({ chartRepositories }: KubectlHandler, host: Host): Iterable<Violation> {
+  if (!host.subnets.some((subnet) => isIsolated(host, subnet) && !mayBeJoined(subnet))) return;
+  for (const { origin, value: repository } of chartRepositories) {
+    // VPC endpoints can serve ECR and S3.
     if (repository === undefined || /\.dkr\.ecr\.|^s3:/.test(repository)) continue;
     yield {
-      subject: chart,
+      subject: origin.subject,
+      key: [repository],
       severity: 'warning',
       message: `The kubectl handler has no way to the internet, so fetching the chart from ${quote(repository)} hangs unless that is inside the VPC.`,
       fix: 'Use a chart asset, or copy the chart to a private ECR repository.',

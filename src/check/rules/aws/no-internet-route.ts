@@ -1,12 +1,13 @@
+import { Family } from '../../../core/addresses';
 import { listSome } from '../../../core/text';
-import { IPV4, IPV6, OUTSIDE, unite } from '../../model/aws/admission';
-import { Catalog } from '../../model/aws/catalog';
-import { through } from '../../model/aws/gate';
-import { LoadBalancer, trafficOf } from '../../model/aws/load-balancers';
-import { internetRoute } from '../../model/aws/routes';
-import { groupsAdmit } from '../../model/aws/security-groups';
-import { textOf } from '../../model/values';
-import { Rule, Violation } from '../rule';
+import { Rule } from '../../analysis';
+import { LoadBalancer } from '../../model/load-balancer';
+import { through } from '../../reach/path';
+import { INTERNET } from '../../reach/peer-set';
+import { internetRoute } from '../../reach/routes';
+import { groupsAdmitToListeners } from '../../reach/security-groups';
+import { Violation } from '../../rule';
+import { warningUnless } from '../../violations';
 
 export const noInternetRoute: Rule = {
   id: 'no-internet-route',
@@ -17,34 +18,33 @@ export const noInternetRoute: Rule = {
     'It deploys, and connections to its address in that subnet time out, since the replies go to a NAT gateway or nowhere. ' +
     'A load balancer with no `Scheme` is internet-facing. A dual-stack one needs a route for IPv6 too; lacking only that is a warning.',
   remedy: 'Move it to public subnets, or set `Scheme` to `internal`.',
-  check: ({ aws }) =>
-    aws.loadBalancers
-      .filter(({ internetFacing }) => internetFacing)
-      .flatMap((balancer) => unrouted(aws.catalog, balancer)),
+  check: ({ loadBalancers }) =>
+    loadBalancers.flatMap((balancer) => (balancer.internetFacing.value && unrouted(balancer)) || []),
 };
 
-function unrouted(catalog: Catalog, { resource, subnets, addressType, groups, listeners }: LoadBalancer): Violation[] {
-  const type = textOf(addressType, 'ipv4');
-  const families = type === 'dualstack-without-public-ipv4' ? [IPV6] : type === 'dualstack' ? [IPV4, IPV6] : [IPV4];
-  const admitted = unite(
-    listeners.flatMap(trafficOf).map((traffic) => groupsAdmit(catalog, groups, 'ingress', traffic)),
-  ).possible.intersect(OUTSIDE);
+/** The one that it cannot do without comes first. */
+function publicFamiliesOf({ addressType }: LoadBalancer): Family[] {
+  if (addressType.value === 'dualstack-without-public-ipv4') return [6];
+  return addressType.value === 'dualstack' ? [4, 6] : [4];
+}
+
+function unrouted(balancer: LoadBalancer): Violation | undefined {
+  const families = publicFamiliesOf(balancer);
+  const admitted = groupsAdmitToListeners(balancer).possible.intersect(INTERNET);
   for (const family of families) {
-    const clients = admitted.overlaps(family) ? admitted.intersect(family) : OUTSIDE.intersect(family);
-    const cutOff = subnets.filter((subnet) => !through(internetRoute(catalog, subnet)).possible.overlaps(clients));
+    const clients = admitted.only(family).isEmpty ? INTERNET.only(family) : admitted.only(family);
+    const cutOff = balancer.subnets
+      .filter((subnet) => !through(internetRoute(subnet)).possible.overlaps(clients))
+      .map(({ name }) => name);
     if (cutOff.length === 0) continue;
-    const names = `${cutOff.length > 1 ? 'subnets' : 'subnet'} ${listSome(
-      cutOff.map(({ name }) => name),
-      3,
-    )}`;
-    return [
-      {
-        subject: resource,
-        severity: family === families[0] ? undefined : 'warning',
-        message: `It is internet-facing, but no${family === IPV6 ? ' IPv6' : ''} route leads from ${names} to its clients through an internet gateway.`,
-        fix: 'Put it in public subnets, or make it internal.',
-      },
-    ];
+    const subnets = `${cutOff.length > 1 ? 'subnets' : 'subnet'} ${listSome(cutOff, 3)}`;
+    return {
+      subject: balancer.subject,
+      key: [family, ...cutOff],
+      severity: warningUnless(family === families[0]),
+      message: `It is internet-facing, but no${family === 6 ? ' IPv6' : ''} route leads from ${subnets} to its clients through an internet gateway.`,
+      fix: 'Put it in public subnets, or make it internal.',
+    };
   }
-  return [];
+  return undefined;
 }

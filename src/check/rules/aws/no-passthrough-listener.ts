@@ -1,8 +1,8 @@
-import { doubted } from './violations';
-import { ApiServer, apiServerOf, HOW_API_SERVERS_ARE_KNOWN } from '../../model/aws/api-servers';
-import { Listener, listenerLabel, TLS_PROTOCOLS } from '../../model/aws/load-balancers';
-import { backendPorts } from '../../model/aws/target-groups';
-import { Rule } from '../rule';
+import { ApiServer, apiServerOf, HOW_API_SERVERS_ARE_KNOWN } from './api-servers';
+import { Rule } from '../../analysis';
+import { Listener, LoadBalancer, targetPortsOf, terminatesTls } from '../../model/load-balancer';
+import { listenerKey, softened, warningUnless } from '../../violations';
+import { listenerName } from '../../wording/phrases';
 
 export const noPassthroughListener: Rule = {
   id: 'no-passthrough-listener',
@@ -13,58 +13,62 @@ export const noPassthroughListener: Rule = {
     "A load balancer cannot pass a client's certificate on. Kubelets, kubeadm and `admin.conf` authenticate with one, and arrive as " +
     `anonymous. A TCP listener on another load balancer with the same targets counts.\n\n${HOW_API_SERVERS_ARE_KNOWN}`,
   remedy: 'Keep a `TCP` listener beside the one that ends TLS, and point `controlPlaneEndpoint` at it.',
-  *check({ aws }) {
-    // The group behind a TCP listener may lack the health check that gave the API server away.
-    const apiPorts = new Set(
-      aws.loadBalancers.flatMap(({ listeners }) => listeners.flatMap(apiServersBehind)).map(({ port }) => port),
+  *check({ loadBalancers }) {
+    const leadsToApiServer = apiListenerFinder(loadBalancers);
+    const passthrough = loadBalancers.flatMap(({ listeners }) =>
+      listeners.filter(leadsToApiServer).filter(mayPassThrough),
     );
-    const leadsToApiServer = (listener: Listener) =>
-      apiServersBehind(listener).length > 0 ||
-      (mayPassThrough(listener) && listener.backends.flatMap(backendPorts).some((port) => apiPorts.has(port)));
-    const balancers = aws.loadBalancers.map((balancer) => ({
-      balancer,
-      listeners: balancer.listeners.filter(leadsToApiServer),
-    }));
-    const passthrough = balancers.flatMap(({ listeners }) => listeners.filter(mayPassThrough));
+    // A listener whose targets are not in the input may serve any API server.
+    if (passthrough.some((listener) => targetNames(listener).length === 0)) return;
     const served = new Set(passthrough.flatMap(targetNames));
-    const mayServeAny = passthrough.some((listener) => targetNames(listener).length === 0);
-    for (const { balancer, listeners } of balancers) {
-      const ending = listeners.find(({ protocol }) => TLS_PROTOCOLS.includes(protocol));
-      if (!ending || balancer.imported || mayServeAny || balancer.listeners.some(hidesItsPort)) continue;
+
+    for (const balancer of loadBalancers.filter(
+      ({ isImported, listeners }) => !isImported && !listeners.some(hidesItsPort),
+    )) {
+      const listeners = balancer.listeners.filter(leadsToApiServer);
+      const ending = listeners.find(({ protocol }) => terminatesTls(protocol.value));
+      if (!ending || listeners.some(mayPassThrough)) continue;
       const names = targetNames(ending);
-      if (
-        listeners.some(mayPassThrough) ||
-        (names.length === 0 ? passthrough.length > 0 : names.some((name) => served.has(name)))
-      ) {
-        continue;
-      }
+      const isServedElsewhere = names.length === 0 ? passthrough.length > 0 : names.some((name) => served.has(name));
+      if (isServedElsewhere) continue;
+
       const [{ port, isGuess }] = apiServersBehind(ending);
-      yield doubted(
-        {
-          subject: balancer.resource,
-          related: [ending.resource],
-          severity: isGuess ? 'warning' : undefined,
-          message: `The only way to ${isGuess ? 'what looks like an' : 'the'} API server is ${listenerLabel(ending)}, which drops client certificates.`,
-          fix: `Add a TCP listener that forwards to port ${port}, for nodes and administrators.`,
-        },
-        ending.doubt,
-      );
+      const violation = {
+        subject: balancer.subject,
+        related: [ending.subject],
+        key: listenerKey(ending),
+        severity: warningUnless(!isGuess),
+        message: `The only way to ${isGuess ? 'what looks like an' : 'the'} API server is ${listenerName(ending)}, which drops client certificates.`,
+        fix: `Add a TCP listener that forwards to port ${port}, for nodes and administrators.`,
+      };
+      yield softened(violation, ending.doubt);
     }
   },
 };
 
-function apiServersBehind({ backends }: Listener): ApiServer[] {
-  return backends.flatMap((backend) => apiServerOf(backend) ?? []);
+/** The group behind a TCP listener may lack the health check that gave the API server away, so its port counts too. */
+function apiListenerFinder(balancers: readonly LoadBalancer[]): (listener: Listener) => boolean {
+  const apiPorts = new Set(
+    balancers.flatMap(({ listeners }) => listeners.flatMap(apiServersBehind)).map(({ port }) => port),
+  );
+  const forwardsToApiPort = ({ targetGroups }: Listener) =>
+    targetGroups.flatMap(targetPortsOf).some((port) => apiPorts.has(port));
+  return (listener) =>
+    apiServersBehind(listener).length > 0 || (mayPassThrough(listener) && forwardsToApiPort(listener));
+}
+
+function apiServersBehind({ targetGroups }: Listener): ApiServer[] {
+  return targetGroups.flatMap((group) => apiServerOf(group) ?? []);
 }
 
 function mayPassThrough({ protocol }: Listener): boolean {
-  return protocol === undefined || protocol.startsWith('TCP');
+  return protocol.value?.startsWith('TCP') ?? true;
 }
 
 function hidesItsPort(listener: Listener): boolean {
-  return mayPassThrough(listener) && listener.backends.some((backend) => backendPorts(backend).length === 0);
+  return mayPassThrough(listener) && listener.targetGroups.some((group) => targetPortsOf(group).length === 0);
 }
 
-function targetNames({ backends }: Listener): string[] {
-  return backends.flatMap(({ targets }) => targets.map(({ name }) => name));
+function targetNames({ targetGroups }: Listener): string[] {
+  return targetGroups.flatMap(({ targets }) => targets.map(({ name }) => name));
 }

@@ -1,14 +1,13 @@
-import { EKS_API_PORT } from '../../../core/eks';
-import { Catalog } from '../../model/aws/catalog';
-import { Cluster, nodesOf } from '../../model/aws/clusters';
-import { whyBlocked } from '../../model/aws/flows';
-import { Host } from '../../model/aws/hosts';
-import { outboundObstacle, worstObstacle } from '../../model/aws/outbound';
-import { publicAllowlist } from '../../model/aws/paths';
-import { KUBELET_PORT, tcp } from '../../model/aws/traffic';
-import { Rule, Violation } from '../rule';
-
-const TURN_ON_PRIVATE = 'Set EndpointPrivateAccess to true, so that nodes do not depend on the public endpoint.';
+import { Rule } from '../../analysis';
+import { Cluster } from '../../model/cluster';
+import { Host } from '../../model/host';
+import { KUBELET_PORT, tcp } from '../../model/traffic';
+import { allowlistOf, EKS_API } from '../../reach/cluster-paths';
+import { whyBlocked } from '../../reach/connections';
+import { Obstacle, obstacleIn, worstObstacle } from '../../reach/outbound';
+import { Violation } from '../../rule';
+import { warningUnless } from '../../violations';
+import { describeBlockage, describeObstacle } from '../../wording/paths';
 
 export const nodesLockedOut: Rule = {
   id: 'nodes-locked-out',
@@ -21,62 +20,71 @@ export const nodesLockedOut: Rule = {
     'nodes whose launch template names one. Either way the nodes never join, and the node group fails after some twenty minutes.\n\n' +
     "Where the nodes' public address is not in the input, this is a warning.",
   remedy: 'Turn the private endpoint on, and give the nodes the cluster security group.',
-  *check({ aws: { catalog, clusters } }) {
+  *check({ clusters }) {
     for (const cluster of clusters) {
-      const nodes = nodesOf(catalog, cluster);
-      for (const node of nodes) yield* lockedOut(catalog, cluster, node);
-      if (nodes.length === 0 && cluster.publicAccess && cluster.privateAccess === false) {
-        yield* nodesToCome(catalog, cluster);
+      const { publicAccess, privateAccess, nodes } = cluster;
+      const usesPublicEndpoint = publicAccess.value && privateAccess.value === false;
+      for (const node of nodes) {
+        yield* insideVpc(cluster, node);
+        if (usesPublicEndpoint) yield* throughPublicEndpoint(cluster, node);
       }
+      if (usesPublicEndpoint && nodes.length === 0) yield* unseenNodes(cluster);
     }
   },
 };
 
-function* lockedOut(catalog: Catalog, cluster: Cluster, node: Host): Iterable<Violation> {
-  const about = { subject: cluster.resource, related: [node.resource] };
-  const giveGroup = 'Give the nodes the cluster security group as well, or add that rule.';
-  const inside = cluster.privateAccess && whyBlocked(catalog, node, cluster, tcp(EKS_API_PORT));
-  const outside =
-    cluster.publicAccess &&
-    cluster.privateAccess === false &&
-    worstObstacle(catalog, node, cluster.resource, publicAllowlist(cluster));
-  const back = whyBlocked(catalog, cluster, node, tcp(KUBELET_PORT));
-  if (inside) {
+function turnOnPrivateEndpoint({ privateAccess }: Cluster): string {
+  return `Set ${privateAccess.origin.property} to true, so that nodes do not depend on the public endpoint.`;
+}
+
+function* insideVpc(cluster: Cluster, node: Host): Iterable<Violation> {
+  const { id } = node.subject;
+  const about = {
+    subject: cluster.subject,
+    related: [node.subject],
+    fix: 'Give the nodes the cluster security group as well, or add that rule.',
+  };
+  const toApiServer = cluster.privateAccess.value ? whyBlocked(node, cluster, EKS_API) : undefined;
+  const toKubelets = whyBlocked(cluster, node, tcp(KUBELET_PORT));
+  if (toApiServer) {
     yield {
       ...about,
-      message: `Nodes ${node.resource.id} cannot reach the private endpoint: ${inside}.`,
-      fix: giveGroup,
+      key: ['private-endpoint', id],
+      message: `Nodes ${id} cannot reach the private endpoint: ${describeBlockage(toApiServer)}.`,
     };
-  } else if (back) {
+  } else if (toKubelets) {
     yield {
       ...about,
-      message: `The API server cannot reach the kubelets of ${node.resource.id}, so logs and exec fail: ${back}.`,
-      fix: giveGroup,
-    };
-  }
-  if (outside) {
-    yield {
-      ...about,
-      severity: outside.sure ? undefined : 'warning',
-      message: `The private endpoint is off, and nodes ${node.resource.id} ${outside.sure ? 'cannot' : 'may not'} reach the public one: ${outside.clause}.`,
-      fix: TURN_ON_PRIVATE,
+      key: ['kubelets', id],
+      message: `The API server cannot reach the kubelets of ${id}, so logs and exec fail: ${describeBlockage(toKubelets)}.`,
     };
   }
 }
 
-/** Nodes that are not in the input, as those of Auto Mode and Fargate, run in the cluster's own subnets. */
-function* nodesToCome(catalog: Catalog, cluster: Cluster): Iterable<Violation> {
-  const obstacles = cluster.subnets.map((subnet) =>
-    outboundObstacle(catalog, cluster, subnet, cluster.resource, publicAllowlist(cluster)),
-  );
-  if (obstacles.length === 0 || obstacles.includes(undefined)) return;
-  const doubtful = obstacles.find((obstacle) => !obstacle!.sure);
-  yield {
-    subject: cluster.resource,
-    severity: doubtful ? 'warning' : undefined,
-    message:
-      `The private endpoint is off, and nodes in the cluster's subnets ${doubtful ? 'may not' : 'cannot'} reach the public one: ` +
-      `${(doubtful ?? obstacles.at(-1))!.clause}.`,
-    fix: TURN_ON_PRIVATE,
+function* throughPublicEndpoint(cluster: Cluster, node: Host): Iterable<Violation> {
+  const obstacle = worstObstacle(node, cluster.subject, allowlistOf(cluster));
+  if (obstacle) {
+    yield {
+      ...lockedOut(cluster, `nodes ${node.subject.id}`, obstacle),
+      related: [node.subject],
+      key: ['public-endpoint', node.subject.id],
+    };
+  }
+}
+
+/** Nodes that are not in the input, as those of Auto Mode and Fargate, run in the cluster's own subnets. Any one of those would do. */
+function* unseenNodes(cluster: Cluster): Iterable<Violation> {
+  const obstacles = cluster.subnets.map((subnet) => obstacleIn(subnet, cluster, cluster.subject, allowlistOf(cluster)));
+  if (!obstacles.every((obstacle) => obstacle !== undefined)) return;
+  const mildest = obstacles.find(({ isSure }) => !isSure) ?? obstacles.at(-1);
+  if (mildest) yield { ...lockedOut(cluster, "nodes in the cluster's subnets", mildest), key: ['public-endpoint'] };
+}
+
+function lockedOut(cluster: Cluster, nodes: string, obstacle: Obstacle): Omit<Violation, 'key'> {
+  return {
+    subject: cluster.subject,
+    severity: warningUnless(obstacle.isSure),
+    message: `The private endpoint is off, and ${nodes} ${obstacle.isSure ? 'cannot' : 'may not'} reach the public one: ${describeObstacle(obstacle)}.`,
+    fix: turnOnPrivateEndpoint(cluster),
   };
 }

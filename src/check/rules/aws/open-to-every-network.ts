@@ -1,8 +1,9 @@
 import { isWholeInternet } from '../../../core/addresses';
-import { trafficOf } from '../../model/aws/load-balancers';
-import { groupResources, groupsAdmit, groupsLabel } from '../../model/aws/security-groups';
-import { tcp, trafficLabel } from '../../model/aws/traffic';
-import { Rule } from '../rule';
+import { Rule } from '../../analysis';
+import { subjectsOf } from '../../model/security-group';
+import { trafficKey } from '../../model/traffic';
+import { groupsAdmit } from '../../reach/security-groups';
+import { groupNames, trafficName } from '../../wording/phrases';
 
 export const openToEveryNetwork: Rule = {
   id: 'open-to-every-network',
@@ -13,19 +14,18 @@ export const openToEveryNetwork: Rule = {
     'The internet has no route to it, but each peered VPC, transit gateway attachment and VPN does. On an Application or Classic ' +
     'Load Balancer this is only a note, since CDK opens their listeners that way by default.',
   remedy: "Admit the VPC's range, or the security groups of the clients.",
-  *check({ aws }) {
-    for (const { cluster, balancer, listener, kind, port, subject } of aws.endpoints) {
-      if (cluster ? !cluster.privateAccess : balancer.internetFacing !== false) continue;
-      const { groups } = cluster ?? balancer;
-      const open = (listener ? trafficOf(listener) : [tcp(port)]).find((traffic) =>
-        isWholeInternet(groupsAdmit(aws.catalog, groups, 'ingress', traffic).sure),
-      );
+  *check({ directEndpoints }) {
+    for (const { cluster, balancer, host, kind, subject, traffic } of directEndpoints) {
+      const isPrivate = cluster ? cluster.privateAccess.value : balancer.internetFacing.value === false;
+      const groups = host.securityGroups;
+      const open = isPrivate && traffic.find((each) => isWholeInternet(groupsAdmit(groups, 'ingress', each).sure));
       if (!open) continue;
       yield {
         subject,
-        related: groupResources(groups),
+        related: subjectsOf(groups),
+        key: [trafficKey(open)],
         severity: kind === 'alb' || kind === 'classic' ? 'note' : undefined,
-        message: `${cluster ? 'The private endpoint' : 'It'} admits any address on ${trafficLabel(open)}, through ${groupsLabel(groups)}.`,
+        message: `${cluster ? 'The private endpoint' : 'It'} admits any address on ${trafficName(open)}, through ${groupNames(groups)}.`,
         fix: "Admit only the VPC's range, or the clients' security groups.",
       };
     }

@@ -1,4 +1,5 @@
-import { Rule } from '../rule';
+import { Rule } from '../../analysis';
+import { atEndpoint, portName } from '../endpoint/endpoint-violation';
 
 export const plaintextListener: Rule = {
   id: 'plaintext-listener',
@@ -8,21 +9,16 @@ export const plaintextListener: Rule = {
   explanation:
     'Requests and their credentials can be read and changed on the way, allowlist or not. A listener that only redirects is no finding.',
   remedy: 'Serve HTTPS, and let the HTTP listener redirect to it.',
-  *check({ aws }) {
-    for (const { subject, related, exposure, listener, port } of aws.endpoints) {
-      if (
-        listener?.protocol !== 'HTTP' ||
-        listener.backends.length === 0 ||
-        (exposure !== 'internet' && exposure !== 'allowlist')
-      ) {
-        continue;
-      }
-      yield {
-        subject,
-        related,
-        message: `${port === undefined ? 'A listener' : `Port ${port}`} forwards plain HTTP from the internet.`,
+  *check({ directEndpoints }) {
+    for (const endpoint of directEndpoints.filter(
+      ({ exposure }) => exposure === 'internet' || exposure === 'allowlist',
+    )) {
+      const { listener } = endpoint;
+      if (listener?.protocol.value !== 'HTTP' || listener.targetGroups.length === 0) continue;
+      yield atEndpoint(endpoint, {
+        message: `${portName(endpoint)} forwards plain HTTP from the internet.`,
         fix: 'Add an HTTPS listener, and make this one redirect to it.',
-      };
+      });
     }
   },
 };

@@ -1,8 +1,12 @@
-import { doubted } from './violations';
 import { listSome } from '../../../core/text';
-import { whyUndelivered, zonesNotServed } from '../../model/aws/delivery';
-import { backendsOf } from '../../model/aws/load-balancers';
-import { Rule } from '../rule';
+import { Rule } from '../../analysis';
+import { defined } from '../../collections';
+import { forwardsOf, Listener, LoadBalancer, Target, TargetGroup } from '../../model/load-balancer';
+import { whyNotForwarded, zonesNotServed } from '../../reach/forwarding';
+import { blockageKey } from '../../reach/walk';
+import { Problem } from '../../rule';
+import { softened, violationsOf, warningUnless } from '../../violations';
+import { describeBlockage } from '../../wording/paths';
 
 export const targetUnreachable: Rule = {
   id: 'target-unreachable',
@@ -16,36 +20,41 @@ export const targetUnreachable: Rule = {
     'A target also gets nothing in a zone where the load balancer has no subnet. For a target group with a weight of 0, this is a warning.',
   remedy:
     "Admit the load balancer's security group on the target's port, which works whether or not addresses are preserved.",
-  *check({ aws: { catalog, loadBalancers } }) {
+  *check({ loadBalancers }) {
     for (const balancer of loadBalancers) {
-      for (const { listener, backend } of backendsOf(balancer)) {
-        for (const target of backend.targets) {
-          const related = [listener.resource, backend.resource, target.host?.resource].flatMap((each) => each ?? []);
-          const severity = listener.standby?.includes(backend) ? ('warning' as const) : undefined;
-          const about = { subject: balancer.resource, related, severity };
-          const doubt = target.doubt ?? listener.doubt;
-          const why = whyUndelivered(catalog, balancer, listener, backend, target);
-          if (why) {
-            const fix =
-              balancer.groups.length > 0
-                ? "Let the load balancer's security group reach the target's on that port (in CDK, connections.allowTo)."
-                : `Admit ${backend.preservesClients ? 'the clients and ' : ''}the load balancer's subnets in the target's security group.`;
-            yield doubted({ ...about, message: `Traffic cannot reach target ${target.name}: ${why}.`, fix }, doubt);
-          }
-          const missed = zonesNotServed(balancer, target);
-          if (missed) {
-            yield doubted(
-              {
-                ...about,
-                severity: missed.all ? severity : 'warning',
-                message: `Target ${target.name} gets no traffic in ${listSome(missed.zones)}, where the load balancer has no subnet.`,
-                fix: 'Give the load balancer a subnet in every zone that has targets.',
-              },
-              doubt,
-            );
-          }
+      for (const { listener, targetGroup } of forwardsOf(balancer)) {
+        for (const target of targetGroup.targets) {
+          const related = defined([listener.subject, targetGroup.subject, target.host?.subject]);
+          const violations = violationsOf(balancer.subject, problems(balancer, listener, targetGroup, target), related);
+          yield* violations.map((violation) => softened(violation, target.doubt ?? listener.doubt));
         }
       }
     }
   },
 };
+
+function* problems(balancer: LoadBalancer, listener: Listener, group: TargetGroup, target: Target): Iterable<Problem> {
+  const isServing = !listener.standby?.includes(group);
+  const blockage = whyNotForwarded(balancer, listener, group, target);
+  if (blockage) {
+    yield {
+      key: ['blocked', target.name, ...blockageKey(blockage)],
+      message: `Traffic cannot reach target ${target.name}: ${describeBlockage(blockage)}.`,
+      fix:
+        balancer.securityGroups.length > 0
+          ? "Let the load balancer's security group reach the target's on that port (in CDK, connections.allowTo)."
+          : `Admit ${group.preservesClients.value ? 'the clients and ' : ''}the load balancer's subnets in the target's security group.`,
+      severity: warningUnless(isServing),
+    };
+  }
+
+  const missed = zonesNotServed(balancer, target);
+  if (missed) {
+    yield {
+      key: ['zones', target.name, ...missed.zones],
+      message: `Target ${target.name} gets no traffic in ${listSome(missed.zones)}, where the load balancer has no subnet.`,
+      fix: 'Give the load balancer a subnet in every zone that has targets.',
+      severity: warningUnless(isServing && missed.areAll),
+    };
+  }
+}

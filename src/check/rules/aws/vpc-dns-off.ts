@@ -1,12 +1,9 @@
-import { Problem, violationsOf } from './violations';
 import { Cidr, readCidr } from '../../../core/addresses';
 import { listSome } from '../../../core/text';
-import { Catalog } from '../../model/aws/catalog';
-import { cidrOf } from '../../model/aws/ranges';
-import { vpcOf } from '../../model/aws/subnets';
-import { booleanOf, listOf, resourceOf, textOf } from '../../model/values';
-import { Reference, Resource } from '../../read/inputs';
-import { Rule } from '../rule';
+import { Rule } from '../../analysis';
+import { Vpc, vpcOf } from '../../model/network';
+import { Problem } from '../../rule';
+import { violationsOf } from '../../violations';
 
 const AMAZON_RESOLVER = ['AmazonProvidedDNS', '169.254.169.253', 'fd00:ec2::253'];
 
@@ -20,48 +17,35 @@ export const vpcDnsOff: Rule = {
     "CloudFormation leaves off by default, and `AmazonProvidedDNS` among the name servers of the VPC's DHCP options.",
   remedy:
     'Turn both attributes on, and keep `AmazonProvidedDNS`. If your own servers forward to it, acknowledge this rule with that reason.',
-  check: ({ aws: { catalog, clusters } }) =>
-    clusters.flatMap(({ resource, subnets, privateAccess }) => {
+  *check({ clusters }) {
+    for (const { subject, subnets, privateAccess } of clusters) {
       const vpc = vpcOf(subnets);
-      return privateAccess && vpc ? violationsOf(resource, problems(catalog, vpc), [vpc]) : [];
-    }),
+      if (privateAccess.value && vpc) yield* violationsOf(subject, problems(vpc), [vpc.subject]);
+    }
+  },
 };
 
-function* problems(catalog: Catalog, vpc: Resource): Iterable<Problem> {
-  for (const [name, byDefault] of [
-    ['EnableDnsSupport', true],
-    ['EnableDnsHostnames', false],
-  ] as const) {
-    if (booleanOf(vpc.properties[name], byDefault) !== false) continue;
-    yield [
-      `The private endpoint is on, but VPC ${vpc.id} has ${name} off, so nodes cannot resolve it.`,
-      `Set ${name} to true on the VPC.`,
-    ];
+function* problems({ subject: { id }, dnsSupport, dnsHostnames, nameServers, primaryRange }: Vpc): Iterable<Problem> {
+  for (const { origin } of [dnsSupport, dnsHostnames].filter(({ value }) => value === false)) {
+    yield {
+      key: [origin.property],
+      message: `The private endpoint is on, but VPC ${id} has ${origin.property} off, so nodes cannot resolve it.`,
+      fix: `Set ${origin.property} to true on the VPC.`,
+    };
   }
-  for (const { resource, doubt } of catalog.linksTo(
-    new Reference(vpc),
-    'AWS::EC2::VPCDHCPOptionsAssociation',
-    'VpcId',
-  )) {
-    const options = resourceOf(resource.properties.DhcpOptionsId, 'AWS::EC2::DHCPOptions');
-    const servers = listOf(options?.properties.DomainNameServers).map((server) => textOf(server));
-    if (
-      doubt ||
-      servers.length === 0 ||
-      servers.some((server) => server === undefined || isAmazonResolver(server, vpc))
-    ) {
-      continue;
-    }
-    yield [
-      `The private endpoint is on, but the DHCP options of VPC ${vpc.id} name only ${listSome(servers as string[])} as name servers.`,
-      'Add AmazonProvidedDNS to DomainNameServers.',
-    ];
+  for (const { origin, value: servers } of nameServers) {
+    if (!servers?.length || servers.some((server) => isAmazonResolver(server, primaryRange))) continue;
+    yield {
+      key: [origin.property, ...servers],
+      message: `The private endpoint is on, but the DHCP options of VPC ${id} name only ${listSome(servers)} as name servers.`,
+      fix: `Add AmazonProvidedDNS to ${origin.property}.`,
+    };
   }
 }
 
 /** The resolver also answers at the third address of the VPC's range. */
-function isAmazonResolver(server: string, vpc: Resource): boolean {
-  const [address, range] = [readCidr(server), cidrOf(vpc.properties.CidrBlock)];
+function isAmazonResolver(server: string, range: Cidr | undefined): boolean {
+  const address = readCidr(server);
   return (
     AMAZON_RESOLVER.includes(server) ||
     (address instanceof Cidr && range !== undefined && address.first === range.first + 2n)

@@ -1,14 +1,27 @@
-import { Endpoint } from '../../model/endpoint';
-import { Violation } from '../rule';
+import { portKey } from '../../model/traffic';
+import { Endpoint } from '../../reach/endpoints';
+import { Problem, Violation } from '../../rule';
+import { softened } from '../../violations';
 
 /** "Port 443", to open a message. */
-export function portOf({ kind, port }: Endpoint): string {
-  return kind === 'eks' ? 'The API server' : port === undefined ? 'A listener' : `Port ${port}`;
+export function portName({ kind, port }: Endpoint): string {
+  if (kind === 'eks') return 'The API server';
+  return port === undefined ? 'A listener' : `Port ${port}`;
 }
 
-/** A violation about an endpoint. It is at most a warning where the endpoint may not exist. */
-export function about(endpoint: Endpoint, message: string, fix: string): Violation {
-  const { subject, related, conditional } = endpoint;
-  if (conditional === undefined) return { subject, related, message, fix };
-  return { subject, related, message: `${message} It may not be created: ${conditional}.`, fix, severity: 'warning' };
+/**
+ * A violation about an endpoint. It is keyed by the port alone, so it stays one finding while the sources or the policy
+ * that it quotes change. `diff` reports such a change by itself.
+ */
+export function atEndpoint({ subject, related, port, traffic }: Endpoint, problem: Omit<Problem, 'key'>): Violation {
+  return { ...problem, subject, related, key: [port ?? portKey(traffic[0].port)] };
 }
+
+/** The same, as a warning where the endpoint may not exist. */
+export function atEndpointIfCreated(endpoint: Endpoint, message: string, fix: string): Violation {
+  return softened(atEndpoint(endpoint, { message, fix }), endpoint.doubt);
+}
+
+/** How to resolve what is unknown about an endpoint that a controller builds. */
+export const SETTLE_MANIFEST =
+  'Check the manifest as it is applied, with its placeholders filled, a class and a scheme stated, and what it refers to in the same run.';

@@ -4,7 +4,7 @@ import { unknownTlsPolicy } from './unknown-tls-policy';
 import { weakCiphers } from './weak-ciphers';
 import { weakTls } from './weak-tls';
 import { wideAllowlist } from './wide-allowlist';
-import { Rule } from '../rule';
+import { Rule } from '../../analysis';
 
 /** The rules that hold for an endpoint of any kind. */
 export const ENDPOINT_RULES: readonly Rule[] = [

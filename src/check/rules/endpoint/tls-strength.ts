@@ -1,58 +1,57 @@
-import { portOf } from './endpoint-violation';
-import {
-  cipherWeaknesses,
-  isDeprecatedProtocol,
-  selectPolicy,
-  TLS_VERSIONS,
-  TlsVersion,
-  versionLabel,
-  weakCiphers,
-} from '../../../core/tls';
-import { Endpoint, EndpointTls } from '../../model/endpoint';
+import { atEndpointIfCreated, portName } from './endpoint-violation';
+import { CLASSIC_NEGOTIATION } from '../../../core/load-balancing';
+import { cipherWeaknesses, isDeprecatedProtocol, selectPolicy, weakCiphers } from '../../../core/tls';
+import { unique, without } from '../../collections';
+import { LoadBalancer } from '../../model/load-balancer';
+import { Tls } from '../../model/tls';
+import { fieldName } from '../../model/value';
+import { Endpoint } from '../../reach/endpoints';
+import { Violation } from '../../rule';
+import { counted, protocolName } from '../../wording/phrases';
 
-/** What a policy accepts that is weak, as phrases. What is `grave` has a better choice for every client. */
-export interface Weaknesses {
-  readonly grave: readonly string[];
-  readonly mild: readonly string[];
+/** What is `grave` has a better choice for every client. */
+type Weakness = 'grave' | 'mild';
+
+export function* weakTlsViolations(endpoints: readonly Endpoint[], wanted: Weakness): Iterable<Violation> {
+  for (const endpoint of endpoints) {
+    const { tls, balancer } = endpoint;
+    if (!tls || !balancer || weaknessOf(tls) !== wanted) continue;
+    const { policy = 'a custom policy', isStated } = tls;
+    const uses = isStated ? `uses ${policy}` : `names no security policy, so AWS gives it ${policy}`;
+    yield atEndpointIfCreated(
+      endpoint,
+      `${portName(endpoint)} ${uses}, which accepts ${weakParts(tls).join(', ')}.`,
+      betterPolicyFix(tls, balancer),
+    );
+  }
 }
 
-export function bestPolicy({ loadBalancerType = 'network' }: EndpointTls): {
-  name: string;
-  ciphers: readonly string[];
-} {
+function bestPolicy({ loadBalancerType }: Tls): { name: string; ciphers: readonly string[] } {
   return selectPolicy('weak-tls', {}, loadBalancerType);
 }
 
-export function weaknessesOf(tls: EndpointTls): Weaknesses {
+function weaknessOf(tls: Tls): Weakness | undefined {
   const { protocols = [], ciphers = [] } = tls;
+  if (protocols.some(isDeprecatedProtocol)) return 'grave';
   const weak = weakCiphers(ciphers);
-  const unavoidable = weak.length > 0 ? bestPolicy(tls).ciphers : [];
-  const isGrave = (cipher: string) =>
-    !unavoidable.includes(cipher) && cipherWeaknesses(cipher).some((weakness) => weakness !== 'CBC');
-  const versions = protocols
-    .filter(isDeprecatedProtocol)
-    .map((protocol) =>
-      TLS_VERSIONS.includes(protocol as TlsVersion) ? versionLabel(protocol as TlsVersion) : protocol,
-    );
-  const kinds = [...new Set(weak.flatMap(cipherWeaknesses))].sort().join(', ');
-  const phrases = [
-    ...versions,
-    ...(weak.length > 0 ? [`${weak.length} weak cipher${weak.length > 1 ? 's' : ''} (${kinds})`] : []),
-  ];
-  return versions.length > 0 || weak.some(isGrave) ? { grave: phrases, mild: [] } : { grave: [], mild: phrases };
+  if (weak.length === 0) return undefined;
+  const avoidable = without(weak, bestPolicy(tls).ciphers);
+  return avoidable.flatMap(cipherWeaknesses).some((weakness) => weakness !== 'CBC') ? 'grave' : 'mild';
 }
 
-export function acceptsMessage(
-  endpoint: Endpoint,
-  { policy = 'a custom policy', stated }: EndpointTls,
-  phrases: readonly string[],
-): string {
-  const uses = stated ? `uses ${policy}` : `names no security policy, so AWS gives it ${policy}`;
-  return `${portOf(endpoint)} ${uses}, which accepts ${phrases.join(', ')}.`;
+function weakParts({ protocols = [], ciphers = [] }: Tls): string[] {
+  const versions = protocols.filter(isDeprecatedProtocol).map(protocolName);
+  const weak = weakCiphers(ciphers);
+  if (weak.length === 0) return versions;
+  const kinds = unique(weak.flatMap(cipherWeaknesses)).sort();
+  return [...versions, `${counted(weak.length, 'weak cipher')} (${kinds.join(', ')})`];
 }
 
-export function betterPolicyFix(tls: EndpointTls): string {
+export function betterPolicyFix(tls: Tls, { type, subject, builtFor }: LoadBalancer): string {
   const { name } = bestPolicy(tls);
   if (tls.policy === name) return 'No Classic policy is stronger; move to a Network Load Balancer.';
-  return tls.howToSet?.(name) ?? `Use ${name}.`;
+  if (builtFor) return `Set ${fieldName(tls, subject)} to ${name}.`;
+  if (type !== 'classic') return `Set the listener's ${tls.origin.property} to ${name}.`;
+  const { policyType, referenceAttribute } = CLASSIC_NEGOTIATION;
+  return `Declare an ${policyType} policy whose ${referenceAttribute} is ${name}, and name it in the listener's ${tls.origin.property}; ClassicApiLoadBalancer does both.`;
 }

@@ -1,7 +1,11 @@
-import { portOf } from './endpoint-violation';
+import { atEndpoint, portName, SETTLE_MANIFEST } from './endpoint-violation';
+import { isWholeInternet } from '../../../core/addresses';
 import { listSome } from '../../../core/text';
-import { PENDING_LOOKUP } from '../../read/inputs';
-import { Rule } from '../rule';
+import { Rule } from '../../analysis';
+import { Subject } from '../../model/subject';
+import { Endpoint } from '../../reach/endpoints';
+import { rangesOf, rulesFor } from '../../reach/security-groups';
+import { describeUncertainties } from '../../wording/uncertainty';
 
 export const unknownExposure: Rule = {
   id: 'unknown-exposure',
@@ -14,22 +18,37 @@ export const unknownExposure: Rule = {
     'its condition or its group is unknown, this is a warning.',
   remedy: 'Give parameters with `--parameter NAME=VALUE`, and check the stacks that share resources in one run.',
   *check({ endpoints }) {
-    for (const endpoint of endpoints.filter(
-      ({ exposure, unknowns }) => exposure === 'unknown' || (exposure !== 'internet' && unknowns.length > 0),
-    )) {
-      const { subject, related, exposure, unknowns, mayBeOpenedBy } = endpoint;
-      const rule = mayBeOpenedBy ? `, by a rule in ${mayBeOpenedBy.id} that admits every address` : '';
+    for (const endpoint of endpoints) {
+      const { exposure, unknowns } = endpoint;
+      if (exposure === 'internet' || (exposure !== 'unknown' && unknowns.length === 0)) continue;
+      const opener = exposure === 'unknown' ? possibleOpener(endpoint) : undefined;
       const state =
         exposure === 'unknown' ? 'may be open to the internet' : 'may admit other sources than those listed';
-      yield {
-        subject,
-        related,
-        severity: mayBeOpenedBy && 'warning',
-        message: `${portOf(endpoint)} ${state}${rule}${unknowns.length > 0 ? `: ${listSome(unknowns, 3)}` : ''}.`,
-        fix: unknowns.includes(PENDING_LOOKUP)
-          ? 'Run cdk synth with credentials, so that it stores the lookup in cdk.context.json.'
-          : (endpoint.howToSettle ?? 'Give the missing values with --parameter, or add the files that define them.'),
-      };
+      const byRule = opener ? `, by a rule in ${opener.id} that admits every address` : '';
+      const reasons = unknowns.length > 0 ? `: ${listSome(describeUncertainties(unknowns), 3)}` : '';
+      yield atEndpoint(endpoint, {
+        message: `${portName(endpoint)} ${state}${byRule}${reasons}.`,
+        fix: howToSettle(endpoint),
+        severity: opener && 'warning',
+      });
     }
   },
 };
+
+/** What holds a rule for every address, of which only the condition or the group is unknown. */
+function possibleOpener({ balancer, traffic: allTraffic }: Endpoint): Subject | undefined {
+  if (!balancer?.internetFacing.value || balancer.builtFor) return undefined;
+  const rules = balancer.securityGroups.flatMap(({ ingress }) =>
+    allTraffic.flatMap((traffic) => [...rulesFor(ingress.rules, traffic), ...rulesFor(ingress.unassigned, traffic)]),
+  );
+  return rules.find((rule) => rule.doubt && isWholeInternet(rangesOf(rule)))?.origin.subject;
+}
+
+function howToSettle({ unknowns, balancer }: Endpoint): string {
+  if (unknowns.some(({ kind }) => kind === 'pending-lookup')) {
+    return 'Run cdk synth with credentials, so that it stores the lookup in cdk.context.json.';
+  }
+  return balancer?.builtFor
+    ? SETTLE_MANIFEST
+    : 'Give the missing values with --parameter, or add the files that define them.';
+}

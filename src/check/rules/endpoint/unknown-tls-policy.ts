@@ -1,5 +1,6 @@
-import { portOf } from './endpoint-violation';
-import { Rule } from '../rule';
+import { atEndpoint, portName, SETTLE_MANIFEST } from './endpoint-violation';
+import { Rule } from '../../analysis';
+import { describeUncertainty } from '../../wording/uncertainty';
 
 export const unknownTlsPolicy: Rule = {
   id: 'unknown-tls-policy',
@@ -13,17 +14,17 @@ export const unknownTlsPolicy: Rule = {
     'Check the name against `kube-perimeter policies`. For a policy that AWS has added since, acknowledge this rule with the reason.',
   *check({ endpoints }) {
     for (const endpoint of endpoints) {
-      const { subject, related, tls } = endpoint;
-      if (!tls || tls.protocols) continue;
-      yield {
-        subject,
-        related,
-        message: `${portOf(endpoint)} has TLS that cannot be judged: ${tls.unknown ?? 'its policy is not known'}.`,
-        fix: tls.policy
-          ? 'Use a policy that kube-perimeter policies lists.'
-          : (endpoint.howToSettle ?? 'Give the missing value with --parameter, or write the name out.'),
-        severity: tls.policy ? undefined : 'note',
-      };
+      const { tls, balancer } = endpoint;
+      if (!tls?.unknown) continue;
+      const message = `${portName(endpoint)} has TLS that cannot be judged: ${describeUncertainty(tls.unknown)}.`;
+      if (tls.policy) {
+        yield atEndpoint(endpoint, { message, fix: 'Use a policy that kube-perimeter policies lists.' });
+      } else {
+        const fix = balancer?.builtFor
+          ? SETTLE_MANIFEST
+          : 'Give the missing value with --parameter, or write the name out.';
+        yield atEndpoint(endpoint, { message, fix, severity: 'note' });
+      }
     }
   },
 };

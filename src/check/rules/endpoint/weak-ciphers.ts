@@ -1,6 +1,5 @@
-import { about } from './endpoint-violation';
-import { acceptsMessage, betterPolicyFix, weaknessesOf } from './tls-strength';
-import { Rule } from '../rule';
+import { weakTlsViolations } from './tls-strength';
+import { Rule } from '../../analysis';
 
 export const weakCiphers: Rule = {
   id: 'weak-ciphers',
@@ -13,13 +12,5 @@ export const weakCiphers: Rule = {
     'A Classic Load Balancer has no predefined policy without CBC and RSA key exchange.',
   remedy:
     'Use a policy with only AEAD ciphers, such as the one that `TlsPolicy.recommended()` chooses, unless a client needs these.',
-  *check({ endpoints }) {
-    for (const endpoint of endpoints) {
-      const { tls } = endpoint;
-      const phrases = tls ? weaknessesOf(tls).mild : [];
-      if (tls && phrases.length > 0) {
-        yield about(endpoint, acceptsMessage(endpoint, tls, phrases), betterPolicyFix(tls));
-      }
-    }
-  },
+  check: ({ endpoints }) => weakTlsViolations(endpoints, 'mild'),
 };

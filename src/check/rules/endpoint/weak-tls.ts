@@ -1,6 +1,5 @@
-import { about } from './endpoint-violation';
-import { acceptsMessage, betterPolicyFix, weaknessesOf } from './tls-strength';
-import { Rule } from '../rule';
+import { weakTlsViolations } from './tls-strength';
+import { Rule } from '../../analysis';
 
 export const weakTls: Rule = {
   id: 'weak-tls',
@@ -14,13 +13,5 @@ export const weakTls: Rule = {
     "would choose. Ciphers that even the best policy of the load balancer's type has are left to `weak-ciphers`.",
   remedy:
     'Name a strong policy; `kube-perimeter policies` lists them. Deleting a policy from a template does not change a live listener.',
-  *check({ endpoints }) {
-    for (const endpoint of endpoints) {
-      const { tls } = endpoint;
-      const phrases = tls ? weaknessesOf(tls).grave : [];
-      if (tls && phrases.length > 0) {
-        yield about(endpoint, acceptsMessage(endpoint, tls, phrases), betterPolicyFix(tls));
-      }
-    }
-  },
+  check: ({ endpoints }) => weakTlsViolations(endpoints, 'grave'),
 };

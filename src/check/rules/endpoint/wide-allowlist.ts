@@ -1,7 +1,7 @@
-import { about, portOf } from './endpoint-violation';
+import { atEndpointIfCreated, portName } from './endpoint-violation';
 import { AddressSet, PUBLIC_SPACE, tooWideFamily, WIDEST_PREFIX } from '../../../core/addresses';
 import { listSome } from '../../../core/text';
-import { Rule } from '../rule';
+import { Rule } from '../../analysis';
 
 export const wideAllowlist: Rule = {
   id: 'wide-allowlist',
@@ -15,18 +15,17 @@ export const wideAllowlist: Rule = {
     'Correct the prefix length, or list narrower ranges. If the width is intended, acknowledge this rule with the reason.',
   *check({ endpoints }) {
     for (const endpoint of endpoints.filter(({ exposure }) => exposure === 'allowlist' || exposure === 'unknown')) {
-      const { addresses } = endpoint.sources;
+      const addresses = endpoint.sources.sure;
       const family = endpoint.internetFacing === undefined ? undefined : tooWideFamily(addresses);
       if (!family) continue;
-      const widest = addresses
-        .only(family)
-        .toCidrs()
+      const blocks = addresses.only(family).toCidrs();
+      const widest = blocks
         .filter((cidr) => PUBLIC_SPACE.overlaps(AddressSet.of([cidr])))
         .sort((a, b) => a.prefixLength - b.prefixLength);
       const count = addresses.intersect(PUBLIC_SPACE).size(family);
-      yield about(
+      yield atEndpointIfCreated(
         endpoint,
-        `${portOf(endpoint)} admits ${count} public IPv${family} addresses, more than a /${WIDEST_PREFIX[family]}: ${listSome(widest.map(String), 3)}.`,
+        `${portName(endpoint)} admits ${count} public IPv${family} addresses, more than a /${WIDEST_PREFIX[family]}: ${listSome(widest.map(String), 3)}.`,
         'Check the prefix lengths, and list only the ranges that need it.',
       );
     }

@@ -1,6 +1,6 @@
-import { argumentViolation, componentsIn } from './violations';
 import { droppedDefaults } from '../../../core/kubeadm/defaults';
-import { Rule } from '../rule';
+import { Rule } from '../../analysis';
+import { argumentFaultsIn } from '../../kubeadm-violations';
 
 export const argumentDropsDefault: Rule = {
   id: 'argument-drops-default',
@@ -13,10 +13,10 @@ export const argumentDropsDefault: Rule = {
   remedy:
     "Repeat kubeadm's entries beside your own. To turn one off on purpose, say so: `NodeRestriction` in " +
     '`disable-admission-plugins`, or `-tokencleaner` in `controllers`.',
-  *check(model) {
-    for (const [cluster, component] of componentsIn(model)) {
-      for (const fault of droppedDefaults(component.name, component.args)) {
-        yield argumentViolation(cluster, component, fault);
+  *check({ kubeadmClusters }) {
+    for (const cluster of kubeadmClusters) {
+      for (const component of Object.values(cluster.components)) {
+        yield* argumentFaultsIn(cluster, component, droppedDefaults(component.name, component.args));
       }
     }
   },

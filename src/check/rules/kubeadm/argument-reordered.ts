@@ -1,6 +1,6 @@
-import { argumentViolation, componentsIn } from './violations';
 import { reorderedArguments } from '../../../core/kubeadm/arguments';
-import { Rule } from '../rule';
+import { Rule } from '../../analysis';
+import { argumentFaultsIn } from '../../kubeadm-violations';
 
 export const argumentReordered: Rule = {
   id: 'argument-reordered',
@@ -14,9 +14,11 @@ export const argumentReordered: Rule = {
   remedy:
     'Give the argument once, with its values joined by commas. `service-account-issuer` takes no commas: confirm its order in ' +
     'the manifest that your kubeadm writes.',
-  *check(model) {
-    for (const [cluster, component] of componentsIn(model)) {
-      for (const fault of reorderedArguments(component.args)) yield argumentViolation(cluster, component, fault);
+  *check({ kubeadmClusters }) {
+    for (const cluster of kubeadmClusters) {
+      for (const component of Object.values(cluster.components)) {
+        yield* argumentFaultsIn(cluster, component, reorderedArguments(component.args));
+      }
     }
   },
 };

@@ -1,9 +1,7 @@
-import { chainViolation } from './violations';
 import { entriesOf } from '../../../core/kubeadm/arguments';
 import { MODE_FLAG } from '../../../core/kubeadm/authorization-flags';
-import { kubeadmModel } from '../../model/kubeadm';
-import { Unknown } from '../../read/inputs';
-import { Rule } from '../rule';
+import { Rule } from '../../analysis';
+import { chainFaultsIn } from '../../kubeadm-violations';
 
 export const authorizerAllowsAll: Rule = {
   id: 'authorizer-allows-all',
@@ -15,22 +13,22 @@ export const authorizerAllowsAll: Rule = {
     'service account and user full control. An empty `authorization-mode` or `authorization-config` does the same: it takes the ' +
     "place of kubeadm's default, and an API server with no chain uses `AlwaysAllow`.",
   remedy: 'Remove `AlwaysAllow`, or the empty argument, and grant rights through RBAC.',
-  *check({ inputs }) {
-    for (const chain of kubeadmModel(inputs).chains) {
+  *check({ authorizerChains }) {
+    for (const chain of authorizerChains) {
       const modes = entriesOf(chain.cluster?.components.apiServer.args ?? [], MODE_FLAG) ?? [];
-      const types = chain.authorizers instanceof Unknown ? modes : chain.authorizers.map(({ type }) => type);
+      const types = chain.authorizers.value?.map(({ type }) => type) ?? modes;
       if (!types.includes('AlwaysAllow')) continue;
-      const isImplied = chain.source === chain.cluster?.manifest && modes.length === 0;
-      yield chainViolation(
-        chain,
-        isImplied
-          ? {
-              problem:
-                'An empty argument leaves the API server with no chain of authorizers, so it allows every request.',
-              fix: 'Remove the argument, or give it a value.',
-            }
-          : { problem: 'AlwaysAllow is in the chain of authorizers, so RBAC restricts nobody.', fix: 'Remove it.' },
-      );
+      const isImplied = chain.source === chain.cluster?.subject && modes.length === 0;
+      yield* chainFaultsIn(chain, [isImplied ? NO_CHAIN : IN_CHAIN], [isImplied]);
     }
   },
+};
+
+const NO_CHAIN = {
+  problem: 'An empty argument leaves the API server with no chain of authorizers, so it allows every request.',
+  fix: 'Remove the argument, or give it a value.',
+};
+const IN_CHAIN = {
+  problem: 'AlwaysAllow is in the chain of authorizers, so RBAC restricts nobody.',
+  fix: 'Remove it.',
 };

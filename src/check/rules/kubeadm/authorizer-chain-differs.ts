@@ -1,6 +1,8 @@
-import { chainViolation, soundChains } from './violations';
+import { soundChains } from './chains';
 import { chainDifference } from '../../../core/kubeadm/chain';
-import { Rule } from '../rule';
+import { Rule } from '../../analysis';
+import { defined } from '../../collections';
+import { chainFaultsIn } from '../../kubeadm-violations';
 
 export const authorizerChainDiffers: Rule = {
   id: 'authorizer-chain-differs',
@@ -12,10 +14,9 @@ export const authorizerChainDiffers: Rule = {
     "RBAC never sees an administrator's requests. One ahead of RBAC sees nearly all, and the cluster then depends on it.",
   remedy:
     'Put a webhook that must be able to deny ahead of RBAC. When the order is as you intend, acknowledge the finding.',
-  *check(model) {
-    for (const chain of soundChains(model)) {
-      const fault = chainDifference(chain.types);
-      if (fault && !chain.types.includes('AlwaysAllow')) yield chainViolation(chain, fault);
+  *check({ authorizerChains }) {
+    for (const chain of soundChains(authorizerChains).filter(({ types }) => !types.includes('AlwaysAllow'))) {
+      yield* chainFaultsIn(chain, defined([chainDifference(chain.types)]), chain.types);
     }
   },
 };

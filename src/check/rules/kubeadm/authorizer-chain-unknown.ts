@@ -1,8 +1,7 @@
-import { chainViolation } from './violations';
-import { authorizationConfigPath } from '../../../core/kubeadm/authorization-flags';
-import { kubeadmModel } from '../../model/kubeadm';
-import { Unknown } from '../../read/inputs';
-import { Rule } from '../rule';
+import { Rule } from '../../analysis';
+import { chainFaultsIn } from '../../kubeadm-violations';
+import { uncertaintyKey } from '../../model/uncertainty';
+import { describeUncertainty } from '../../wording/uncertainty';
 
 export const authorizerChainUnknown: Rule = {
   id: 'authorizer-chain-unknown',
@@ -14,15 +13,16 @@ export const authorizerChainUnknown: Rule = {
     'same input, or else the nearest one in a file of that name. With none, or two equally near, it says nothing about the chain.',
   remedy:
     'Check the two files together, and keep the name that the argument gives. Write `authorization-mode` once, with commas.',
-  *check({ inputs }) {
-    for (const chain of kubeadmModel(inputs).chains) {
-      if (!(chain.authorizers instanceof Unknown)) continue;
-      yield chainViolation(chain, {
-        problem: `The chain of authorizers is unknown: ${chain.authorizers.reason}.`,
-        fix: authorizationConfigPath(chain.cluster?.components.apiServer.args ?? [])
+  *check({ authorizerChains }) {
+    for (const chain of authorizerChains) {
+      const { unknown } = chain.authorizers;
+      if (!unknown) continue;
+      const problem = `The chain of authorizers is unknown: ${describeUncertainty(unknown)}.`;
+      const fix =
+        unknown.kind === 'authorization-file'
           ? 'Give the checker that one file too, under the same name.'
-          : 'Give authorization-mode once, as text, with the modes joined by commas.',
-      });
+          : 'Give authorization-mode once, as text, with the modes joined by commas.';
+      yield* chainFaultsIn(chain, [{ problem, fix }], [uncertaintyKey(unknown)]);
     }
   },
 };

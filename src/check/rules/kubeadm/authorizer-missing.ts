@@ -1,6 +1,8 @@
-import { chainViolation, soundChains } from './violations';
+import { soundChains } from './chains';
 import { missingAuthorizers } from '../../../core/kubeadm/chain';
-import { Rule } from '../rule';
+import { Rule } from '../../analysis';
+import { defined } from '../../collections';
+import { chainFaultsIn } from '../../kubeadm-violations';
 
 export const authorizerMissing: Rule = {
   id: 'authorizer-missing',
@@ -11,10 +13,9 @@ export const authorizerMissing: Rule = {
     "A chain replaces kubeadm's `Node,RBAC` whole, and nothing is added back. Kubelets need Node. Joining, the controllers " +
     'and `admin.conf` need RBAC. The cluster works without them only if another authorizer grants all that they would.',
   remedy: 'List `Node` and `RBAC` beside your own authorizers.',
-  *check(model) {
-    for (const chain of soundChains(model)) {
-      const fault = missingAuthorizers(chain.types);
-      if (fault && !chain.types.includes('AlwaysAllow')) yield chainViolation(chain, fault);
+  *check({ authorizerChains }) {
+    for (const chain of soundChains(authorizerChains).filter(({ types }) => !types.includes('AlwaysAllow'))) {
+      yield* chainFaultsIn(chain, defined([missingAuthorizers(chain.types)]), chain.types);
     }
   },
 };

@@ -1,10 +1,10 @@
-import { violationIn } from './violations';
-import { FieldPath, fieldsOf, itemsOf } from '../../../core/kubeadm/fault';
 import { filesNamedBy, mountOf, NamedFile } from '../../../core/kubeadm/mounts';
 import { quote } from '../../../core/text';
-import { ComponentSettings, ClusterSettings, kubeadmModel, stringOf } from '../../model/kubeadm';
-import { Manifest } from '../../read/inputs';
-import { Rule, Violation } from '../rule';
+import { Rule } from '../../analysis';
+import { ControlPlaneComponent, KubeadmCluster } from '../../model/kubeadm';
+import { Origin } from '../../model/value';
+import { Violation } from '../../rule';
+import { warningUnless } from '../../violations';
 
 export const fileNotMounted: Rule = {
   id: 'file-not-mounted',
@@ -18,62 +18,53 @@ export const fileNotMounted: Rule = {
   remedy:
     "Add the file or its folder to the component's `extraVolumes`, and put it on every control-plane machine. `KubeadmConfig` " +
     'adds these volumes by itself.',
-  *check({ inputs }) {
-    for (const cluster of kubeadmModel(inputs).clusters) {
-      const { manifest, components, authorizationFile } = cluster;
-      for (const component of Object.values(components)) {
+  *check({ authorizerChains }) {
+    for (const { cluster, authorizers } of authorizerChains) {
+      if (!cluster) continue;
+      for (const component of Object.values(cluster.components)) {
         for (const argument of component.args) {
           for (const file of filesNamedBy(argument)) {
-            yield* unmounted(cluster, component, file, manifest, argument.path);
+            yield* unmounted(cluster, component, file, { subject: cluster.subject, path: argument.path });
           }
         }
       }
-      for (const [index, authorizer] of itemsOf(authorizationFile?.body.authorizers).entries()) {
-        const path = stringOf(fieldsOf(fieldsOf(fieldsOf(authorizer).webhook).connectionInfo).kubeConfigFile);
-        const field = ['authorizers', index, 'webhook', 'connectionInfo', 'kubeConfigFile'];
-        if (path) {
-          yield* unmounted(
-            cluster,
-            components.apiServer,
-            { path, namedBy: 'kubeConfigFile', isWritten: false },
-            authorizationFile!,
-            field,
-          );
-        }
+      for (const { kubeconfig } of authorizers.value ?? []) {
+        if (!kubeconfig?.value) continue;
+        const file = { path: kubeconfig.value, namedBy: kubeconfig.origin.property, isWritten: false };
+        yield* unmounted(cluster, cluster.components.apiServer, file, kubeconfig.origin);
       }
     }
   },
 };
 
 function* unmounted(
-  cluster: ClusterSettings,
-  component: ComponentSettings,
+  cluster: KubeadmCluster,
+  component: ControlPlaneComponent,
   file: NamedFile,
-  source: Manifest,
-  path: FieldPath,
+  { subject, path }: Pick<Origin, 'subject' | 'path'>,
 ): Iterable<Violation> {
   const mount = mountOf(file.path, component.mounts);
   if (mount && !(file.isWritten && mount.readOnly)) return;
+
   const owner = component.path.join('.');
   const addVolume =
     component.name === 'etcd'
       ? `Put it under ${quote(component.mounts[0].hostPath)}.`
       : `Add it or its folder to ${owner}.extraVolumes.`;
-  const violation = violationIn(source, {
-    problem: `${file.namedBy} names ${quote(file.path)}, which ${mount ? `${owner} can only read` : `no volume of ${owner} holds`}.`,
-    fix: mount ? 'Put it in a volume with readOnly: false.' : addVolume,
-    path,
-  });
-  // A placeholder may stand for any folder.
-  const isTemplate = hasPlaceholder(file.path) || component.mounts.some(({ mountPath }) => hasPlaceholder(mountPath));
-  const isSure = !cluster.isPatched && !isTemplate && !(file.isWritten && !mount);
+  const isTemplate = [file.path, ...component.mounts.map(({ mountPath }) => mountPath)].some(mayHavePlaceholder);
+  const isOnlyLost = file.isWritten && !mount;
   yield {
-    ...violation,
-    related: source === cluster.manifest ? [] : [cluster.manifest],
-    severity: isSure ? undefined : 'warning',
+    subject,
+    location: subject.locate(path),
+    related: subject === cluster.subject ? [] : [cluster.subject],
+    key: [owner, file.namedBy, file.path],
+    message: `${file.namedBy} names ${quote(file.path)}, which ${mount ? `${owner} can only read` : `no volume of ${owner} holds`}.`,
+    fix: mount ? 'Put it in a volume with readOnly: false.' : addVolume,
+    severity: warningUnless(!cluster.isPatched && !isTemplate && !isOnlyLost),
   };
 }
 
-function hasPlaceholder(path: string): boolean {
+/** A placeholder may stand for any folder. */
+function mayHavePlaceholder(path: string): boolean {
   return /[${<]/.test(path);
 }

@@ -1,8 +1,6 @@
-import { violationIn } from './violations';
 import { PROBE_PATHS } from '../../../core/kubeadm/anonymous';
-import { fieldsOf, isMapping, itemsOf } from '../../../core/kubeadm/fault';
-import { kubeadmModel } from '../../model/kubeadm';
-import { Rule } from '../rule';
+import { Rule } from '../../analysis';
+import { AnonymousAccess } from '../../model/kubeadm';
 
 export const probesUnauthorized: Rule = {
   id: 'probes-unauthorized',
@@ -15,27 +13,25 @@ export const probesUnauthorized: Rule = {
   remedy:
     'From Kubernetes 1.32, leave anonymous access on and limit it to those paths in an `AuthenticationConfiguration`, as ' +
     '`KubeadmConfig` does. Joining by token also needs `/api/v1/namespaces/kube-public/configmaps/cluster-info`.',
-  *check({ inputs }) {
+  *check({ kubeadmClusters }) {
     const fix = `Allow anonymous requests for ${PROBE_PATHS.join(' and ')}, or patch the probes.`;
-    for (const { manifest, components, authenticationFile } of kubeadmModel(inputs).clusters) {
+    for (const { subject, components, anonymousAccess } of kubeadmClusters) {
       const flag = components.apiServer.args.filter(({ name }) => name === 'anonymous-auth').at(-1);
       if (flag && /^(0|f|false)$/i.test(flag.value ?? '')) {
-        yield violationIn(manifest, {
-          problem: "anonymous-auth is false, so the API server's probes get 401.",
-          fix,
-          path: flag.path,
-        });
+        const message = "anonymous-auth is false, so the API server's probes get 401.";
+        yield { subject, location: subject.locate(flag.path), key: [flag.name], message, fix };
       }
 
-      const anonymous = authenticationFile?.body.anonymous;
-      if (!authenticationFile || !isMapping(anonymous)) continue;
-      const { enabled, conditions } = anonymous;
-      const paths = itemsOf(conditions).map((condition) => fieldsOf(condition).path);
-      // An empty list allows every path.
-      const refused = PROBE_PATHS.filter((path) => enabled !== true || (paths.length > 0 && !paths.includes(path)));
-      if (refused.length === 0) continue;
-      const problem = `Anonymous requests for ${refused.join(' and ')} are not allowed, so the API server's probes get 401.`;
-      yield { ...violationIn(authenticationFile, { problem, fix, path: ['anonymous'] }), related: [manifest] };
+      const refused = anonymousAccess?.value ? refusedProbes(anonymousAccess.value) : [];
+      if (!anonymousAccess || refused.length === 0) continue;
+      const { subject: file, path } = anonymousAccess.origin;
+      const message = `Anonymous requests for ${refused.join(' and ')} are not allowed, so the API server's probes get 401.`;
+      yield { subject: file, location: file.locate(path), related: [subject], key: refused, message, fix };
     }
   },
 };
+
+function refusedProbes({ isEnabled, paths }: AnonymousAccess): readonly string[] {
+  if (!isEnabled) return PROBE_PATHS;
+  return paths.length === 0 ? [] : PROBE_PATHS.filter((path) => !paths.includes(path));
+}

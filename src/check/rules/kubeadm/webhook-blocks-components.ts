@@ -1,6 +1,6 @@
-import { canAllow, chainViolation, webhooksIn } from './violations';
+import { canAllow, webhooksIn, webhookViolation } from './chains';
 import { leaseRequest, skipsWebhook } from '../../../core/kubeadm/conditions';
-import { Rule } from '../rule';
+import { Rule } from '../../analysis';
 
 export const webhookBlocksComponents: Rule = {
   id: 'webhook-blocks-components',
@@ -13,27 +13,23 @@ export const webhookBlocksComponents: Rule = {
     "conditions for the renewal of each component's lease.",
   remedy:
     'Add match conditions that are false for those users, and for the service accounts of `kube-system`. `Authorizer.webhook` adds them.',
-  *check(model) {
-    for (const { chain, title, failurePolicy, conditions, earlier, path } of webhooksIn(model)) {
+  *check({ authorizerChains }) {
+    for (const webhook of webhooksIn(authorizerChains)) {
+      const { title, failurePolicy, conditions, earlier } = webhook;
       if (failurePolicy !== 'Deny') continue;
-      const requests = [
-        ...(canAllow(earlier)
-          ? []
-          : ['kube-controller-manager', 'kube-scheduler'].map((name) =>
-              leaseRequest(`system:${name}`, [], 'kube-system', name),
-            )),
-        ...(earlier.has('Node') || earlier.has('AlwaysAllow')
-          ? []
-          : [leaseRequest('system:node:NAME', ['system:nodes'], 'kube-node-lease', 'NAME')]),
-      ];
+      const areNodesAllowed = earlier.has('Node') || earlier.has('AlwaysAllow');
+      const requests = [...(canAllow(earlier) ? [] : CONTROL_PLANE_LEASES), ...(areNodesAllowed ? [] : [NODE_LEASE])];
       const skips = requests.map((request) => skipsWebhook(conditions, request));
-      const users = requests.filter((_, index) => !skips[index]).map(({ user }) => user);
+      const users = requests.filter((_, index) => !skips[index]).map(({ user }) => String(user));
       if (users.length === 0) continue;
-      yield chainViolation(chain, {
-        problem: `${title} fails closed and ${skips.includes(undefined) ? 'may be' : 'is'} asked about ${users.join(', ')}, which stop working while it is down.`,
-        fix: 'Add match conditions that are false for them.',
-        path,
-      });
+
+      const problem = `${title} fails closed and ${skips.includes(undefined) ? 'may be' : 'is'} asked about ${users.join(', ')}, which stop working while it is down.`;
+      yield webhookViolation(webhook, { problem, fix: 'Add match conditions that are false for them.' }, ...users);
     }
   },
 };
+
+const CONTROL_PLANE_LEASES = ['kube-controller-manager', 'kube-scheduler'].map((name) =>
+  leaseRequest(`system:${name}`, [], 'kube-system', name),
+);
+const NODE_LEASE = leaseRequest('system:node:NAME', ['system:nodes'], 'kube-node-lease', 'NAME');

@@ -1,7 +1,8 @@
-import { canAllow, chainViolation, webhooksIn } from './violations';
+import { canAllow, webhooksIn, webhookViolation } from './chains';
 import { ANONYMOUS_USER, PROBE_PATHS } from '../../../core/kubeadm/anonymous';
 import { anonymousRequest, skipsWebhook } from '../../../core/kubeadm/conditions';
-import { Rule } from '../rule';
+import { Rule } from '../../analysis';
+import { warningUnless } from '../../violations';
 
 export const webhookBlocksProbes: Rule = {
   id: 'webhook-blocks-probes',
@@ -14,8 +15,9 @@ export const webhookBlocksProbes: Rule = {
     'and again. The checker evaluates the match conditions for those requests. It reads logic, equality, `in`, `has`, `exists`, ' +
     '`all`, `startsWith`, `endsWith` and `contains`; where the answer depends on anything else, the finding is a warning.',
   remedy: `Add a match condition that is false for the probes, such as \`request.user != '${ANONYMOUS_USER}'\`. \`Authorizer.webhook\` adds one.`,
-  *check(model) {
-    for (const { chain, title, failurePolicy, conditions, earlier, path } of webhooksIn(model)) {
+  *check({ authorizerChains }) {
+    for (const webhook of webhooksIn(authorizerChains)) {
+      const { chain, title, failurePolicy, conditions, earlier } = webhook;
       if (failurePolicy !== 'Deny' || canAllow(earlier)) continue;
       const skips = PROBE_PATHS.map((probe) => skipsWebhook(conditions, anonymousRequest(probe)));
       const blocked = PROBE_PATHS.filter((_, index) => skips[index] === false);
@@ -23,12 +25,12 @@ export const webhookBlocksProbes: Rule = {
       if (blocked.length > 0) {
         const problem = `${title} fails closed and is asked about ${blocked.join(' and ')}, so the API server fails its probes while the webhook is down.`;
         yield {
-          ...chainViolation(chain, { problem, fix, path }),
-          severity: chain.cluster?.isPatched ? 'warning' : undefined,
+          ...webhookViolation(webhook, { problem, fix }, ...blocked),
+          severity: warningUnless(!chain.cluster?.isPatched),
         };
       } else if (skips.includes(undefined)) {
         const problem = `${title} fails closed, and the checker cannot tell whether its match conditions exempt the API server's probes.`;
-        yield { ...chainViolation(chain, { problem, fix, path }), severity: 'warning' };
+        yield { ...webhookViolation(webhook, { problem, fix }), severity: 'warning' };
       }
     }
   },

@@ -1,7 +1,6 @@
-import { chainViolation, webhooksIn } from './violations';
+import { webhooksIn, webhookViolation } from './chains';
 import { unguardedCondition } from '../../../core/kubeadm/conditions';
-import { within } from '../../../core/kubeadm/fault';
-import { Rule } from '../rule';
+import { Rule } from '../../analysis';
 
 export const webhookConditionUnguarded: Rule = {
   id: 'webhook-condition-unguarded',
@@ -12,12 +11,17 @@ export const webhookConditionUnguarded: Rule = {
     'A request has either `resourceAttributes` or `nonResourceAttributes`. Reading the other is an error, which the failure ' +
     'policy decides: under `Deny` the request is refused although the webhook is up, and under `NoOpinion` the webhook is skipped.',
   remedy: "Test first, as in `has(request.resourceAttributes) && request.resourceAttributes.namespace == 'prod'`.",
-  *check(model) {
-    for (const { chain, conditions, path } of webhooksIn(model)) {
+  *check({ authorizerChains }) {
+    for (const webhook of webhooksIn(authorizerChains)) {
+      const { conditions, conditionsPath } = webhook;
       const fault = unguardedCondition(conditions);
-      for (const placed of within([...path, 'webhook', 'matchConditions'], fault ? [fault] : [])) {
-        yield chainViolation(chain, placed);
-      }
+      if (!fault) continue;
+      const [position] = fault.path ?? [];
+      yield webhookViolation(
+        webhook,
+        { ...fault, path: [...conditionsPath, ...(fault.path ?? [])] },
+        conditions[Number(position)],
+      );
     }
   },
 };

@@ -1,5 +1,5 @@
-import { canAllow, chainViolation, webhooksIn } from './violations';
-import { Rule } from '../rule';
+import { canAllow, webhooksIn, webhookViolation } from './chains';
+import { Rule } from '../../analysis';
 
 export const webhookFailsOpen: Rule = {
   id: 'webhook-fails-open',
@@ -13,15 +13,17 @@ export const webhookFailsOpen: Rule = {
   remedy:
     'Use an `AuthorizationConfiguration` with `failurePolicy: Deny`, and exempt the probes and the control plane, as ' +
     '`Authorizer.webhook` does. If the webhook only ever grants, put it after RBAC.',
-  *check(model) {
-    for (const { chain, title, name, failurePolicy, later, path } of webhooksIn(model)) {
+  *check({ authorizerChains }) {
+    for (const webhook of webhooksIn(authorizerChains)) {
+      const { title, name, failurePolicy, later, failurePolicyPath } = webhook;
       if (failurePolicy !== 'NoOpinion' || !canAllow(later)) continue;
-      yield chainViolation(chain, {
+      yield webhookViolation(webhook, {
         problem: `${title} fails open: while it is down, the authorizers after it allow what it would deny.`,
+        // Only a webhook in a file has a name.
         fix: name
           ? 'Set failurePolicy to Deny.'
           : 'Move the chain into an authorization-config file, with failurePolicy: Deny.',
-        path: name ? [...path, 'webhook', 'failurePolicy'] : path,
+        path: failurePolicyPath,
       });
     }
   },

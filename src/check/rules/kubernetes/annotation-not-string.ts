@@ -1,8 +1,10 @@
-import { atField } from './field-violation';
+import { atValue } from './field-violation';
 import { quote } from '../../../core/text';
-import { labelOf, nonTextAnnotationsOf } from '../../model/kubernetes/field';
-import { isList } from '../../model/values';
-import { Rule } from '../rule';
+import { Rule } from '../../analysis';
+import { nonTextAnnotationsOf } from '../../controllers/entries';
+import { isList, isScalar, Written } from '../../model/data';
+import { objectsOf } from '../../model/kubernetes';
+import { fieldName, isSet } from '../../model/value';
 
 export const annotationNotString: Rule = {
   id: 'annotation-not-string',
@@ -14,30 +16,33 @@ export const annotationNotString: Rule = {
     '**all** its annotations without a word, so an idle timeout of `10` takes `aws-load-balancer-internal` with it, and the load balancer ' +
     'is public. The exposure of an endpoint that depends on those annotations is reported as unknown.',
   remedy: 'Quote the value. In a Helm template, pipe it through `quote`.',
-  *check({ kubernetes }) {
-    const balancers = new Map(kubernetes.balancers.map((balancer) => [balancer.manifest, balancer]));
-    for (const manifest of kubernetes.objects.ofKind(
-      'Service',
-      'Ingress',
-      'IngressClass',
-      'Gateway',
-      'GatewayClass',
-      'TargetGroupBinding',
-    )) {
-      const scheme = balancers.get(manifest)?.scheme;
-      const isAtStake =
-        scheme?.value === 'internal' && scheme.field.manifest === manifest && scheme.field.value !== undefined;
-      const loss = isAtStake ? `, ${labelOf(scheme.field)} among them, which can make the load balancer public` : '';
-      for (const field of nonTextAnnotationsOf(manifest)) {
-        const { value } = field;
-        const what =
-          typeof value !== 'object' ? `the ${typeof value} ${value}` : isList(value) ? 'a list' : 'a mapping';
-        yield atField(field, {
-          message: `${labelOf(field)} is ${what}, not a string. kubectl refuses the object, and older tools drop every annotation${loss}.`,
-          fix:
-            typeof value === 'object' ? 'Write it as one quoted string.' : `Put it in quotes: ${quote(String(value))}.`,
+  *check({ kubernetesObjects, controllers }) {
+    const schemes = new Map(controllers.balancers.map(({ subject, scheme }) => [subject, scheme]));
+    for (const object of objectsOf(kubernetesObjects, ...ANNOTATED_KINDS)) {
+      const scheme = schemes.get(object.subject);
+      const isAtStake = scheme?.value === 'internal' && scheme.origin.subject === object.subject && isSet(scheme);
+      const loss = isAtStake ? `, ${fieldName(scheme)} among them, which can make the load balancer public` : '';
+      for (const field of nonTextAnnotationsOf(object)) {
+        const { written } = field;
+        yield atValue(field, {
+          message: `${fieldName(field)} is ${describeType(written)}, not a string. kubectl refuses the object, and older tools drop every annotation${loss}.`,
+          fix: isScalar(written) ? `Put it in quotes: ${quote(String(written))}.` : 'Write it as one quoted string.',
         });
       }
     }
   },
 };
+
+const ANNOTATED_KINDS = [
+  'Service',
+  'Ingress',
+  'IngressClass',
+  'Gateway',
+  'GatewayClass',
+  'TargetGroupBinding',
+] as const;
+
+function describeType(written: Written): string {
+  if (isScalar(written)) return `the ${typeof written} ${written}`;
+  return isList(written) ? 'a list' : 'a mapping';
+}

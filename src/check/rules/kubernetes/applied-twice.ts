@@ -1,5 +1,7 @@
-import { appliedObjects } from '../../model/kubernetes/patches';
-import { Rule } from '../rule';
+import { Rule } from '../../analysis';
+import { groupBy } from '../../collections';
+import { KubernetesObject, liveObjectKey, objectsOf } from '../../model/kubernetes';
+import { warningUnless } from '../../violations';
 
 export const appliedTwice: Rule = {
   id: 'applied-twice',
@@ -10,19 +12,30 @@ export const appliedTwice: Rule = {
     'Without `overwrite`, the second one fails to deploy. With it, whichever was deployed last decides who can reach the load balancer. ' +
     'This is an error where one of them is a construct of this library, whose `access` would no longer hold, and otherwise a warning.',
   remedy: 'Keep one of them, or give each its own name.',
-  *check({ inputs, kubernetes }) {
-    const balanced = new Set(kubernetes.balancers.map(({ manifest }) => manifest));
-    for (const all of appliedObjects(inputs.manifests).values()) {
-      const subject = all.find(({ declared }) => declared) ?? all[0];
-      const other = all.find(({ appliedBy }) => appliedBy !== subject.appliedBy && !appliedBy!.condition);
-      if (!other || subject.appliedBy!.condition || !all.some((manifest) => balanced.has(manifest))) continue;
+  *check({ kubernetesObjects, controllers }) {
+    const balanced = new Set(controllers.balancers.map(({ subject }) => subject));
+    const applied = objectsOf(kubernetesObjects, 'Service', 'Ingress').filter(({ delivery }) => delivery);
+    for (const objects of groupBy(applied, liveKeyOf).values()) {
+      const subjects = objects.map(({ subject }) => subject);
+      const subject = subjects.find(({ declared }) => declared) ?? subjects[0];
+      const other = subjects.find(({ appliedBy, condition }) => appliedBy !== subject.appliedBy && !condition);
+      if (!other || subject.condition || !subjects.some((each) => balanced.has(each))) continue;
       yield {
         subject,
+        key: [],
         related: [other],
-        severity: subject.declared ? undefined : 'warning',
-        message: `${other.appliedBy!.id} applies the same ${subject.kind}, and the last one to be deployed decides who can reach it.`,
+        severity: warningUnless(subject.declared !== undefined),
+        message: `${other.appliedBy!.id} applies the same ${subject.type}, and the last one to be deployed decides who can reach it.`,
         fix: 'Remove one of them, or rename it.',
       };
     }
   },
 };
+
+function liveKeyOf({ delivery, subject, kind, namespace, name }: KubernetesObject): string {
+  return liveObjectKey(delivery!.cluster, subject.appliedBy!, {
+    kind,
+    namespace: namespace.written,
+    name: name.written,
+  });
+}

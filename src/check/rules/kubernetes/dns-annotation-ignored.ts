@@ -1,9 +1,12 @@
-import { atField } from './field-violation';
+import { atField, atValue } from './field-violation';
 import { EXTERNAL_DNS_PREFIXES, KOPS_DNS_ANNOTATIONS } from '../../../core/controllers';
-import { annotationKeysOf, annotationOf, isSet, labelOf, statement } from '../../model/kubernetes/field';
-import { identityOf } from '../../model/values';
-import { Manifest } from '../../read/inputs';
-import { Rule, Violation } from '../rule';
+import { Rule } from '../../analysis';
+import { unique } from '../../collections';
+import { identityOf } from '../../model/data';
+import { KubernetesObject } from '../../model/kubernetes';
+import { fieldName, isSet } from '../../model/value';
+import { Violation } from '../../rule';
+import { statement } from '../../wording/phrases';
 
 export const dnsAnnotationIgnored: Rule = {
   id: 'dns-annotation-ignored',
@@ -15,40 +18,45 @@ export const dnsAnnotationIgnored: Rule = {
     'fallback, and under its sync policy deletes the records that it no longer sees. One prefix alone is a note; two that differ are a ' +
     'warning. On a NodePort Service, the dns-controller of kops makes no record if both of its annotations are set.',
   remedy: 'Write both prefixes of external-dns with equal values, as `ServiceManifest` does.',
-  *check({ kubernetes }) {
-    for (const { manifest } of kubernetes.balancers) yield* prefixes(manifest);
-    for (const { manifest } of kubernetes.services.filter(({ settings }) => settings.type === 'NodePort')) {
-      const [external, internal] = Object.values(KOPS_DNS_ANNOTATIONS).map((key) => annotationOf(manifest, key));
+  *check({ controllers }) {
+    for (const { object } of controllers.balancers) yield* externalDnsFaults(object);
+    for (const { object } of controllers.services.filter(({ settings }) => settings.type === 'NodePort')) {
+      const external = object.annotations.get(KOPS_DNS_ANNOTATIONS.external);
+      const internal = object.annotations.get(KOPS_DNS_ANNOTATIONS.internal);
       if (!isSet(external) || !isSet(internal)) continue;
       yield atField(internal, {
-        message: `With both ${labelOf(external)} and ${labelOf(internal)}, a NodePort Service gets no record.`,
+        message: `With both ${fieldName(external)} and ${fieldName(internal)}, a NodePort Service gets no record.`,
         fix: 'Keep one.',
       });
     }
   },
 };
 
-function* prefixes(manifest: Manifest): Iterable<Violation> {
-  const keys = annotationKeysOf(manifest);
+function* externalDnsFaults({ annotations }: KubernetesObject): Iterable<Violation> {
   const namesUnder = (prefix: string) =>
-    keys.filter((key) => key.startsWith(prefix)).map((key) => key.slice(prefix.length));
-  const names = new Set(EXTERNAL_DNS_PREFIXES.flatMap(namesUnder));
-  const pairs = [...names].map((name) => EXTERNAL_DNS_PREFIXES.map((prefix) => annotationOf(manifest, prefix + name)));
-  for (const [older, newer] of pairs.filter(
-    (pair) => pair.every(isSet) && identityOf(pair[0].value) !== identityOf(pair[1].value),
-  )) {
-    yield atField(newer, {
+    annotations.keys.filter((key) => key.startsWith(prefix)).map((key) => key.slice(prefix.length));
+  const [olderPrefix, newerPrefix] = EXTERNAL_DNS_PREFIXES;
+  const pairs = unique(EXTERNAL_DNS_PREFIXES.flatMap(namesUnder)).map((name) => ({
+    older: annotations.get(olderPrefix + name),
+    newer: annotations.get(newerPrefix + name),
+  }));
+
+  for (const { older, newer } of pairs) {
+    if (!isSet(older) || !isSet(newer) || identityOf(older.written) === identityOf(newer.written)) continue;
+    yield atValue(newer, {
+      key: [identityOf(older.written)],
       message: `${statement(older)}, but ${statement(newer)}, so the record changes with external-dns v0.22.`,
       fix: 'Make the two equal.',
     });
   }
-  const single = pairs.find((pair) => pair.some(({ value }) => value === undefined));
+
+  const single = pairs.find(({ older, newer }) => !isSet(older) || !isSet(newer));
   if (!single) return;
-  const isOlder = single[0].value !== undefined;
-  const [written, lacking] = isOlder ? single : [...single].reverse();
+  const isOlder = isSet(single.older);
+  const [written, lacking] = isOlder ? [single.older, single.newer] : [single.newer, single.older];
   yield atField(written, {
-    message: `By default, external-dns reads ${labelOf(written)} only ${isOlder ? 'before' : 'from'} v0.22.`,
-    fix: `Repeat each such annotation under the other prefix, as ${labelOf(lacking)}.`,
+    message: `By default, external-dns reads ${fieldName(written)} only ${isOlder ? 'before' : 'from'} v0.22.`,
+    fix: `Repeat each such annotation under the other prefix, as ${fieldName(lacking)}.`,
     severity: 'note',
   });
 }

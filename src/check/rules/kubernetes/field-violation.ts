@@ -1,39 +1,41 @@
-import { Field } from '../../model/kubernetes/field';
-import { Service } from '../../model/kubernetes/service';
-import { Manifest } from '../../read/inputs';
-import { Severity, Violation } from '../rule';
+import { ReconciledService } from '../../controllers/service';
+import { identityOf } from '../../model/data';
+import { Subject } from '../../model/subject';
+import { Field } from '../../model/value';
+import { Key, Problem, Violation } from '../../rule';
+import { describeUncertainty } from '../../wording/uncertainty';
 
-export interface Said {
-  readonly message: string;
-  readonly fix: string;
-  readonly severity?: Severity;
-}
+/** A problem with one field. It needs a key only where a rule can find several in that field. */
+export type FieldProblem = Omit<Problem, 'key'> & { readonly key?: Key };
 
-/** A violation at a field, of its own manifest or of one that it configures. It is at most a warning if that may not be applied. */
-export function atField(field: Field, { message, fix, severity }: Said, subject: Manifest = field.manifest): Violation {
-  const condition = subject.appliedBy?.condition;
+/**
+ * A violation at a field. It is at most a warning if the object may not be applied.
+ *
+ * @param subject the object that the field configures, if the field is in another
+ */
+export function atField({ origin }: Field, problem: FieldProblem, subject = origin.subject): Violation {
+  const { message, fix, severity, key = [] } = problem;
+  const related = origin.subject === subject ? [] : [origin.subject];
+  const doubt = subject.condition?.cause;
   return {
     subject,
+    related,
     fix,
-    related: field.manifest === subject ? [] : [field.manifest],
-    message: condition ? `${message} It may not be applied: ${condition.reason}.` : message,
-    severity: condition && severity !== 'note' ? 'warning' : severity,
+    key: [...related.map(({ address }) => address), ...origin.path, ...key],
+    message: doubt ? `${message} It may not be applied: ${describeUncertainty(doubt)}.` : message,
+    severity: doubt && severity !== 'note' ? 'warning' : severity,
     get location() {
-      return field.manifest.locate(...field.path);
+      return origin.subject.locate(origin.path);
     },
   };
 }
 
-export function warningUnless(isSure: boolean): Severity | undefined {
-  return isSure ? undefined : 'warning';
+/** The same, where the field's value is at fault, so that another wrong value is another finding. */
+export function atValue(field: Field, problem: FieldProblem, subject?: Subject): Violation {
+  return atField(field, { ...problem, key: [identityOf(field.written), ...(problem.key ?? [])] }, subject);
 }
 
 /** Whether the Service surely meets a controller whose source shows what it refuses. Auto Mode's is closed. */
-export function isRefusalSure({ controller, rival }: Service): boolean {
+export function isRefusalSure({ controller, rival }: ReconciledService): boolean {
   return controller !== 'auto-mode' && rival === undefined;
-}
-
-/** A phrase as the start of a sentence. */
-export function capitalized(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
 }

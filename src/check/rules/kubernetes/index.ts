@@ -18,7 +18,7 @@ import { sourceRangesIgnored } from './source-ranges-ignored';
 import { tlsNotTerminated } from './tls-not-terminated';
 import { tlsPolicyNotStated } from './tls-policy-not-stated';
 import { unsupportedService } from './unsupported-service';
-import { Rule } from '../rule';
+import { Rule } from '../../analysis';
 
 /** The rules about Services, Ingresses, Gateways and TargetGroupBindings. */
 export const KUBERNETES_RULES: readonly Rule[] = [

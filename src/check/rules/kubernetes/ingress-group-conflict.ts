@@ -1,7 +1,8 @@
-import { atField, warningUnless } from './field-violation';
-import { statement } from '../../model/kubernetes/field';
-import { comesWith } from '../../model/kubernetes/objects';
-import { Rule } from '../rule';
+import { atValue } from './field-violation';
+import { Rule } from '../../analysis';
+import { identityOf } from '../../model/data';
+import { warningUnless } from '../../violations';
+import { statement } from '../../wording/phrases';
 
 export const ingressGroupConflict: Rule = {
   id: 'ingress-group-conflict',
@@ -13,23 +14,23 @@ export const ingressGroupConflict: Rule = {
     'ranges and one security policy. On a conflict the controller stops updating the whole group, so a narrower list never takes effect.\n\n' +
     'It is a warning for Auto Mode, and for files in different folders, which may be meant for different clusters.',
   remedy: 'Make the two agree, or move one to another group.',
-  *check({ kubernetes }) {
-    for (const { manifest, conflicts, ports, ingressClass } of kubernetes.ingresses) {
-      for (const { own, other, otherMember, port } of conflicts) {
+  *check({ controllers }) {
+    for (const { object, conflicts, ports, ingressClass } of controllers.ingresses) {
+      const { subject } = object;
+      for (const { own, other, otherMember, port, isSure } of conflicts) {
+        const otherSubject = otherMember.object.subject;
         const message =
           port === undefined
-            ? `${statement(own, manifest)}, but ${statement(other, manifest)}, and they share a load balancer.`
-            : `It takes port ${port} for ${ports?.get(port)}, but ${otherMember.manifest.id}, in the same group, for ${otherMember.ports?.get(port)}.`;
-        const isSure =
-          ingressClass.controller !== 'auto-mode' &&
-          !ingressClass.doubt &&
-          !otherMember.ingressClass.doubt &&
-          comesWith(manifest, otherMember.manifest);
-        yield atField(
-          own,
-          { message, fix: 'Make the two agree, or move one to another group.', severity: warningUnless(isSure) },
-          manifest,
-        );
+            ? `${statement(own, subject)}, but ${statement(other, subject)}, and they share a load balancer.`
+            : `It takes port ${port} for ${ports?.get(port)}, but ${otherSubject.id}, in the same group, for ${otherMember.ports?.get(port)}.`;
+        const areClassesKnown = !ingressClass.doubt && !otherMember.ingressClass.doubt;
+        const problem = {
+          key: [port, other.origin.subject.address, identityOf(other.written)],
+          message,
+          fix: 'Make the two agree, or move one to another group.',
+          severity: warningUnless(isSure && areClassesKnown && ingressClass.controller !== 'auto-mode'),
+        };
+        yield atValue(own, problem, subject);
       }
     }
   },

@@ -1,4 +1,4 @@
-import { atField, warningUnless } from './field-violation';
+import { atField } from './field-violation';
 import { ingressMisspelling, serviceMisspelling } from './spelling';
 import {
   annotationKey,
@@ -8,10 +8,13 @@ import {
   KOPS_DNS_ANNOTATIONS,
 } from '../../../core/controllers';
 import { ingressKey } from '../../../core/controllers/alb';
-import { Balancer } from '../../model/kubernetes/balancer';
-import { annotationOf, Field, fieldOf, isSet, keysIn, labelOf, statement, within } from '../../model/kubernetes/field';
-import { textOf } from '../../model/values';
-import { Rule } from '../rule';
+import { Rule } from '../../analysis';
+import { ControllerBalancer } from '../../controllers/balancer';
+import { fieldsIn, KubernetesObject, metadataKeyOf, Text } from '../../model/kubernetes';
+import { fieldKey, fieldName, isSet } from '../../model/value';
+import { warningUnless } from '../../violations';
+import { howToMakeInternal, whyScheme } from '../../wording/balancers';
+import { statement } from '../../wording/phrases';
 
 export const internalSettingIgnored: Rule = {
   id: 'internal-setting-ignored',
@@ -27,66 +30,61 @@ export const internalSettingIgnored: Rule = {
   remedy:
     'Name the class, and say internal where that controller reads it. The cloud provider reads the scheme only when it creates the ' +
     'load balancer, so create such a Service anew. The Load Balancer Controller deletes the old load balancer before it makes the new one.',
-  *check({ kubernetes }) {
-    for (const balancer of kubernetes.balancers.filter(
-      ({ scheme, doubt }) => scheme.value === 'internet-facing' && !doubt,
-    )) {
-      const { manifest, scheme } = balancer;
+  *check({ controllers }) {
+    for (const balancer of controllers.balancers) {
+      const { subject, scheme, doubt } = balancer;
+      if (scheme.value !== 'internet-facing' || doubt) continue;
       const [claim] = claimsOf(balancer);
-      const field = claim ?? internalName(balancer);
+      const field = claim ?? internalDnsName(balancer);
       if (!field) continue;
-      const said = claim ? statement(claim, manifest) : `${labelOf(field)} asks for an internal DNS name`;
+
+      const said = claim ? statement(claim, subject) : `${fieldName(field)} asks for an internal DNS name`;
       const message =
-        field.path.join() === scheme.field.path.join() && field.manifest === scheme.field.manifest
+        fieldKey(field) === fieldKey(scheme)
           ? `${said}, which the cloud provider takes for internet-facing.`
-          : `${said}, but the load balancer is internet-facing: ${scheme.cause}.`;
-      const orClass =
-        claim && balancer.kind === 'service' && !balancer.className && !isSet(scheme.field)
-          ? `, or set spec.loadBalancerClass to ${CONTROLLERS['load-balancer-controller'].loadBalancerClass} if that controller runs`
-          : '';
-      yield atField(
-        field,
-        {
-          message,
-          fix: `To keep it off the internet, ${scheme.howToClose}${orClass}.`,
-          severity: warningUnless(Boolean(claim)),
-        },
-        manifest,
-      );
+          : `${said}, but the load balancer is internet-facing: ${whyScheme(balancer)}.`;
+      const wouldClassHelp = claim && balancer.object.kind === 'Service' && !balancer.className && !isSet(scheme);
+      const orClass = wouldClassHelp
+        ? `, or set spec.loadBalancerClass to ${CONTROLLERS['load-balancer-controller'].loadBalancerClass} if that controller runs`
+        : '';
+      const fix = `To keep it off the internet, ${howToMakeInternal(balancer)}${orClass}.`;
+      yield atField(field, { message, fix, severity: warningUnless(claim !== undefined) }, subject);
     }
   },
 };
 
 /** The places that say internal, whether or not anyone reads them. */
-function claimsOf({ manifest, related, scheme }: Balancer): Field[] {
-  const saysInternal = ({ value }: Field) => textOf(value)?.trim().toLowerCase() === 'internal';
-  const isClaim = (field: Field, key: string) => {
-    const meant = serviceMisspelling(key)?.meant ?? ingressMisspelling(key)?.meant ?? key;
-    const text = textOf(field.value);
-    if (meant === annotationKey('internal')) return text !== undefined && !GO_FALSE.includes(text);
-    return (meant === annotationKey('scheme') || meant === ingressKey('scheme')) && saysInternal(field);
-  };
-  const labels = fieldOf(manifest, 'metadata', 'labels');
-  const inMetadata = [
-    ...keysIn(fieldOf(manifest, 'metadata', 'annotations')).map((key) => annotationOf(manifest, key)),
-    ...keysIn(labels).map((key) => within(labels, key)),
-  ].filter((field) => isClaim(field, String(field.path[2])));
-  // A class that leaves the choice to the Gateway states only a default.
-  const inRelated = related
-    .filter((each) => fieldOf(each, 'spec', 'mergingMode').value !== 'prefer-gateway')
-    .map((each) => fieldOf(each, 'spec', 'scheme'))
-    .filter(saysInternal);
+function claimsOf({ object, configuredBy, scheme }: ControllerBalancer): Text[] {
   // An internal Application Load Balancer behind a public Network Load Balancer is asked for in so many words.
-  return scheme.field.path[2] === ingressKey('frontend-nlb-scheme') ? [] : [...inMetadata, ...inRelated];
+  if (metadataKeyOf(scheme) === ingressKey('frontend-nlb-scheme')) return [];
+  const inMetadata = [object.annotations, object.labels].flatMap(fieldsIn).filter(isClaim);
+  return [...inMetadata, ...configuredBy.flatMap(imposedScheme).filter(saysInternal)];
 }
 
-function internalName({ manifest, scheme }: Balancer): Field | undefined {
-  const named = (keys: string[]) => keys.map((key) => annotationOf(manifest, key)).find(isSet);
-  if (
-    isSet(scheme.field) ||
-    named([KOPS_DNS_ANNOTATIONS.external, ...EXTERNAL_DNS_PREFIXES.map((prefix) => `${prefix}hostname`)])
-  ) {
-    return undefined;
-  }
-  return named([KOPS_DNS_ANNOTATIONS.internal, ...EXTERNAL_DNS_PREFIXES.map((prefix) => `${prefix}internal-hostname`)]);
+function saysInternal({ value }: Text): boolean {
+  return value?.trim().toLowerCase() === 'internal';
+}
+
+function isClaim(field: Text): boolean {
+  const key = metadataKeyOf(field);
+  const meant = serviceMisspelling(key)?.meant ?? ingressMisspelling(key)?.meant ?? key;
+  if (meant === annotationKey('internal')) return field.value !== undefined && !GO_FALSE.includes(field.value);
+  return (meant === annotationKey('scheme') || meant === ingressKey('scheme')) && saysInternal(field);
+}
+
+function imposedScheme(settings: KubernetesObject): Text[] {
+  if (settings.kind === 'IngressClassParams') return [settings.scheme];
+  // A class that leaves the choice to the Gateway states only a default.
+  const imposes = settings.kind === 'LoadBalancerConfiguration' && settings.mergingMode.value !== 'prefer-gateway';
+  return imposes ? [settings.settings.scheme] : [];
+}
+
+/** The annotation that asks for an internal name, if nothing asks for a public one or states the scheme. */
+function internalDnsName({ object, scheme }: ControllerBalancer): Text | undefined {
+  const firstOf = (kopsKey: string, externalDnsName: string) =>
+    [kopsKey, ...EXTERNAL_DNS_PREFIXES.map((prefix) => prefix + externalDnsName)]
+      .map(object.annotations.get)
+      .find(isSet);
+  if (isSet(scheme) || firstOf(KOPS_DNS_ANNOTATIONS.external, 'hostname')) return undefined;
+  return firstOf(KOPS_DNS_ANNOTATIONS.internal, 'internal-hostname');
 }

@@ -1,8 +1,9 @@
 import { atField } from './field-violation';
 import { isWholeInternet } from '../../../core/addresses';
-import { isSet } from '../../model/kubernetes/field';
-import { admittedFrom, openingOf } from '../../model/kubernetes/filter';
-import { Rule } from '../rule';
+import { Rule } from '../../analysis';
+import { isSet } from '../../model/value';
+import { admittedBySettings } from '../../reach/load-balancer-paths';
+import { whyOpen } from '../../wording/balancers';
 
 export const internalWithoutRanges: Rule = {
   id: 'internal-without-ranges',
@@ -15,19 +16,22 @@ export const internalWithoutRanges: Rule = {
     'one, so omitted ranges are a note, and an empty or all-covering list is a warning. It is an error on a Service whose `access` ' +
     'names its sources, since something has then removed them.',
   remedy: "List the VPC's range, and those of the other networks that need it.",
-  *check({ kubernetes }) {
-    for (const { manifest, listeners } of kubernetes.balancers.filter(
-      ({ scheme, doubt }) => scheme.value === 'internal' && !doubt,
-    )) {
-      const filter = listeners.find((listener) => isWholeInternet(admittedFrom(listener.filter, 'inner').sure))?.filter;
-      if (!filter) continue;
-      const { cause, fix } = openingOf(filter, manifest);
-      const severity = manifest.declared === 'private' ? undefined : isSet(filter.ranges) ? 'warning' : 'note';
-      yield atField(
-        filter.groups ?? filter.ranges,
-        { message: `Every network that is joined to the VPC can connect: ${cause}.`, fix: `${fix}.`, severity },
-        manifest,
-      );
+  *check({ controllers }) {
+    for (const balancer of controllers.balancers) {
+      const { subject, scheme, listeners, doubt } = balancer;
+      if (scheme.value !== 'internal' || doubt) continue;
+      const open = listeners.find((listener) => isWholeInternet(admittedBySettings(balancer, listener).sure));
+      if (!open) continue;
+
+      const { filter } = open;
+      const { cause, fix } = whyOpen(filter, subject);
+      const usualSeverity = isSet(filter.ranges) ? 'warning' : 'note';
+      const problem = {
+        message: `Every network that is joined to the VPC can connect: ${cause}.`,
+        fix: `${fix}.`,
+        severity: subject.declared === 'private' ? undefined : usualSeverity,
+      } as const;
+      yield atField(filter.groups ?? filter.ranges, problem, subject);
     }
   },
 };

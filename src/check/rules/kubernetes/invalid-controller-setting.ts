@@ -1,4 +1,5 @@
-import { atField, isRefusalSure, Said, warningUnless } from './field-violation';
+import { atField, atValue, isRefusalSure } from './field-violation';
+import { isPassedOver } from './service-annotations';
 import {
   acceptsValue,
   AnnotationName,
@@ -15,25 +16,22 @@ import {
   splitList,
 } from '../../../core/controllers';
 import { ALB_ADDRESS_TYPES, IngressAnnotation, SCHEMES } from '../../../core/controllers/alb';
+import { Bounds } from '../../../core/limits';
 import { HEALTH_CHECK, IDLE_TIMEOUT, LOAD_BALANCER_NAMES, nameProblem } from '../../../core/load-balancing';
 import { listSome, quote } from '../../../core/text';
 import { findPolicy } from '../../../core/tls';
-import { Balancer, titleOf } from '../../model/kubernetes/balancer';
-import {
-  annotationKeysOf,
-  annotationOf,
-  Field,
-  fieldOf,
-  isSet,
-  labelOf,
-  statement,
-} from '../../model/kubernetes/field';
-import { Ingress } from '../../model/kubernetes/ingress';
-import { Service } from '../../model/kubernetes/service';
-import { serviceAnnotation } from '../../model/kubernetes/service-owner';
-import { isOpaque, textOf } from '../../model/values';
+import { Rule } from '../../analysis';
+import { unique, without } from '../../collections';
+import { ControllerBalancer } from '../../controllers/balancer';
+import { ReconciledIngress } from '../../controllers/ingress';
+import { ReconciledService } from '../../controllers/service';
+import { fieldsIn, metadataKeyOf, Text } from '../../model/kubernetes';
+import { Field, fieldName } from '../../model/value';
+import { Problem, Violation } from '../../rule';
+import { warningUnless } from '../../violations';
+import { controllerTitle } from '../../wording/controllers';
+import { statement } from '../../wording/phrases';
 import { betterPolicyFix } from '../endpoint/tls-strength';
-import { Rule, Violation } from '../rule';
 
 export const invalidControllerSetting: Rule = {
   id: 'invalid-controller-setting',
@@ -45,19 +43,17 @@ export const invalidControllerSetting: Rule = {
     'load balancer as it was. The controllers differ: only the cloud provider takes `0.0.0.0/0` for `aws-load-balancer-internal`, or ' +
     '`*` for `ssl-ports`.\n\nIt is a warning for Auto Mode, whose source is closed, and where another controller may get the Service.',
   remedy: 'Use one of the values that the finding lists.',
-  *check({ kubernetes }) {
-    for (const service of kubernetes.services) yield* ofService(service);
-    for (const ingress of kubernetes.ingresses) yield* ofIngress(ingress);
-    for (const configuration of new Set(kubernetes.gateways.flatMap(({ configurations }) => configurations))) {
-      yield* refused(fieldOf(configuration, 'spec', 'scheme'), { choices: SCHEMES }, true);
-      yield* refused(fieldOf(configuration, 'spec', 'ipAddressType'), { choices: ALB_ADDRESS_TYPES }, true);
-      yield* refused(
-        fieldOf(configuration, 'spec', 'mergingMode'),
-        { choices: ['prefer-gateway', 'prefer-gateway-class'] },
-        true,
-      );
+  *check({ controllers }) {
+    for (const service of controllers.services) yield* inService(service);
+    for (const ingress of controllers.ingresses) yield* inIngress(ingress);
+    for (const { settings, mergingMode } of unique(
+      controllers.gateways.flatMap(({ configurations }) => configurations),
+    )) {
+      yield* refused(settings.scheme, { choices: SCHEMES }, true);
+      yield* refused(settings.ipAddressType, { choices: ALB_ADDRESS_TYPES }, true);
+      yield* refused(mergingMode, { choices: ['prefer-gateway', 'prefer-gateway-class'] }, true);
     }
-    for (const balancer of kubernetes.balancers) yield* foreignPolicies(balancer);
+    for (const balancer of controllers.balancers) yield* foreignPolicies(balancer);
   },
 };
 
@@ -66,51 +62,55 @@ function expectation({ bounds, choices = [] }: Reading): string {
   return choices.includes('True') ? '"true" or "false"' : choices.map(quote).join(' or ');
 }
 
-function* refused(field: Field, reading: Reading, isSure: boolean): Iterable<Violation> {
-  const text = textOf(field.value);
-  if (text === undefined || acceptsValue(reading, text)) return;
-  yield atField(field, {
+function* refused(field: Text, reading: Reading, isSure: boolean): Iterable<Violation> {
+  if (field.value === undefined || acceptsValue(reading, field.value)) return;
+  yield atValue(field, {
     message: `${statement(field)}, which its controller refuses.`,
     fix: `Set it to ${expectation(reading)}.`,
     severity: warningUnless(isSure),
   });
 }
 
-/** Whether a value that the controller does not know is passed over rather than refused, which `annotation-ignored` reports. */
-export function isPassedOver({ manifest, controller, ports }: Service, name: AnnotationName): boolean {
-  if (name === 'backend-protocol') {
-    return controller !== 'cloud-provider-classic' || !ports.some(({ terminatesTls }) => terminatesTls);
+/** @param problems whose messages follow the name of the field */
+function* named(field: Field, problems: Iterable<Problem>, isSure: boolean): Iterable<Violation> {
+  for (const problem of problems) {
+    yield atField(field, {
+      ...problem,
+      message: `${fieldName(field)} ${problem.message}`,
+      severity: warningUnless(isSure),
+    });
   }
-  return name === 'type' || (name === 'internal' && isSet(serviceAnnotation(manifest, 'scheme')));
 }
 
-function* ofService(service: Service): Iterable<Violation> {
-  const { manifest, controller } = service;
+function* inService(service: ReconciledService): Iterable<Violation> {
+  const { object, controller, rival } = service;
   if (!controller) return;
-  for (const key of annotationKeysOf(manifest)) {
-    const name = annotationNameOf(key);
+  for (const field of fieldsIn(object.annotations)) {
+    const name = annotationNameOf(metadataKeyOf(field));
     const reading = name && readingOf(controller, name);
-    const field = annotationOf(manifest, key);
-    const text = textOf(field.value);
-    if (!name || !reading || text === undefined || isPassedOver(service, name)) continue;
+    if (!name || !reading || field.value === undefined || isPassedOver(service, name)) continue;
+
     // What the other controller refuses too is refused whichever gets the Service.
-    const rivalReading = service.rival && readingOf(service.rival, name);
-    const isSure =
-      !reading.unconfirmed &&
-      (isRefusalSure(service) || (rivalReading !== undefined && !acceptsValue(rivalReading, text)));
+    const rivalReading = rival && readingOf(rival, name);
+    const doesRivalRefuse = rivalReading !== undefined && !acceptsValue(rivalReading, field.value);
+    const isSure = !reading.unconfirmed && (isRefusalSure(service) || doesRivalRefuse);
     yield* refused(field, reading, isSure);
-    for (const { message, fix } of faultsIn(service, controller, name, text)) {
-      yield atField(field, { message: `${labelOf(field)} ${message}`, fix, severity: warningUnless(isSure) });
-    }
+    yield* named(field, faultsIn(service, controller, name, field.value), isSure);
   }
 }
 
-/** What the table of values cannot say. Each message follows the annotation's key. */
-function* faultsIn({ ports }: Service, controller: ControllerId, name: AnnotationName, text: string): Iterable<Said> {
-  const title = titleOf(controller);
+/** What the table of values cannot say. */
+function* faultsIn(
+  { ports }: ReconciledService,
+  controller: ControllerId,
+  name: AnnotationName,
+  text: string,
+): Iterable<Problem> {
+  const title = controllerTitle(controller);
   if (name === 'name') yield* badName(text, 'network');
   if (name === 'ssl-cert' && isCloudProvider(controller) && text.includes(',')) {
     yield {
+      key: ['several'],
       message: `lists several certificates, and ${title} takes one.`,
       fix: 'Name one certificate that covers every host.',
     };
@@ -120,102 +120,110 @@ function* faultsIn({ ports }: Service, controller: ControllerId, name: Annotatio
     !isCloudProvider(controller) &&
     ports.every(({ terminatesTls }) => terminatesTls !== undefined)
   ) {
-    const names = new Set(ports.flatMap((port) => port.names));
-    const fix = `Use a port's number or name (${listSome([...names].map(quote))}), or remove the annotation for TLS on every port.`;
-    for (const entry of splitList(text).filter((each) => !names.has(each))) {
-      yield { message: `names ${quote(entry)}, which is no port, and ${title} refuses that.`, fix };
+    const names = unique(ports.flatMap((port) => port.names));
+    const fix = `Use a port's number or name (${listSome(names.map(quote))}), or remove the annotation for TLS on every port.`;
+    for (const entry of without(splitList(text), names)) {
+      yield {
+        key: ['no-port', entry],
+        message: `names ${quote(entry)}, which is no port, and ${title} refuses that.`,
+        fix,
+      };
     }
   }
-  if (name.endsWith('attributes')) {
-    yield* badAttributes(
-      text,
-      name === 'listener-attributes' ? { [ATTRIBUTES.idleTimeout]: { bounds: IDLE_TIMEOUT.network } } : {},
-    );
-    const unread = isCloudProvider(controller)
-      ? splitAttributes(text).filter(([key]) => !CLOUD_PROVIDER_TARGET_GROUP_ATTRIBUTES.includes(key))
-      : [];
-    for (const [key] of unread) {
+  if (!name.endsWith('attributes')) return;
+
+  yield* badAttributes(text, name === 'listener-attributes' ? { [ATTRIBUTES.idleTimeout]: IDLE_TIMEOUT.network } : {});
+  if (!isCloudProvider(controller)) return;
+  const keys = splitAttributes(text).map(([key]) => key);
+  for (const key of without(keys, CLOUD_PROVIDER_TARGET_GROUP_ATTRIBUTES)) {
+    yield {
+      key: ['refused', key],
+      message: `has ${quote(key)}, which ${title} refuses.`,
+      fix: `Keep to ${CLOUD_PROVIDER_TARGET_GROUP_ATTRIBUTES.join(' and ')}.`,
+    };
+  }
+}
+
+function* badName(name: string | undefined, type: 'network' | 'application'): Iterable<Problem> {
+  const problem = name && nameProblem(name, type);
+  if (!problem) return;
+  yield {
+    key: ['name', name],
+    message: `is ${quote(name)}, but a name ${problem}.`,
+    fix: 'Choose another name, or leave it to the controller.',
+  };
+}
+
+/** @param limits of the attributes that take a number */
+function* badAttributes(text: string, limits: Readonly<Record<string, Bounds>>): Iterable<Problem> {
+  for (const [key, value] of splitAttributes(text)) {
+    const reading = Object.hasOwn(limits, key) && { bounds: limits[key] };
+    if (value === undefined) {
       yield {
-        message: `has ${quote(key)}, which ${title} refuses.`,
-        fix: `Keep to ${CLOUD_PROVIDER_TARGET_GROUP_ATTRIBUTES.join(' and ')}.`,
+        key: ['no-value', key],
+        message: `has ${quote(key)} with no value.`,
+        fix: 'Write key=value, with commas between the pairs.',
+      };
+    } else if (reading && !acceptsValue(reading, value)) {
+      yield {
+        key: ['value', key, value],
+        message: `sets ${key} to ${quote(value)}.`,
+        fix: `Use ${expectation(reading)}.`,
       };
     }
   }
 }
 
-function* badName(text: string, type: 'network' | 'application'): Iterable<Said> {
-  const problem = text === '' ? undefined : nameProblem(text, type);
-  if (problem) {
-    yield {
-      message: `is ${quote(text)}, but a name ${problem}.`,
-      fix: 'Choose another name, or leave it to the controller.',
-    };
-  }
-}
+const INGRESS_VALUES: [IngressAnnotation, Reading][] = [
+  ['scheme', { choices: SCHEMES }],
+  ['frontend-nlb-scheme', { choices: SCHEMES }],
+  ['enable-frontend-nlb', { choices: [...GO_TRUE, ...GO_FALSE] }],
+  ['ip-address-type', { choices: ALB_ADDRESS_TYPES }],
+  ['target-type', { choices: ['instance', 'ip'] }],
+  ['backend-protocol', { choices: HEALTH_CHECK.application.protocols }],
+  ['healthcheck-protocol', { choices: HEALTH_CHECK.application.protocols }],
+  ['healthcheck-interval-seconds', { bounds: HEALTH_CHECK.application.interval }],
+  ['healthcheck-timeout-seconds', { bounds: HEALTH_CHECK.application.timeout }],
+  ['healthy-threshold-count', { bounds: HEALTH_CHECK.application.threshold }],
+  ['unhealthy-threshold-count', { bounds: HEALTH_CHECK.application.threshold }],
+];
 
-function* badAttributes(text: string, readings: Readonly<Record<string, Reading>>): Iterable<Said> {
-  for (const [key, value] of splitAttributes(text)) {
-    if (value === undefined) {
-      yield { message: `has ${quote(key)} with no value.`, fix: 'Write key=value, with commas between the pairs.' };
-    } else if (Object.hasOwn(readings, key) && !acceptsValue(readings[key], value)) {
-      yield { message: `sets ${key} to ${quote(value)}.`, fix: `Use ${expectation(readings[key])}.` };
-    }
-  }
-}
-
-function ingressReadings(): [IngressAnnotation, Reading][] {
-  const { interval, timeout, threshold, protocols } = HEALTH_CHECK.application;
-  return [
-    ['scheme', { choices: SCHEMES }],
-    ['frontend-nlb-scheme', { choices: SCHEMES }],
-    ['enable-frontend-nlb', { choices: [...GO_TRUE, ...GO_FALSE] }],
-    ['ip-address-type', { choices: ALB_ADDRESS_TYPES }],
-    ['target-type', { choices: ['instance', 'ip'] }],
-    ['backend-protocol', { choices: protocols }],
-    ['healthcheck-protocol', { choices: protocols }],
-    ['healthcheck-interval-seconds', { bounds: interval }],
-    ['healthcheck-timeout-seconds', { bounds: timeout }],
-    ['healthy-threshold-count', { bounds: threshold }],
-    ['unhealthy-threshold-count', { bounds: threshold }],
-  ];
-}
-
-function* ofIngress({ setting, ports, ingressClass }: Ingress): Iterable<Violation> {
+function* inIngress({ setting, ports, ingressClass }: ReconciledIngress): Iterable<Violation> {
   const isSure = ingressClass.controller !== 'auto-mode' && !ingressClass.doubt;
-  for (const [name, reading] of ingressReadings()) yield* refused(setting(name), reading, isSure);
-  const [listed, named, attributes] = [
-    setting('listen-ports'),
-    setting('load-balancer-name'),
-    setting('load-balancer-attributes'),
-  ];
-  const unreadable = {
-    message: `is ${quote(textOf(listed.value))}, which is no list of listeners.`,
-    fix: 'Write JSON such as \'[{"HTTP": 80}, {"HTTPS": 443}]\'.',
-  };
-  const faults: [Field, Iterable<Said>][] = [
-    [listed, ports || isOpaque(listed.value) || typeof listed.value !== 'string' ? [] : [unreadable]],
-    [named, badName(textOf(named.value) ?? '', 'application')],
-    [
-      attributes,
-      badAttributes(textOf(attributes.value) ?? '', {
-        'idle_timeout.timeout_seconds': { bounds: IDLE_TIMEOUT.application },
-      }),
-    ],
-  ];
-  for (const [field, all] of faults) {
-    for (const { message, fix } of all) {
-      yield atField(field, { message: `${labelOf(field)} ${message}`, fix, severity: warningUnless(isSure) });
-    }
+  for (const [name, reading] of INGRESS_VALUES) yield* refused(setting(name), reading, isSure);
+
+  const listenPorts = setting('listen-ports');
+  if (!ports && typeof listenPorts.written === 'string') {
+    yield atValue(listenPorts, {
+      message: `${statement(listenPorts)}, which is no list of listeners.`,
+      fix: 'Write JSON such as \'[{"HTTP": 80}, {"HTTPS": 443}]\'.',
+      severity: warningUnless(isSure),
+    });
   }
+  const name = setting('load-balancer-name');
+  yield* named(name, badName(name.value, 'application'), isSure);
+  const attributes = setting('load-balancer-attributes');
+  yield* named(
+    attributes,
+    badAttributes(attributes.value ?? '', { 'idle_timeout.timeout_seconds': IDLE_TIMEOUT.application }),
+    isSure,
+  );
 }
 
-function* foreignPolicies({ manifest, type, listeners, kind, className, doubt }: Balancer): Iterable<Violation> {
-  for (const { policy, tls } of listeners) {
+/** Security policies that exist, but for another type of load balancer. */
+function* foreignPolicies(balancer: ControllerBalancer): Iterable<Violation> {
+  const { subject, object, type, className, doubt } = balancer;
+  // A webhook may turn the Classic Load Balancer of a Service without a class into a Network Load Balancer.
+  const mayBecomeNetwork = object.kind === 'Service' && !className && !subject.appliedBy;
+  for (const { policy, tls } of balancer.listeners) {
     if (!policy || !tls?.policy || tls.protocols || !findPolicy(tls.policy)) continue;
-    // A webhook may turn the Classic Load Balancer of a Service without a class into one that takes the policy.
-    const isSure =
-      !doubt && !(kind === 'service' && !className && !manifest.appliedBy && findPolicy(tls.policy, 'network'));
-    const message = `${statement(policy, manifest)}, which no ${LOAD_BALANCER_NAMES[type]} can use.`;
-    yield atField(policy, { message, fix: betterPolicyFix(tls), severity: warningUnless(isSure) }, manifest);
+    const mayWork = mayBecomeNetwork && findPolicy(tls.policy, 'network');
+    const problem = {
+      key: [type],
+      message: `${statement(policy, subject)}, which no ${LOAD_BALANCER_NAMES[type]} can use.`,
+      fix: betterPolicyFix(tls, balancer),
+      severity: warningUnless(!doubt && !mayWork),
+    };
+    yield atValue(policy, problem, subject);
   }
 }

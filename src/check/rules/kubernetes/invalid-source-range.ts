@@ -1,12 +1,19 @@
-import { atField, isRefusalSure, Said, warningUnless } from './field-violation';
+import { atField, isRefusalSure } from './field-violation';
 import { Cidr, PRIVATE_SPACE, readCidr, AddressSet } from '../../../core/addresses';
 import { annotationKey } from '../../../core/controllers';
 import { quote } from '../../../core/text';
-import { Balancer, titleOf } from '../../model/kubernetes/balancer';
-import { entriesIn, Field, labelOf } from '../../model/kubernetes/field';
-import { familiesOf, Filter } from '../../model/kubernetes/filter';
-import { isAbsent, isOpaque, nameOf } from '../../model/values';
-import { Rule } from '../rule';
+import { Rule } from '../../analysis';
+import { unique } from '../../collections';
+import { ControllerBalancer } from '../../controllers/balancer';
+import { entriesIn, hasEntries } from '../../controllers/entries';
+import { isDualStack, SourceFilter } from '../../controllers/source-filters';
+import { isScalar, isUnresolved, nameOf } from '../../model/data';
+import { isAnnotation } from '../../model/kubernetes';
+import { Field, fieldKey, fieldName } from '../../model/value';
+import { Problem } from '../../rule';
+import { warningUnless } from '../../violations';
+import { howToMakeInternal } from '../../wording/balancers';
+import { controllerTitle } from '../../wording/controllers';
 
 export const invalidSourceRange: Rule = {
   id: 'invalid-source-range',
@@ -19,78 +26,82 @@ export const invalidSourceRange: Rule = {
     'is dropped; and only private ranges on an internet-facing load balancer, which sees public addresses. ' +
     'A placeholder such as `${CIDRS}` is unknown, not malformed.',
   remedy: 'Write each range as a network and its prefix length, such as `44.10.20.7/32`.',
-  *check({ kubernetes }) {
-    const services = new Map(kubernetes.services.map((service) => [service.manifest, service]));
+  *check({ controllers }) {
+    const sureToRefuse = new Set(controllers.services.filter(isRefusalSure).map(({ balancer }) => balancer));
+    // Many listeners, and the members of a group, share one list.
     const seen = new Set<string>();
-    for (const balancer of kubernetes.balancers) {
-      const service = services.get(balancer.manifest);
+    for (const balancer of controllers.balancers) {
       for (const { filter } of balancer.listeners) {
-        // The API server checks the field even where the controller ignores it.
-        const fields = [
-          ...(filter.groups ? [] : [filter.ranges]),
-          ...filter.ignored.map(({ field }) => field).filter(({ path }) => path[1] === 'loadBalancerSourceRanges'),
-        ];
-        for (const field of fields) {
-          if (seen.size === seen.add(`${field.manifest.id} ${field.path}`).size) continue;
-          for (const said of faultsIn(field, filter, balancer, service !== undefined && isRefusalSure(service))) {
-            yield atField(field, said);
-          }
+        for (const field of checkedFields(balancer, filter).filter((each) => !seen.has(fieldKey(each)))) {
+          seen.add(fieldKey(field));
+          const problems = problemsIn(field, filter, balancer, sureToRefuse.has(balancer));
+          for (const problem of problems) yield atField(field, problem);
         }
       }
     }
   },
 };
 
-function* faultsIn(
+/** The API server checks a Service's own field even where the controller ignores it. */
+function checkedFields({ object }: ControllerBalancer, { groups, ranges, ignored }: SourceFilter): Field[] {
+  const isCheckedAnyway = (field: Field) => object.kind === 'Service' && field === object.sourceRanges;
+  return unique([...(groups ? [] : [ranges]), ...ignored.map(({ field }) => field).filter(isCheckedAnyway)]);
+}
+
+function* problemsIn(
   field: Field,
-  filter: Filter,
-  { controller, scheme }: Balancer,
-  refusesIpv6: boolean,
-): Iterable<Said> {
-  const label = labelOf(field);
-  if (field.path[0] === 'spec' && !isAbsent(field.value) && typeof field.value !== 'object') {
+  filter: SourceFilter,
+  balancer: ControllerBalancer,
+  isRefusalKnown: boolean,
+): Iterable<Problem> {
+  const name = fieldName(field);
+  if (!isAnnotation(field) && isScalar(field.written)) {
     yield {
-      message: `${label} is ${quote(field.value)}, which is no list.`,
+      key: ['no-list', field.written],
+      message: `${name} is ${quote(field.written)}, which is no list.`,
       fix: 'Write each range as an item of a list.',
     };
     return;
   }
+
   const entries = entriesIn(field);
   const cidrs: Cidr[] = [];
-  for (const text of entries.filter((entry) => !isOpaque(entry)).map(nameOf)) {
+  for (const text of entries.filter((entry) => !isUnresolved(entry)).map(nameOf)) {
     const cidr = readCidr(text);
+    const key = ['malformed', text];
     if (!(cidr instanceof Cidr)) {
       // Kubernetes still takes a leading zero in some fields.
-      yield {
-        message: `${label}: ${cidr.problem}`,
-        fix: cidr.fix,
-        severity: warningUnless(!cidr.network && !/(^|\.)0\d.*\//.test(text)),
-      };
+      const mayDeploy = cidr.network !== undefined || /(^|\.)0\d.*\//.test(text);
+      yield { key, message: `${name}: ${cidr.problem}`, fix: cidr.fix, severity: warningUnless(!mayDeploy) };
     } else if (!text.includes('/')) {
-      yield { message: `${label}: ${quote(text)} has no prefix length.`, fix: `Write ${cidr}.` };
+      yield { key, message: `${name}: ${quote(text)} has no prefix length.`, fix: `Write ${cidr}.` };
     } else {
       cidrs.push(cidr);
     }
   }
-  if (!controller || filter.groups) return;
 
+  const { controller, scheme } = balancer;
+  if (!controller || filter.groups) return;
   const ipv6 = cidrs.find(({ family }) => family === 6);
-  if (ipv6 && familiesOf(filter, 'inner').possible.only(6).isEmpty) {
-    const isRefused = refusesIpv6 && controller === 'load-balancer-controller';
+  if (ipv6 && isDualStack(filter) === false) {
+    const title = controllerTitle(controller);
+    const isRefused = isRefusalKnown && controller === 'load-balancer-controller';
     yield {
-      message: `${label} has the IPv6 range ${ipv6}, but the load balancer is not dual-stack${isRefused ? `, which ${titleOf(controller)} refuses` : ''}.`,
+      key: ['ipv6', String(ipv6)],
+      message: `${name} has the IPv6 range ${ipv6}, but the load balancer is not dual-stack${isRefused ? `, which ${title} refuses` : ''}.`,
       fix: filter.addressType
-        ? `Set ${labelOf(filter.addressType, field.manifest)} to dualstack, or remove the range.`
-        : `Remove the range: ${titleOf(controller)} does not read ${annotationKey('ip-address-type')}.`,
+        ? `Set ${fieldName(filter.addressType, field.origin.subject)} to dualstack, or remove the range.`
+        : `Remove the range: ${title} does not read ${annotationKey('ip-address-type')}.`,
       severity: warningUnless(isRefused),
     };
   }
   const isAllPrivate =
     cidrs.length > 0 && cidrs.length === entries.length && PRIVATE_SPACE.contains(AddressSet.of(cidrs));
-  if (isAllPrivate && scheme.value === 'internet-facing' && entriesIn(filter.prefixLists).length === 0) {
+  if (isAllPrivate && scheme.value === 'internet-facing' && !hasEntries(filter.prefixLists)) {
     yield {
-      message: `${label} has only private ranges, but the load balancer is internet-facing, so clients arrive from public addresses.`,
-      fix: `List those public addresses, or ${scheme.howToClose}.`,
+      key: ['only-private'],
+      message: `${name} has only private ranges, but the load balancer is internet-facing, so clients arrive from public addresses.`,
+      fix: `List those public addresses, or ${howToMakeInternal(balancer)}.`,
       severity: 'warning',
     };
   }

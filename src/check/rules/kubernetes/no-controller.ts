@@ -1,4 +1,4 @@
-import { atField, warningUnless } from './field-violation';
+import { atField, atValue } from './field-violation';
 import {
   annotationKey,
   CONTROLLER_IDS,
@@ -7,14 +7,16 @@ import {
   INGRESS_CLASS_ANNOTATION,
 } from '../../../core/controllers';
 import { nearest } from '../../../core/nearest';
-import { ClusterSetup, setupOf } from '../../model/kubernetes/cluster';
-import { annotationOf, Field, fieldOf, isSet, labelOf, statement } from '../../model/kubernetes/field';
-import { apiGroupOf } from '../../model/kubernetes/objects';
-import { Service } from '../../model/kubernetes/service';
-import { serviceAnnotation } from '../../model/kubernetes/service-owner';
-import { textOf } from '../../model/values';
-import { Manifest } from '../../read/inputs';
-import { Rule, Violation } from '../rule';
+import { Rule } from '../../analysis';
+import { ClusterSetup, controllerOfApi, setupOf } from '../../controllers/cluster-setup';
+import { serviceAnnotation } from '../../controllers/entries';
+import { ReconciledIngress } from '../../controllers/ingress';
+import { ReconciledService } from '../../controllers/service';
+import { objectsOf, Text } from '../../model/kubernetes';
+import { Field, fieldName, isSet } from '../../model/value';
+import { Violation } from '../../rule';
+import { warningUnless } from '../../violations';
+import { statement } from '../../wording/phrases';
 
 export const noController: Rule = {
   id: 'no-controller',
@@ -27,57 +29,32 @@ export const noController: Rule = {
     'which Auto Mode does not read.\n\nIt is a warning where something outside the input may answer, such as a Load Balancer Controller ' +
     "that the cluster's own app does not install.",
   remedy: 'Name the class of a controller that the cluster runs.',
-  *check({ kubernetes }) {
-    for (const service of kubernetes.services) yield* ofService(service);
-    for (const {
-      manifest,
-      setup,
-      ingressClass: { controller },
-    } of kubernetes.ingresses) {
-      const [inSpec, inAnnotation] = [
-        fieldOf(manifest, 'spec', 'ingressClassName'),
-        annotationOf(manifest, INGRESS_CLASS_ANNOTATION),
-      ];
-      if (!isSet(inSpec) && isSet(inAnnotation) && (controller === 'auto-mode' || (setup.autoMode && !setup.chart))) {
-        const message = `Its class is only in ${labelOf(inAnnotation)}, which EKS Auto Mode does not read.`;
-        yield atField(inAnnotation, { message, fix: 'Set spec.ingressClassName.', severity: 'warning' });
-      } else {
-        yield* missing(inSpec, controller, setup);
-      }
+  *check({ controllers, kubernetesObjects }) {
+    const { index } = controllers;
+    for (const service of controllers.services) yield* inService(service);
+    for (const ingress of controllers.ingresses) yield* inIngress(ingress);
+    for (const { object } of controllers.gateways) {
+      yield* notInstalled(object.className, 'load-balancer-controller', setupOf(object, index));
     }
-    for (const { manifest } of kubernetes.gateways) {
-      yield* missing(
-        fieldOf(manifest, 'spec', 'gatewayClassName'),
-        'load-balancer-controller',
-        setupOf(kubernetes, manifest),
-      );
+    for (const binding of objectsOf(kubernetesObjects, 'TargetGroupBinding')) {
+      yield* notInstalled(binding.apiVersion, controllerOfApi(binding), setupOf(binding, index));
     }
-    for (const binding of kubernetes.objects.ofKind('TargetGroupBinding')) {
-      yield* missing(fieldOf(binding, 'apiVersion'), controllerOfApi(binding), setupOf(kubernetes, binding));
-    }
-    for (const ingressClass of kubernetes.objects.ofKind('IngressClass')) {
-      yield* misspelt(
-        fieldOf(ingressClass, 'spec', 'controller'),
-        CONTROLLER_IDS.flatMap((id) => CONTROLLERS[id].ingressController ?? []),
-      );
+    for (const ingressClass of objectsOf(kubernetesObjects, 'IngressClass')) {
+      yield* misspelt(ingressClass.controller, INGRESS_CONTROLLERS);
     }
   },
 };
 
-export function controllerOfApi(manifest: Manifest): ControllerId | undefined {
-  return CONTROLLER_IDS.find((id) => CONTROLLERS[id].apiVersion?.startsWith(`${apiGroupOf(manifest)}/`));
-}
+const SERVICE_CLASSES = CONTROLLER_IDS.flatMap((id) => CONTROLLERS[id].loadBalancerClass ?? []);
+const INGRESS_CONTROLLERS = CONTROLLER_IDS.flatMap((id) => CONTROLLERS[id].ingressController ?? []);
 
-function* ofService({ manifest, owner, controller, rival, setup }: Service): Iterable<Violation> {
-  const className = fieldOf(manifest, 'spec', 'loadBalancerClass');
-  yield* misspelt(
-    className,
-    CONTROLLER_IDS.flatMap((id) => CONTROLLERS[id].loadBalancerClass ?? []),
-  );
-  yield* missing(className, controller, setup);
+function* inService({ object, owner, controller, rival, setup }: ReconciledService): Iterable<Violation> {
+  yield* misspelt(object.loadBalancerClass, SERVICE_CLASSES);
+  yield* notInstalled(object.loadBalancerClass, controller, setup);
   if (owner !== 'nobody') return;
-  const type = serviceAnnotation(manifest, 'type');
-  yield atField(type, {
+
+  const type = serviceAnnotation(object, 'type');
+  yield atValue(type, {
     message:
       `${statement(type)} with no valid target type, so neither the cloud provider nor the Load Balancer Controller claims it` +
       `${rival ? ', unless a webhook gives it a class' : ''}.`,
@@ -86,33 +63,51 @@ function* ofService({ manifest, owner, controller, rival, setup }: Service): Ite
   });
 }
 
-function* misspelt(field: Field, known: readonly string[]): Iterable<Violation> {
-  const text = textOf(field.value);
-  const meant = text && text.length < 100 && !known.includes(text) ? nearest(text, known, 2) : undefined;
-  // The Load Balancer Controller can be told to answer another class, such as one that ends in a digit.
-  if (meant) {
-    yield atField(field, {
-      message: `${statement(field)}, which no controller answers.`,
-      fix: `Did you mean "${meant}"?`,
-      severity: warningUnless(!text?.startsWith(meant)),
+function* inIngress({ object, setup, ingressClass: { controller } }: ReconciledIngress): Iterable<Violation> {
+  const annotation = object.annotations.get(INGRESS_CLASS_ANNOTATION);
+  const isLeftToAutoMode = controller === 'auto-mode' || (setup.autoMode && !setup.hasChart);
+  if (isLeftToAutoMode && isSet(annotation) && !isSet(object.className)) {
+    yield atField(annotation, {
+      message: `Its class is only in ${fieldName(annotation)}, which EKS Auto Mode does not read.`,
+      fix: 'Set spec.ingressClassName.',
+      severity: 'warning',
     });
+  } else {
+    yield* notInstalled(object.className, controller, setup);
   }
 }
 
-function* missing(
+function* misspelt(field: Text, known: readonly string[]): Iterable<Violation> {
+  const text = field.value;
+  if (!text || text.length >= 100 || known.includes(text)) return;
+  const meant = nearest(text, known, 2);
+  if (!meant) return;
+  yield atValue(field, {
+    message: `${statement(field)}, which no controller answers.`,
+    fix: `Did you mean "${meant}"?`,
+    // The Load Balancer Controller can be told to answer another class, such as one that ends in a digit.
+    severity: warningUnless(!text.startsWith(meant)),
+  });
+}
+
+function* notInstalled(
   field: Field,
   controller: ControllerId | undefined,
-  { resource, autoMode, chart }: ClusterSetup,
+  { cluster, autoMode, hasChart }: ClusterSetup,
 ): Iterable<Violation> {
+  const key = [controller, cluster?.address];
   if (controller === 'auto-mode' && autoMode === false) {
     yield atField(field, {
-      message: `It needs EKS Auto Mode, whose load balancing is off in ${resource?.id}.`,
+      key,
+      message: `It needs EKS Auto Mode, whose load balancing is off in ${cluster?.id}.`,
       fix: 'Turn Auto Mode on, or use the Load Balancer Controller.',
     });
-  } else if (controller === 'load-balancer-controller' && resource && !chart) {
+  } else if (controller === 'load-balancer-controller' && cluster && !hasChart) {
+    const install = autoMode ? 'Use Auto Mode, which that cluster has, or install' : 'Install';
     yield atField(field, {
-      message: `It needs the AWS Load Balancer Controller, which the input does not install in ${resource.id}.`,
-      fix: `${autoMode ? 'Use Auto Mode, which that cluster has, or install' : 'Install'} the controller (in CDK, the cluster's albController). If it is installed another way, acknowledge this rule.`,
+      key,
+      message: `It needs the AWS Load Balancer Controller, which the input does not install in ${cluster.id}.`,
+      fix: `${install} the controller (in CDK, the cluster's albController). If it is installed another way, acknowledge this rule.`,
       severity: 'warning',
     });
   }

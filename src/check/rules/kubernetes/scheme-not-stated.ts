@@ -1,7 +1,9 @@
 import { atField } from './field-violation';
 import { isCloudProvider } from '../../../core/controllers';
-import { isSet, statement } from '../../model/kubernetes/field';
-import { Rule } from '../rule';
+import { Rule } from '../../analysis';
+import { isSet } from '../../model/value';
+import { howToMakeInternal, whyScheme } from '../../wording/balancers';
+import { statement } from '../../wording/phrases';
 
 export const schemeNotStated: Rule = {
   id: 'scheme-not-stated',
@@ -14,25 +16,23 @@ export const schemeNotStated: Rule = {
     "therefore unknown, unless the same app installs the controller's chart with that default left alone.\n\n" +
     'An Ingress without a scheme becomes internet-facing as soon as another of its group says so.',
   remedy: 'State the scheme on each Service and Ingress, or in the parameters of its class.',
-  *check({ kubernetes }) {
-    for (const { manifest, controller, scheme, doubt } of kubernetes.balancers) {
+  *check({ controllers }) {
+    for (const balancer of controllers.balancers) {
+      const { subject, controller, scheme, doubt } = balancer;
       if (doubt || !controller || isCloudProvider(controller)) continue;
-      const { field } = scheme;
-      if (!isSet(scheme.field) && scheme.value === undefined) {
-        yield atField(
-          field,
-          { message: `It may be internet-facing: ${scheme.cause}.`, fix: `If it is private, ${scheme.howToClose}.` },
-          manifest,
-        );
-      } else if (
-        scheme.value === 'internet-facing' &&
-        field.manifest.kind === 'Ingress' &&
-        field.manifest !== manifest
-      ) {
-        const message = `It names no scheme, and shares a load balancer with another Ingress: ${statement(field, manifest)}.`;
+
+      const holder = controllers.index.holderOf(scheme);
+      if (!isSet(scheme) && scheme.unknown) {
+        const problem = {
+          message: `It may be internet-facing: ${whyScheme(balancer)}.`,
+          fix: `If it is private, ${howToMakeInternal(balancer)}.`,
+        };
+        yield atField(scheme, problem, subject);
+      } else if (scheme.value === 'internet-facing' && holder.kind === 'Ingress' && holder.subject !== subject) {
         yield {
-          subject: manifest,
-          message,
+          subject,
+          key: ['inherited'],
+          message: `It names no scheme, and shares a load balancer with another Ingress: ${statement(scheme, subject)}.`,
           fix: 'State the scheme here too. If it is private, move it to another group.',
         };
       }

@@ -1,9 +1,8 @@
 import { atField } from './field-violation';
 import { annotationKey, CONTROLLERS, schemeOf } from '../../../core/controllers';
-import { titleOf } from '../../model/kubernetes/balancer';
-import { fieldOf } from '../../model/kubernetes/field';
-import { isContested } from '../../model/kubernetes/service';
-import { Rule } from '../rule';
+import { Rule } from '../../analysis';
+import { isContested } from '../../controllers/service-owner';
+import { controllerTitle } from '../../wording/controllers';
 
 export const serviceOwnerUncertain: Rule = {
   id: 'service-owner-uncertain',
@@ -18,13 +17,13 @@ export const serviceOwnerUncertain: Rule = {
   remedy:
     'Set `spec.loadBalancerClass`: the cloud provider then leaves the Service alone, and it waits for its controller. ' +
     'A class cannot be added to a live LoadBalancer Service, so create it anew.',
-  *check({ kubernetes }) {
-    for (const { manifest, controller, rival, settings, isRace } of kubernetes.services.filter(isContested)) {
-      const outcomes = [controller!, rival!]
-        .map((each) => `${schemeOf(each, settings).scheme} under ${titleOf(each)}`)
-        .join(', and ');
-      yield atField(fieldOf(manifest, 'spec', 'type'), {
-        message: `It names no class${isRace ? " and does not wait for the controller's webhook" : ''}. It is ${outcomes}.`,
+  *check({ controllers }) {
+    for (const { object, controller, rival, settings, isRace } of controllers.services.filter(isContested)) {
+      const outcomes = [controller!, rival!].map(
+        (each) => `${schemeOf(each, settings).scheme} under ${controllerTitle(each)}`,
+      );
+      yield atField(object.type, {
+        message: `It names no class${isRace ? " and does not wait for the controller's webhook" : ''}. It is ${outcomes.join(', and ')}.`,
         fix: isRace
           ? `Set spec.loadBalancerClass to ${CONTROLLERS['load-balancer-controller'].loadBalancerClass}.`
           : `Set ${annotationKey('internal')} to "true" for internal or "false" for public, and let any scheme annotation agree.`,

@@ -1,11 +1,13 @@
-import { atField, warningUnless } from './field-violation';
+import { atField } from './field-violation';
 import { ingressMisspelling, isGuard, isServiceAnnotation, Misspelling, serviceMisspelling } from './spelling';
 import { isIngressAnnotation } from '../../../core/controllers/alb';
 import { nearest } from '../../../core/nearest';
-import { annotationKeysOf, annotationOf, fieldOf, isSet, keysIn, labelOf, within } from '../../model/kubernetes/field';
-import { Kind } from '../../model/kubernetes/objects';
-import { Manifest } from '../../read/inputs';
-import { Rule, Violation } from '../rule';
+import { Rule } from '../../analysis';
+import { without } from '../../collections';
+import { Kind, KubernetesObject } from '../../model/kubernetes';
+import { fieldName, isSet } from '../../model/value';
+import { Violation } from '../../rule';
+import { warningUnless } from '../../violations';
 
 /** The fields of `spec` that guard an endpoint. No other field of these kinds is within two edits of one. */
 const GUARD_FIELDS: Partial<Record<Kind, readonly string[]>> = {
@@ -26,47 +28,38 @@ export const settingMisspelt: Rule = {
     'It is an error if the setting decides who can connect, or the TLS. Any other is a warning, as is a key that is close to no known ' +
     'one, which may be newer than this release.',
   remedy: 'Use the key that the finding suggests.',
-  *check({ kubernetes }) {
-    for (const { manifest, owner } of kubernetes.services) {
-      if (owner !== 'other') yield* inMetadata(manifest, serviceMisspelling, isServiceAnnotation, owner !== 'none');
+  *check({ controllers, kubernetesObjects }) {
+    for (const { object, owner } of controllers.services) {
+      if (owner !== 'other') yield* inMetadata(object, serviceMisspelling, isServiceAnnotation, owner !== 'none');
     }
-    for (const { manifest } of kubernetes.ingresses) {
-      yield* inMetadata(manifest, ingressMisspelling, isIngressAnnotation, true);
+    for (const { object } of controllers.ingresses) {
+      yield* inMetadata(object, ingressMisspelling, isIngressAnnotation, true);
     }
-    for (const [kind, fields] of Object.entries(GUARD_FIELDS)) {
-      for (const manifest of kubernetes.objects.ofKind(kind as Kind)) yield* inSpec(manifest, fields);
-    }
+    for (const object of kubernetesObjects) yield* inSpec(object);
   },
 };
 
 function* inMetadata(
-  manifest: Manifest,
-  misspelling: (key: string) => Misspelling | undefined,
+  { annotations, besideAnnotations }: KubernetesObject,
+  misspellingOf: (key: string) => Misspelling | undefined,
   isKnown: (key: string) => boolean,
   hasBalancer: boolean,
 ): Iterable<Violation> {
-  const severityFor = (meant = '') =>
-    warningUnless(hasBalancer && isGuard(meant) && !isSet(annotationOf(manifest, meant)));
-  for (const key of annotationKeysOf(manifest)) {
-    const found = misspelling(key);
-    if (!found) continue;
-    const field = annotationOf(manifest, key);
-    const fix = found.meant ? `Did you mean ${found.meant}?` : "Check the key against the controller's guide.";
+  const severityFor = (meant = '') => warningUnless(hasBalancer && isGuard(meant) && !isSet(annotations.get(meant)));
+  for (const key of annotations.keys) {
+    const misspelling = misspellingOf(key);
+    if (!misspelling) continue;
+    const field = annotations.get(key);
     yield atField(field, {
-      message: `No controller reads the annotation ${labelOf(field)}.`,
-      fix,
-      severity: severityFor(found.meant),
+      message: `No controller reads the annotation ${fieldName(field)}.`,
+      fix: misspelling.meant ? `Did you mean ${misspelling.meant}?` : "Check the key against the controller's guide.",
+      severity: severityFor(misspelling.meant),
     });
   }
-  for (const place of [
-    fieldOf(manifest, 'metadata', 'labels'),
-    fieldOf(manifest, 'metadata'),
-    fieldOf(manifest, 'metadata', 'annotation'),
-  ]) {
-    for (const key of keysIn(place).filter(isKnown)) {
-      const message = `${key} is in ${labelOf(place)}, where no controller reads it.`;
-      yield atField(within(place, key), {
-        message,
+  for (const place of besideAnnotations) {
+    for (const key of place.keys.filter(isKnown)) {
+      yield atField(place.get(key), {
+        message: `${key} is in ${fieldName(place)}, where no controller reads it.`,
         fix: 'Move it to metadata.annotations.',
         severity: severityFor(key),
       });
@@ -74,15 +67,15 @@ function* inMetadata(
   }
 }
 
-function* inSpec(manifest: Manifest, known: readonly string[]): Iterable<Violation> {
-  const spec = fieldOf(manifest, 'spec');
-  for (const key of keysIn(spec).filter((each) => !known.includes(each) && each.length < 40)) {
-    const [field, meant] = [within(spec, key), nearest(key, known, 2)];
-    if (meant) {
-      yield atField(field, {
-        message: `${labelOf(field)} is no field of this kind, so it is refused or dropped.`,
-        fix: `Did you mean ${meant}?`,
-      });
-    }
+function* inSpec({ kind, specFields }: KubernetesObject): Iterable<Violation> {
+  const known = GUARD_FIELDS[kind] ?? [];
+  for (const key of without(specFields.keys, known)) {
+    const meant = key.length < 40 && nearest(key, known, 2);
+    if (!meant) continue;
+    const field = specFields.get(key);
+    yield atField(field, {
+      message: `${fieldName(field)} is no field of this kind, so it is refused or dropped.`,
+      fix: `Did you mean ${meant}?`,
+    });
   }
 }

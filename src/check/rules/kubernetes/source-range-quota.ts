@@ -1,11 +1,13 @@
-import { atField, warningUnless } from './field-violation';
+import { atField } from './field-violation';
 import { FAMILIES, Family } from '../../../core/addresses';
 import { QUOTAS } from '../../../core/limits';
-import { Listener } from '../../model/kubernetes/balancer';
-import { entriesIn, labelOf } from '../../model/kubernetes/field';
-import { familiesOf } from '../../model/kubernetes/filter';
-import { nameOf } from '../../model/values';
-import { Rule } from '../rule';
+import { Rule } from '../../analysis';
+import { memoize, uniqueBy } from '../../collections';
+import { entriesIn } from '../../controllers/entries';
+import { isDualStack } from '../../controllers/source-filters';
+import { nameOf } from '../../model/data';
+import { Field, fieldName } from '../../model/value';
+import { warningUnless } from '../../violations';
 
 export const sourceRangeQuota: Rule = {
   id: 'source-range-quota',
@@ -17,32 +19,36 @@ export const sourceRangeQuota: Rule = {
     'each address family. The manifest applies without an error, and the controller then fails to add the rules. For Auto Mode this is a warning.',
   remedy:
     'Merge ranges, use fewer ports, or attach security groups of your own. If your quota is higher, acknowledge this rule and say so.',
-  *check({ kubernetes }) {
-    for (const { manifest, controller, listeners } of kubernetes.balancers) {
-      const managed = controller ? listeners.filter(({ filter }) => !filter.groups) : [];
+  *check({ controllers }) {
+    const quota = QUOTAS.rulesPerSecurityGroup;
+    for (const { subject, controller, listeners } of controllers.balancers) {
+      if (!controller) continue;
+      const filters = listeners.map(({ filter }) => filter).filter(({ groups }) => !groups);
       for (const family of FAMILIES) {
-        const counts = managed.map((listener) => rulesFor(listener, family));
-        const rules = counts.reduce((sum, count) => sum + count, 0);
-        if (rules <= QUOTAS.rulesPerSecurityGroup) continue;
-        const { ranges } = managed[counts.findIndex((count) => count > 0)].filter;
-        yield atField(
-          ranges,
-          {
-            message: `${labelOf(ranges, manifest)} needs ${rules} IPv${family} rules, one for each range and port, and a security group holds ${QUOTAS.rulesPerSecurityGroup}.`,
-            fix: 'Merge ranges or use fewer ports. If your quota is higher, acknowledge this rule.',
-            severity: warningUnless(controller !== 'auto-mode'),
-          },
-          manifest,
-        );
+        const lists = filters.filter((filter) => family === 4 || isDualStack(filter)).map(({ ranges }) => ranges);
+        const rules = lists.reduce((sum, ranges) => sum + countOf(ranges, family), 0);
+        if (rules <= quota) continue;
+
+        const field = lists.find((ranges) => countOf(ranges, family) > 0)!;
+        const problem = {
+          key: [family, rules],
+          message: `${fieldName(field, subject)} needs ${rules} IPv${family} rules, one for each range and port, and a security group holds ${quota}.`,
+          fix: 'Merge ranges or use fewer ports. If your quota is higher, acknowledge this rule.',
+          severity: warningUnless(controller !== 'auto-mode'),
+        };
+        yield atField(field, problem, subject);
       }
     }
   },
 };
 
-function rulesFor({ filter }: Listener, family: Family): number {
-  if (familiesOf(filter, 'inner').sure.only(family).isEmpty) return 0;
-  const ranges = entriesIn(filter.ranges).map((entry) =>
-    typeof entry === 'string' ? entry : nameOf(entry).replaceAll(':', ''),
-  );
-  return new Set(ranges.filter((range) => range.includes(':') === (family === 6))).size;
+/** An entry that is not text counts as IPv4. */
+const countsOf = memoize((ranges: Field) => {
+  const entries = uniqueBy(entriesIn(ranges), nameOf);
+  const ipv6 = entries.filter((entry) => typeof entry === 'string' && entry.includes(':')).length;
+  return { 4: entries.length - ipv6, 6: ipv6 };
+});
+
+function countOf(ranges: Field, family: Family): number {
+  return countsOf(ranges)[family];
 }

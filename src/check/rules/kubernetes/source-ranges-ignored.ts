@@ -1,7 +1,12 @@
-import { atField, warningUnless } from './field-violation';
-import { labelOf } from '../../model/kubernetes/field';
-import { admittedByRanges, admittedFrom, Filter, IgnoredSources } from '../../model/kubernetes/filter';
-import { Rule } from '../rule';
+import { atField } from './field-violation';
+import { Rule } from '../../analysis';
+import { peersNamedBy, SourceFilter } from '../../controllers/source-filters';
+import { fieldName } from '../../model/value';
+import { admittedBySettings } from '../../reach/load-balancer-paths';
+import { PeerSet } from '../../reach/peer-set';
+import { peerSetOf } from '../../reach/peers';
+import { warningUnless } from '../../violations';
+import { whyIgnored } from '../../wording/balancers';
 
 export const sourceRangesIgnored: Rule = {
   id: 'source-ranges-ignored',
@@ -14,33 +19,28 @@ export const sourceRangesIgnored: Rule = {
     "group filters only if its targets see the clients' addresses.\n\n" +
     'It is a warning where what decides admits nobody else, or where it is not confirmed that the ranges are ignored.',
   remedy: 'Keep the sources in the one place that the controller enforces.',
-  *check({ kubernetes }) {
-    for (const { manifest, listeners, doubt } of kubernetes.balancers) {
-      const judged = new Map<string, { ignored: IgnoredSources; isError: boolean }>();
-      for (const { filter } of listeners) {
-        for (const ignored of filter.ignored) {
-          const key = labelOf(ignored.field, manifest);
-          if (!judged.get(key)?.isError) {
-            judged.set(key, { ignored, isError: !doubt && ignored.isSure && admitsMore(filter, ignored) });
-          }
+  *check({ controllers }) {
+    for (const balancer of controllers.balancers) {
+      const { subject, object, doubt } = balancer;
+      for (const listener of balancer.listeners) {
+        for (const ignored of listener.filter.ignored) {
+          const { field, isSure } = ignored;
+          const { cause, fix } = whyIgnored(ignored, subject);
+          const written = peerSetOf(peersNamedBy(object, field));
+          const admitsMore = exceeds(admittedBySettings(balancer, listener), written, listener.filter);
+          const problem = {
+            message: `${fieldName(field, subject)} ${isSure ? 'has' : 'may have'} no effect, since ${cause}.`,
+            fix: `${fix}.`,
+            severity: warningUnless(!doubt && isSure && admitsMore),
+          };
+          yield atField(field, problem, subject);
         }
-      }
-      for (const [
-        label,
-        {
-          ignored: { field, because, fix, isSure },
-          isError,
-        },
-      ] of judged) {
-        const message = `${label} ${isSure ? 'has' : 'may have'} no effect, since ${because}.`;
-        yield atField(field, { message, fix, severity: warningUnless(isError) }, manifest);
       }
     }
   },
 };
 
 /** Groups whose rules are out of sight count, since nothing then keeps the promise that the ranges make. */
-function admitsMore(filter: Filter, { field }: IgnoredSources): boolean {
-  const [actual, written] = [admittedFrom(filter, 'inner'), admittedByRanges(field)];
-  return filter.groups ? !written.sure.contains(actual.possible) : !written.possible.contains(actual.sure);
+function exceeds(actual: PeerSet, written: PeerSet, { groups }: SourceFilter): boolean {
+  return groups ? !written.sure.contains(actual.possible) : !written.possible.contains(actual.sure);
 }

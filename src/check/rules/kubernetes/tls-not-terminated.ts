@@ -1,14 +1,16 @@
-import { atField, warningUnless } from './field-violation';
-import { annotationKey, isCloudProvider } from '../../../core/controllers';
-import { ingressKey } from '../../../core/controllers/alb';
+import { atField } from './field-violation';
+import { hasTlsListener } from './service-annotations';
+import { annotationKey, ControllerId, isCloudProvider } from '../../../core/controllers';
+import { IngressAnnotation, ingressKey } from '../../../core/controllers/alb';
 import { listSome, quote } from '../../../core/text';
-import { fieldOf, hasEntries, isSet, labelOf } from '../../model/kubernetes/field';
-import { Ingress } from '../../model/kubernetes/ingress';
-import { ingressAnnotation } from '../../model/kubernetes/ingress-member';
-import { Service, tlsPortEntries } from '../../model/kubernetes/service';
-import { serviceAnnotation } from '../../model/kubernetes/service-owner';
-import { textOf } from '../../model/values';
-import { Rule, Violation } from '../rule';
+import { Rule } from '../../analysis';
+import { without } from '../../collections';
+import { hasEntries, ingressAnnotation, serviceAnnotation } from '../../controllers/entries';
+import { ReconciledIngress } from '../../controllers/ingress';
+import { ReconciledService, tlsPortEntries } from '../../controllers/service';
+import { fieldName, isSet } from '../../model/value';
+import { Violation } from '../../rule';
+import { warningUnless } from '../../violations';
 
 export const tlsNotTerminated: Rule = {
   id: 'tls-not-terminated',
@@ -20,57 +22,68 @@ export const tlsNotTerminated: Rule = {
     'provider skips an entry of `ssl-ports` that matches no port, and does not trim spaces, so `"443, 8443"` leaves 8443 in plaintext. ' +
     'An Ingress listens on HTTP port 80 alone unless it has a certificate ARN or `listen-ports`; `spec.tls` does not change that.',
   remedy: 'Name the certificate, and list the ports by number or name with bare commas.',
-  *check({ kubernetes }) {
-    for (const service of kubernetes.services) yield* ofService(service);
-    for (const ingress of kubernetes.ingresses) yield* ofIngress(ingress);
+  *check({ controllers }) {
+    for (const service of controllers.services) yield* inService(service);
+    for (const ingress of controllers.ingresses) yield* inIngress(ingress);
   },
 };
 
-function* ofService({ manifest, controller, ports }: Service): Iterable<Violation> {
+function* inService(service: ReconciledService): Iterable<Violation> {
+  const { object, controller } = service;
   if (!controller) return;
-  const listed = serviceAnnotation(manifest, 'ssl-ports');
-  if (!hasEntries(serviceAnnotation(manifest, 'ssl-cert'))) {
-    const field = [listed, serviceAnnotation(manifest, 'ssl-negotiation-policy')].find(hasEntries);
-    if (!field) return;
-    yield atField(field, {
-      message: `${labelOf(field)} is set without a certificate, so no listener terminates TLS.`,
-      fix: `Set ${annotationKey('ssl-cert')} to a certificate's ARN. If the pods terminate TLS themselves, remove ${labelOf(field)}.`,
-    });
+  if (hasEntries(serviceAnnotation(object, 'ssl-cert'))) {
+    if (isCloudProvider(controller)) yield* skippedPorts(service, controller);
     return;
   }
-  if (!isCloudProvider(controller) || ports.some(({ terminatesTls }) => terminatesTls === undefined)) return;
-  const names = new Set(ports.flatMap((port) => port.names));
-  const plain = new Set(ports.flatMap((port) => (port.terminatesTls ? [] : port.names)));
-  const hasTls = ports.some(({ terminatesTls }) => terminatesTls);
-  for (const entry of tlsPortEntries(textOf(listed.value, '*') ?? '*', controller)?.filter(
-    (each) => each !== '' && !names.has(each),
-  ) ?? []) {
-    if (plain.has(entry.trim())) {
-      const message = `${labelOf(listed)} has a space in ${quote(entry)}, which the cloud provider does not trim, so that port is in plaintext.`;
-      yield atField(listed, { message, fix: 'Join the ports with bare commas.' });
-    } else if (plain.size > 0) {
+  const field = [serviceAnnotation(object, 'ssl-ports'), serviceAnnotation(object, 'ssl-negotiation-policy')].find(
+    hasEntries,
+  );
+  if (!field) return;
+  yield atField(field, {
+    message: `${fieldName(field)} is set without a certificate, so no listener terminates TLS.`,
+    fix: `Set ${annotationKey('ssl-cert')} to a certificate's ARN. If the pods terminate TLS themselves, remove ${fieldName(field)}.`,
+  });
+}
+
+/** The entries of `ssl-ports` that the cloud provider passes over. */
+function* skippedPorts(service: ReconciledService, controller: ControllerId): Iterable<Violation> {
+  const { object, ports } = service;
+  if (ports.some(({ terminatesTls }) => terminatesTls === undefined)) return;
+  const listed = serviceAnnotation(object, 'ssl-ports');
+  const entries = tlsPortEntries(listed.value ?? '*', controller) ?? [];
+  const plaintext = new Set(ports.flatMap(({ terminatesTls, names }) => (terminatesTls ? [] : names)));
+  const hasTls = hasTlsListener(service);
+
+  for (const entry of without(entries, ['', ...ports.flatMap(({ names }) => names)])) {
+    if (plaintext.has(entry.trim())) {
       yield atField(listed, {
-        message: `${labelOf(listed)} names ${quote(entry)}, which is no port of the Service${hasTls ? '' : ', so no listener terminates TLS'}.`,
-        fix: `Use a port's number or name: ${listSome([...plain].map(quote))}.`,
+        key: [entry],
+        message: `${fieldName(listed)} has a space in ${quote(entry)}, which the cloud provider does not trim, so that port is in plaintext.`,
+        fix: 'Join the ports with bare commas.',
+      });
+    } else if (plaintext.size > 0) {
+      yield atField(listed, {
+        key: [entry],
+        message: `${fieldName(listed)} names ${quote(entry)}, which is no port of the Service${hasTls ? '' : ', so no listener terminates TLS'}.`,
+        fix: `Use a port's number or name: ${listSome([...plaintext].map(quote))}.`,
         severity: warningUnless(!hasTls),
       });
     }
   }
 }
 
-function* ofIngress({ manifest, ports, ingressClass }: Ingress): Iterable<Violation> {
+function* inIngress({ object, ports, ingressClass }: ReconciledIngress): Iterable<Violation> {
   if (!ports || [...ports.values()].includes('HTTPS')) return;
-  const tlsBlock = fieldOf(manifest, 'spec', 'tls');
-  const field = [
-    ...(['certificate-arn', 'ssl-policy', 'ssl-redirect'] as const).map((name) => ingressAnnotation(manifest, name)),
-    tlsBlock,
-  ].find(hasEntries);
-  const isChosen = isSet(ingressAnnotation(manifest, 'listen-ports'));
+  const annotation = (name: IngressAnnotation) => ingressAnnotation(object, name);
+  const field = [annotation('certificate-arn'), annotation('ssl-policy'), annotation('ssl-redirect'), object.tls].find(
+    hasEntries,
+  );
+  const arePortsChosen = isSet(annotation('listen-ports'));
   // One member of a group often takes port 80 only to redirect it.
-  if (!field || (isChosen && isSet(ingressAnnotation(manifest, 'ssl-redirect')))) return;
+  if (!field || (arePortsChosen && isSet(annotation('ssl-redirect')))) return;
   yield atField(field, {
-    message: `${labelOf(field)} is set, but the Ingress listens only on HTTP port ${listSome([...ports.keys()].map(String))}.`,
+    message: `${fieldName(field)} is set, but the Ingress listens only on HTTP port ${listSome([...ports.keys()].map(String))}.`,
     fix: `Set ${ingressKey('listen-ports')} to '[{"HTTPS": 443}]'.`,
-    severity: warningUnless(!isChosen && !ingressClass.doubt && ingressClass.controller !== 'auto-mode'),
+    severity: warningUnless(!arePortsChosen && !ingressClass.doubt && ingressClass.controller !== 'auto-mode'),
   });
 }

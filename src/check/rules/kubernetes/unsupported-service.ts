@@ -1,12 +1,16 @@
-import { atField, capitalized, isRefusalSure, warningUnless } from './field-violation';
-import { ControllerId, CONTROLLERS, isCloudProvider, UNSETTLED } from '../../../core/controllers';
+import { atField, atValue, isRefusalSure } from './field-violation';
+import { ControllerId, CONTROLLERS, isCloudProvider } from '../../../core/controllers';
 import { quote } from '../../../core/text';
-import { titleOf } from '../../model/kubernetes/balancer';
-import { Field, fieldOf, hasEntries, isSet, labelOf, statement, within } from '../../model/kubernetes/field';
-import { Service } from '../../model/kubernetes/service';
-import { targetTypeOf } from '../../model/kubernetes/service-filter';
-import { serviceAnnotation } from '../../model/kubernetes/service-owner';
-import { Rule } from '../rule';
+import { Rule } from '../../analysis';
+import { hasEntries, serviceAnnotation } from '../../controllers/entries';
+import { ReconciledService } from '../../controllers/service';
+import { targetTypeOf } from '../../controllers/service-filter';
+import { Service, Text } from '../../model/kubernetes';
+import { Field, fieldName, isSet, valueOr } from '../../model/value';
+import { Violation } from '../../rule';
+import { warningUnless } from '../../violations';
+import { controllerTitle } from '../../wording/controllers';
+import { capitalized, statement } from '../../wording/phrases';
 
 const SERVICE_TYPES = ['ClusterIP', 'NodePort', 'LoadBalancer', 'ExternalName'];
 
@@ -20,74 +24,90 @@ export const unsupportedService: Rule = {
     '`loadBalancerIP` and a mix of TCP and UDP, and its Classic Load Balancer carries only TCP. Instance targets need node ports, and ' +
     'Elastic IPs an internet-facing load balancer.\n\nIt is a warning for Auto Mode, and where another controller may get the Service.',
   remedy: 'Remove the setting, or choose a controller that supports it.',
-  *check({ kubernetes }) {
-    for (const service of kubernetes.services) {
-      const {
-        manifest,
-        controller,
-        settings: { type = 'ClusterIP' },
-      } = service;
-      if (type !== UNSETTLED && type !== '' && !SERVICE_TYPES.includes(type)) {
-        const field = fieldOf(manifest, 'spec', 'type');
-        yield atField(field, {
-          message: `${statement(field)}, which the API server refuses.`,
-          fix: `Use one of ${SERVICE_TYPES.join(', ')}, in that case.`,
+  *check({ controllers }) {
+    for (const service of controllers.services) {
+      yield* refusedByApiServer(service.object);
+
+      const { controller } = service;
+      for (const { field, what, fix } of controller ? refusalsOf(service, controller) : []) {
+        yield atValue(field, {
+          key: [controller],
+          message: `${capitalized(controllerTitle(controller))} refuses ${what}: ${statement(field)}.`,
+          fix,
+          severity: warningUnless(isRefusalSure(service)),
         });
-      } else if (type !== 'LoadBalancer' && type !== UNSETTLED) {
-        for (const field of ['loadBalancerClass', 'loadBalancerSourceRanges']
-          .map((name) => fieldOf(manifest, 'spec', name))
-          .filter(hasEntries)) {
-          const message = `${labelOf(field)} is set on a Service of type ${quote(type)}, which the API server refuses.`;
-          yield atField(field, { message, fix: `Set spec.type to LoadBalancer, or remove ${labelOf(field)}.` });
-        }
-      }
-      for (const [field, what, fix] of controller ? refusals(service, controller) : []) {
-        const message = `${capitalized(titleOf(controller))} refuses ${what}: ${statement(field)}.`;
-        yield atField(field, { message, fix, severity: warningUnless(isRefusalSure(service)) });
       }
     }
   },
 };
 
-function* refusals(
-  { manifest, ports, balancer }: Service,
-  controller: ControllerId,
-): Iterable<[field: Field, what: string, fix: string]> {
-  const spec = (name: string) => fieldOf(manifest, 'spec', name);
-  const { protocols, mixesProtocols } = CONTROLLERS[controller];
-  const known = ports.filter(({ transport }) => transport !== undefined);
-  const foreign = known.find(({ transport }) => !protocols.some((protocol) => protocol === transport));
-  const mixed =
-    !mixesProtocols &&
-    known.some(({ transport }) => transport === 'TCP') &&
-    known.find(({ transport }) => transport === 'UDP');
-  if (foreign) {
-    yield [within(foreign.field, 'protocol'), 'this protocol', `Use ${protocols.join(' or ')}, or another controller.`];
-  } else if (mixed) {
-    yield [within(mixed.field, 'protocol'), 'TCP and UDP in one Service', 'Make one Service for each protocol.'];
+function* refusedByApiServer(service: Service): Iterable<Violation> {
+  const type = valueOr(service.type, 'ClusterIP');
+  if (type === undefined || type === 'LoadBalancer') return;
+  if (type !== '' && !SERVICE_TYPES.includes(type)) {
+    yield atValue(service.type, {
+      message: `${statement(service.type)}, which the API server refuses.`,
+      fix: `Use one of ${SERVICE_TYPES.join(', ')}, in that case.`,
+    });
+    return;
   }
+  for (const field of [service.loadBalancerClass, service.sourceRanges].filter(hasEntries)) {
+    yield atField(field, {
+      key: [type],
+      message: `${fieldName(field)} is set on a Service of type ${quote(type)}, which the API server refuses.`,
+      fix: `Set spec.type to LoadBalancer, or remove ${fieldName(field)}.`,
+    });
+  }
+}
 
+interface Refusal {
+  readonly field: Field;
+  readonly what: string;
+  readonly fix: string;
+}
+
+function* refusalsOf({ object, ports, balancer }: ReconciledService, controller: ControllerId): Iterable<Refusal> {
+  yield* refusedProtocols(
+    ports.map(({ protocol }) => protocol),
+    controller,
+  );
   if (isCloudProvider(controller)) {
-    if (spec('sessionAffinity').value === 'ClientIP') yield [spec('sessionAffinity'), 'session affinity', 'Remove it.'];
-    if (hasEntries(spec('loadBalancerIP'))) {
-      yield [
-        spec('loadBalancerIP'),
-        'a fixed address',
-        'Remove it; a Network Load Balancer takes Elastic IPs by annotation.',
-      ];
+    const { sessionAffinity, loadBalancerIp } = object;
+    if (sessionAffinity.value === 'ClientIP') {
+      yield { field: sessionAffinity, what: 'session affinity', fix: 'Remove it.' };
+    }
+    if (hasEntries(loadBalancerIp)) {
+      yield {
+        field: loadBalancerIp,
+        what: 'a fixed address',
+        fix: 'Remove it; a Network Load Balancer takes Elastic IPs by annotation.',
+      };
     }
     return;
   }
-  const allocates = spec('allocateLoadBalancerNodePorts');
-  if (
-    allocates.value === false &&
-    targetTypeOf(manifest, controller) === 'instance' &&
-    ports.some(({ field }) => !isSet(within(field, 'nodePort')))
-  ) {
-    yield [allocates, 'instance targets without node ports', 'Use ip targets, or let it allocate node ports.'];
+
+  const { allocatesNodePorts } = object;
+  const lacksNodePort = allocatesNodePorts.written === false && ports.some(({ nodePort }) => !isSet(nodePort));
+  if (lacksNodePort && targetTypeOf(object, controller) === 'instance') {
+    yield {
+      field: allocatesNodePorts,
+      what: 'instance targets without node ports',
+      fix: 'Use ip targets, or let it allocate node ports.',
+    };
   }
-  const addresses = serviceAnnotation(manifest, 'eip-allocations');
-  if (hasEntries(addresses) && balancer?.scheme.value === 'internal') {
-    yield [addresses, 'Elastic IPs on an internal load balancer', 'Remove the annotation.'];
+  const elasticIps = serviceAnnotation(object, 'eip-allocations');
+  if (hasEntries(elasticIps) && balancer?.scheme.value === 'internal') {
+    yield { field: elasticIps, what: 'Elastic IPs on an internal load balancer', fix: 'Remove the annotation.' };
+  }
+}
+
+function* refusedProtocols(fields: readonly Text[], controller: ControllerId): Iterable<Refusal> {
+  const { protocols, mixesProtocols } = CONTROLLERS[controller];
+  const foreign = fields.find(({ value }) => value !== undefined && !protocols.some((protocol) => protocol === value));
+  const udp = fields.find(({ value }) => value === 'UDP');
+  if (foreign) {
+    yield { field: foreign, what: 'this protocol', fix: `Use ${protocols.join(' or ')}, or another controller.` };
+  } else if (udp && !mixesProtocols && fields.some(({ value }) => value === 'TCP')) {
+    yield { field: udp, what: 'TCP and UDP in one Service', fix: 'Make one Service for each protocol.' };
   }
 }

@@ -1,66 +1,67 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Reader } from '../../read/reader';
-import { BadInput, entriesOf, isRaw, member, textAt } from '../documents/document';
 import { Environment } from './template/parameters';
+import { TemplateSource } from './template/stack';
+import { cached, once } from '../../collections';
+import { Unit } from '../../model/unit';
+import { BadInput, entriesOf, isRaw, member, textAt } from '../documents/document';
+import { Input } from '../input';
 
 const MANIFEST = 'manifest.json';
 
-/** Reads a folder that `cdk synth` wrote, with its stages. False if the folder is something else. */
-export function readAssembly(reader: Reader, folder: string): boolean {
-  const file = join(folder, MANIFEST);
-  if (!existsSync(file) || !['cdk.out', 'tree.json'].some((name) => existsSync(join(folder, name)))) return false;
-  readStage(reader, folder, false);
-  return true;
+/** Whether a folder with these entries is one that `cdk synth` wrote. */
+export function isAssembly(entries: ReadonlySet<string>): boolean {
+  return entries.has(MANIFEST) && (entries.has('cdk.out') || entries.has('tree.json'));
 }
 
-function readStage(reader: Reader, folder: string, isLookupPendingAbove: boolean): void {
-  const file = join(folder, MANIFEST);
-  if (!reader.isFirstVisit(file)) return;
-  const manifest = reader.parseFile(file)?.[0]?.value;
-  if (manifest === undefined) return;
-  if (!isRaw(member(manifest, 'artifacts') ?? {}) || textAt(manifest, 'version') === undefined) {
-    reader.report(new BadInput('This is not the manifest of a cloud assembly.', 'Run "cdk synth" again.').in(file));
-    return;
-  }
-
+/** The templates of a cloud assembly and of its stages, which are all one unit. */
+export function readAssembly(input: Input, folder: string, unit: Unit, isLookupPendingAbove = false): TemplateSource[] {
+  const manifest = readManifest(input, join(folder, MANIFEST));
   const missing = member(manifest, 'missing');
   const lookupPending = isLookupPendingAbove || (Array.isArray(missing) && missing.length > 0);
-  const readBeside = (name?: string) =>
-    name === undefined ? undefined : reader.parseFile(join(folder, name))?.[0]?.value;
+  const readBeside = (name?: string) => (name === undefined ? undefined : input.parseFile(join(folder, name))?.value);
 
-  for (const [id, artifact] of entriesOf(member(manifest, 'artifacts'))) {
+  return entriesOf(member(manifest, 'artifacts')).flatMap(([id, artifact]) => {
     const type = textAt(artifact, 'type');
     if (type === 'cdk:cloud-assembly') {
-      readStage(reader, join(folder, textAt(artifact, 'properties', 'directoryName') ?? id), lookupPending);
+      return readAssembly(
+        input,
+        join(folder, textAt(artifact, 'properties', 'directoryName') ?? id),
+        unit,
+        lookupPending,
+      );
     }
-    if (type !== 'aws:cloudformation:stack') continue;
+    if (type !== 'aws:cloudformation:stack') return [];
 
-    const template = join(folder, textAt(artifact, 'properties', 'templateFile') ?? `${id}.template.json`);
-    const document = reader.isFirstVisit(template) ? reader.parseFile(template)?.[0] : undefined;
-    if (!document) continue;
-    let assets: Map<string, string> | undefined;
-    reader.addTemplate({
-      file: template,
+    const file = join(folder, textAt(artifact, 'properties', 'templateFile') ?? `${id}.template.json`);
+    const document = input.isFirstVisit(file) ? input.parseFile(file) : undefined;
+    if (!document) return [];
+    const assetsFile = textAt(manifest, 'artifacts', `${id}.assets`, 'properties', 'file');
+    return {
+      file,
+      unit,
       document,
       name: textAt(artifact, 'displayName') ?? id,
       environment: environmentOf(id, artifact),
       paths: constructPaths([member(artifact, 'metadata'), readBeside(textAt(artifact, 'additionalMetadataFile'))]),
-      assets: () =>
-        (assets ??= assetFiles(
-          folder,
-          readBeside(textAt(manifest, 'artifacts', `${id}.assets`, 'properties', 'file')),
-        )),
+      assets: once(() => assetFiles(folder, readBeside(assetsFile))),
       lookupPending,
-    });
-  }
+    };
+  });
 }
 
+/** Undefined if it was read before, or cannot be used. */
+function readManifest(input: Input, file: string): unknown {
+  const manifest = input.isFirstVisit(file) ? input.parseFile(file)?.value : undefined;
+  const isUsable = isRaw(member(manifest, 'artifacts') ?? {}) && textAt(manifest, 'version') !== undefined;
+  if (manifest === undefined || isUsable) return manifest;
+  input.problems.push(new BadInput('This is not the manifest of a cloud assembly.', 'Run "cdk synth" again.').in(file));
+  return undefined;
+}
+
+/** The environment is written as `aws://ACCOUNT/REGION`. */
 function environmentOf(id: string, artifact: unknown): Environment {
-  const [account, region] = (textAt(artifact, 'environment') ?? '')
-    .split('/')
-    .slice(2)
-    .map((part) => (part.startsWith('unknown-') ? undefined : part));
+  const parts = (textAt(artifact, 'environment') ?? '').split('/').slice(2);
+  const [account, region] = parts.map((part) => (part.startsWith('unknown-') ? undefined : part));
   return { account, region, stackName: textAt(artifact, 'properties', 'stackName') ?? id };
 }
 
@@ -70,9 +71,7 @@ function constructPaths(tables: unknown[]): Map<string, string[]> {
   for (const [path, entries] of tables.flatMap(entriesOf)) {
     for (const entry of Array.isArray(entries) ? entries : []) {
       const logicalId = entry?.type === 'aws:cdk:logicalId' ? textAt(entry, 'data') : undefined;
-      if (logicalId === undefined) continue;
-      if (!paths.has(logicalId)) paths.set(logicalId, []);
-      paths.get(logicalId)!.push(path.replace(/^\//, ''));
+      if (logicalId !== undefined) cached(paths, logicalId, () => []).push(path.replace(/^\//, ''));
     }
   }
   return paths;

@@ -1,5 +1,5 @@
 import { LIMITS } from './limits';
-import { InputProblem } from '../../read/inputs';
+import { InputProblem } from '../../model/subject';
 
 export type Path = readonly (string | number)[];
 

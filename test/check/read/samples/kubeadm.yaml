@@ -9,7 +9,12 @@ apiServer:
     - { name: authorization-config, value: /etc/kubernetes/authorization/config.yaml }
     - { name: enable-admission-plugins, value: AlwaysPullImages }
   extraVolumes:
-    - { name: authorization, hostPath: /etc/kubernetes/authorization, mountPath: /etc/kubernetes/authorization, readOnly: true }
+    - {
+        name: authorization,
+        hostPath: /etc/kubernetes/authorization,
+        mountPath: /etc/kubernetes/authorization,
+        readOnly: true,
+      }
 ---
 apiVersion: kubeadm.k8s.io/v1beta4
 kind: InitConfiguration

@@ -4,10 +4,10 @@ metadata:
   name: web
   namespace: shop
   annotations:
-    acknowledged.cdk-kube-perimeter/weak-tls: ""
+    acknowledged.cdk-kube-perimeter/weak-tls: ''
     service.beta.kubernetes.io/aws-load-balancer-scheme: internet-facing
     service.beta.kubernetes.io/aws-load-balancer-ssl-cert: arn:aws:acm:eu-west-1:123456789012:certificate/web
-    service.beta.kubernetes.io/aws-load-balancer-ssl-ports: "443"
+    service.beta.kubernetes.io/aws-load-balancer-ssl-ports: '443'
     service.beta.kubernetes.io/aws-load-balancer-attributes: load_balancing.cross_zone.enabled=true
 spec:
   type: LoadBalancer

@@ -4,7 +4,7 @@ Parameters:
 Mappings:
   Ports: { api: { port: 6443 } }
 Conditions:
-  Maybe: !Equals [!Ref Open, "yes"]
+  Maybe: !Equals [!Ref Open, 'yes']
 Resources:
   Vpc:
     Type: AWS::EC2::VPC
@@ -14,8 +14,8 @@ Resources:
     Properties:
       VpcId: !Ref Vpc
       CidrBlock: !Select [0, !Cidr [!GetAtt Vpc.CidrBlock, 2, 8]]
-      AvailabilityZone: !Select [0, !GetAZs ""]
-  Gateway: { Type: "AWS::EC2::InternetGateway" }
+      AvailabilityZone: !Select [0, !GetAZs '']
+  Gateway: { Type: 'AWS::EC2::InternetGateway' }
   Table:
     Type: AWS::EC2::RouteTable
     Properties: { VpcId: !Ref Vpc }
@@ -37,7 +37,7 @@ Resources:
         - { IpProtocol: tcp, FromPort: 443, ToPort: 443, SourcePrefixListId: !Ref Partners }
   Own:
     Type: AWS::EC2::SecurityGroupIngress
-    Properties: { GroupId: !GetAtt Group.GroupId, IpProtocol: "-1", SourceSecurityGroupId: !Ref Group }
+    Properties: { GroupId: !GetAtt Group.GroupId, IpProtocol: '-1', SourceSecurityGroupId: !Ref Group }
   Machine:
     Type: AWS::EC2::Instance
     Properties: { SubnetId: !Ref Subnet, SecurityGroupIds: [!Ref Group] }
@@ -55,7 +55,7 @@ Resources:
       HealthCheckProtocol: HTTPS
       HealthCheckPath: /readyz
       Targets: [{ Id: !Ref Machine }]
-      TargetGroupAttributes: [{ Key: preserve_client_ip.enabled, Value: "false" }]
+      TargetGroupAttributes: [{ Key: preserve_client_ip.enabled, Value: 'false' }]
   Listener:
     Type: AWS::ElasticLoadBalancingV2::Listener
     Properties:
@@ -72,8 +72,8 @@ Resources:
       Subnets: [!Ref Subnet]
       SecurityGroups: [!Ref Group]
       Instances: [!Ref Machine]
-      HealthCheck: { Target: "SSL:6443", Interval: "10", Timeout: "5" }
-      Listeners: [{ Protocol: SSL, LoadBalancerPort: "443", InstancePort: "6443", PolicyNames: [tls] }]
+      HealthCheck: { Target: 'SSL:6443', Interval: '10', Timeout: '5' }
+      Listeners: [{ Protocol: SSL, LoadBalancerPort: '443', InstancePort: '6443', PolicyNames: [tls] }]
       Policies:
         - PolicyName: tls
           PolicyType: SSLNegotiationPolicyType
@@ -92,7 +92,7 @@ Resources:
     Properties: { ClusterName: !Ref Cluster, Subnets: [!Ref Subnet] }
   Admin:
     Type: AWS::EKS::AccessEntry
-    Properties: { ClusterName: !Ref Cluster, PrincipalArn: !Sub "arn:aws:iam::${AWS::AccountId}:role/Admin" }
+    Properties: { ClusterName: !Ref Cluster, PrincipalArn: !Sub 'arn:aws:iam::${AWS::AccountId}:role/Admin' }
   Web:
     Type: Custom::AWSCDK-EKS-KubernetesResource
     DependsOn: Nodes

@@ -1,88 +1,116 @@
-import { MANIFEST_TYPE, parseEmbedded } from './embedded';
+import { parseEmbedded } from './embedded';
 import { isMacro } from './evaluate';
-import { NESTED_STACK_TYPE } from './nesting';
+import { Resource, resourceOf } from './resource';
 import { Stack } from './stack';
 import { quote } from '../../../../core/text';
-import { InputProblem, Manifest, Reference, Resource, Unread } from '../../../read/inputs';
-import { manifestsIn } from '../../../read/manifests';
-import { isFields, isScalar, partsOf } from '../../../read/values';
+import { unique } from '../../../collections';
+import { identityOf, isMapping, partsOf } from '../../../model/data';
+import { InputProblem, subjectAt, Unread } from '../../../model/subject';
 import { isRaw, member, textAt } from '../../documents/document';
+import { Manifest, manifestsIn } from '../../manifest';
+import { TYPE } from '../types';
 
-/** Inputs as they are collected. */
-export interface Collected {
+/** What one stack holds. */
+export interface Contents {
   readonly resources: Resource[];
   readonly manifests: Manifest[];
   readonly problems: InputProblem[];
-  readonly unread: Unread[];
+  /** Each with the resources that it is given, and may attach anything to. */
+  readonly unread: (Unread & { readonly uses: readonly Resource[] })[];
 }
 
 /** Transforms that neither make nor change a load balancer, a cluster or a network. */
 const HARMLESS_TRANSFORM = /^AWS::(LanguageExtensions$|Serverless-|SecretsManager-)/;
 
-const PROCESSED_TEMPLATE = 'Check the output of "aws cloudformation get-template --template-stage Processed".';
-
-/** Collects a stack's resources and embedded manifests, and says what it holds that cannot be read. */
-export function collectStack(stack: Stack, into: Collected): void {
-  const unread = (path: string[], cause: string, raw?: unknown) => {
-    const content = JSON.stringify(raw ?? null);
-    const subject = { id: `${stack.name}/${path.at(-1)}`, location: stack.locate(...path), acknowledgements: [] };
-    into.unread.push({ subject, cause, content, uses: resourcesNamedIn(stack, content), fix: PROCESSED_TEMPLATE });
-  };
+export function contentsOf(stack: Stack): Contents {
+  const contents: Contents = { resources: [], manifests: [], problems: [], unread: [] };
   const template = stack.source.document.value;
   if (!isRaw(template) || !isRaw(member(template, 'Resources') ?? {})) {
-    into.problems.push({
+    contents.problems.push({
       location: stack.locate('Resources'),
       cause: 'Resources is not a mapping.',
       fix: 'Map each logical ID to its resource.',
     });
-    return;
+    return contents;
   }
+
   for (const transform of [member(template, 'Transform') ?? []].flat()) {
-    if (isScalar(transform) && HARMLESS_TRANSFORM.test(String(transform))) continue;
-    unread(['Transform'], `The macro ${quote(transform)} may change any resource at deployment.`);
+    if (typeof transform === 'string' && HARMLESS_TRANSFORM.test(transform)) continue;
+    const cause = `The macro ${quote(transform)} may change any resource at deployment.`;
+    contents.unread.push({ ...unexpanded(stack, ['Transform'], transform), cause, uses: [] });
   }
 
   for (const [logicalId, raw] of stack.section('Resources')) {
     if (isMacro(logicalId)) {
-      unread(['Resources', logicalId], `${quote(logicalId)} makes resources that are known only at deployment.`, raw);
+      const cause = `${quote(logicalId)} makes resources that are known only at deployment.`;
+      contents.unread.push({
+        ...unexpanded(stack, ['Resources', logicalId], raw),
+        cause,
+        uses: resourcesNamedIn(stack, raw),
+      });
     } else if (textAt(raw, 'Type') === undefined || !isRaw(member(raw, 'Properties') ?? {})) {
-      into.problems.push({
+      contents.problems.push({
         location: stack.locate('Resources', logicalId),
+        about: logicalId,
         cause: `The resource ${quote(logicalId)} has no Type, or its Properties are not a mapping.`,
         fix: 'Check its spelling and indentation.',
       });
     } else {
       const resource = stack.resource(logicalId);
-      if (resource) collectResource(stack, resource, into);
+      if (resource) addResource(resource, contents);
     }
   }
+  return contents;
 }
 
-/** Every resource whose logical ID is a word in the text, however it is referred to. */
-function resourcesNamedIn(stack: Stack, text: string): Resource[] {
-  return [...new Set(text.match(/[A-Za-z0-9]+/g))].flatMap((word) => stack.resource(word) ?? []);
+function unexpanded(stack: Stack, path: string[], raw: unknown): Omit<Unread, 'cause'> {
+  return {
+    subject: subjectAt(`${stack.key}/${path.at(-1)}`, stack.locate(...path)),
+    fingerprint: JSON.stringify([path, raw]),
+    fix: 'Check the output of "aws cloudformation get-template --template-stage Processed".',
+  };
 }
 
-function collectResource(stack: Stack, resource: Resource, into: Collected): void {
-  into.resources.push(resource);
-  const unread = (cause: string, fix: string, uses?: Resource[]) =>
-    into.unread.push({ subject: resource, cause, fix, uses });
-  if (resource.type === NESTED_STACK_TYPE && !stack.nested.has(resource.logicalId)) {
+/** Every resource whose logical ID is a word in the value, however it is referred to. */
+function resourcesNamedIn(stack: Stack, raw: unknown): Resource[] {
+  const words = JSON.stringify(raw ?? null).match(/[A-Za-z0-9]+/g) ?? [];
+  return unique(words).flatMap((word) => stack.resource(word) ?? []);
+}
+
+export function fingerprintOf({ address, properties }: Resource): string {
+  return `${address} ${identityOf(properties)}`;
+}
+
+function addResource(resource: Resource, contents: Contents): void {
+  const { owner, kind, logicalId } = resource;
+  const unread = (cause: string, fix: string, uses: Resource[] = []) =>
+    contents.unread.push({ subject: resource, fingerprint: fingerprintOf(resource), cause, fix, uses });
+  contents.resources.push(resource);
+
+  if (kind === TYPE.nestedStack && !owner.nested.has(logicalId)) {
     const { Parameters } = resource.properties;
-    const uses = (isFields(Parameters) ? Object.values(Parameters) : [])
-      .flatMap(partsOf)
-      .flatMap((part) => (part instanceof Reference ? part.resource : []));
+    const passed = (isMapping(Parameters) ? Object.values(Parameters) : []).flatMap(partsOf);
+    const uses = passed.flatMap((part) => resourceOf(part) ?? []);
     unread(
       'The template of this nested stack is not at hand.',
       'Check the whole cdk.out folder, or name the nested template too.',
       uses,
     );
-  } else if (resource.type === MANIFEST_TYPE) {
-    const reject = () =>
-      unread('A manifest that it applies is known only at deployment.', 'Check that manifest as a file of its own.');
-    const origin = { locate: () => resource.location, appliedBy: resource, reject };
-    for (const manifest of manifestsIn(parseEmbedded(resource.properties.Manifest, stack), origin)) {
-      into.manifests.push(manifest);
-    }
+  } else if (kind === TYPE.kubernetesManifest) {
+    const manifests = manifestsIn(
+      parseEmbedded(resource.properties.Manifest, (text) => owner.text(text)),
+      {
+        file: resource.file,
+        unit: owner.source.unit,
+        appliedBy: resource,
+        locate: () => resource.location,
+        reject: () =>
+          unread(
+            'A manifest that it applies is known only at deployment.',
+            'Check that manifest as a file of its own.',
+          ),
+      },
+    );
+    for (const manifest of manifests) contents.manifests.push(manifest);
   }
 }

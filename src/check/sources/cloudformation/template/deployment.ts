@@ -1,115 +1,105 @@
-import { Stack } from './stack';
-import { quote } from '../../../../core/text';
-import { Fields, Value } from '../../../read/inputs';
-import { computed, identityOf, isFields, isScalar } from '../../../read/values';
+import { dirname } from 'node:path';
+import type { Stack } from './stack';
+import { Computed } from './unknowns';
+import { groupBy, once } from '../../../collections';
+import { Data, identityOf, isMapping, Mapping, textOf, Written } from '../../../model/data';
 import { member } from '../../documents/document';
+import { ReadOptions } from '../../input';
+import { TYPE } from '../types';
 
+/** A value that one stack makes available to others. */
 interface Offer {
+  readonly key: string;
   readonly stack: Stack;
   readonly region?: string;
-  readonly value: () => Value | undefined;
+  value(): Written;
 }
+
+type Offers = () => ReadonlyMap<string, Offer[]>;
+
+const GIVEN_PSEUDO_PARAMETER = /^AWS::(Region|AccountId|Partition|StackName|URLSuffix)$/;
 
 /** All the stacks that were read, and the references between them. */
 export class Deployment {
-  readonly stacks: Stack[] = [];
-  private readonly indexes = new Map<string, Map<string, Offer[]>>();
+  private stacks: readonly Stack[] = [];
+  private exports = this.index(exportsOf);
+  private outputs = this.index(outputsOf);
+  private crossRegionExports = this.index(crossRegionExportsOf);
 
-  /** As in `ReadOptions`. */
-  constructor(
-    private readonly parameters: ReadonlyMap<string, string>,
-    readonly declarations: ReadonlyMap<string, unknown>,
-  ) {}
+  constructor(readonly options: ReadOptions) {}
 
+  /** Until this is called, no reference to another stack is answered. */
+  setStacks(stacks: readonly Stack[]): void {
+    this.stacks = stacks;
+    this.exports = this.index(exportsOf);
+    this.outputs = this.index(outputsOf);
+    this.crossRegionExports = this.index(crossRegionExportsOf);
+  }
+
+  /** The value that the user gave a parameter of a stack. */
   given(stack: Stack, name: string): string | undefined {
-    for (const key of keysFor(stack, name)) if (this.parameters.has(key)) return this.parameters.get(key);
-    return undefined;
+    const values = keysFor(stack, name).map((key) => this.options.parameters?.get(key));
+    return values.find((value) => value !== undefined);
   }
 
   /** The given parameters that no template takes. */
   unusedParameters(): string[] {
-    return [...this.parameters.keys()].filter((key) => {
+    const isTaken = (key: string) => {
       const name = key.slice(key.lastIndexOf(':') + 1);
-      return (
-        !/^AWS::(Region|AccountId|Partition|StackName|URLSuffix)$/.test(key) &&
-        !this.stacks.some((stack) => !stack.parent && stack.declares(name) && keysFor(stack, name).includes(key))
-      );
-    });
-  }
-
-  importValue(importer: Stack, name: Value): Value {
-    const exports = this.index('exports', (stack, offer) => {
-      for (const [output, raw] of stack.section('Outputs')) {
-        const exported = stack.evaluate(member(raw, 'Export', 'Name'));
-        if (exported !== undefined && stack.conditionOf(raw) !== false) {
-          offer(identityOf(exported), () => stack.output(output));
-        }
-      }
-    });
-    const { account, region } = importer.environment;
-    return (
-      only(exports.get(identityOf(name)), region, account) ??
-      computed(
-        'Fn::ImportValue',
-        [name],
-        `no single stack that was read exports ${isScalar(name) ? quote(name) : 'the value that it imports'}`,
-      )
+      return this.stacks.some((stack) => !stack.parent && stack.declares(name) && keysFor(stack, name).includes(key));
+    };
+    return [...(this.options.parameters?.keys() ?? [])].filter(
+      (key) => !GIVEN_PSEUDO_PARAMETER.test(key) && !isTaken(key),
     );
   }
 
-  stackOutput(reader: Stack, request: Fields): Value {
-    const outputs = this.index('outputs', (stack, offer) => {
-      const { stackName } = stack.environment;
-      if (stackName) {
-        for (const output of stack.section('Outputs').keys()) {
-          offer(identityOf([stackName, output]), () => stack.output(output));
-        }
-      }
-    });
-    const { StackName = null, OutputName = null, Region, RoleArn } = request;
-    const region = typeof Region === 'string' ? Region : reader.environment.region;
+  importValue(importer: Stack, name: Data): Data {
+    const value = onlyValue(this.offersFor(importer, 'Fn::ImportValue', name));
+    return value ?? new Computed('Fn::ImportValue', [name], { kind: 'import', name: textOf(name) });
+  }
+
+  stackOutput(reader: Stack, request: Mapping): Data {
+    const value = onlyValue(this.offersFor(reader, 'Fn::GetStackOutput', request));
     return (
-      only(
-        outputs.get(identityOf([StackName, OutputName])),
+      value ?? new Computed('Fn::GetStackOutput', [request], { kind: 'stack-output', stack: textOf(request.StackName) })
+    );
+  }
+
+  /** What CDK passes between Regions through Parameter Store, within one app. */
+  crossRegionExport(reader: Stack, name: string): Written {
+    const { region, account } = reader.environment;
+    const offers = this.crossRegionExports().get(name) ?? [];
+    return onlyValue(
+      availableTo(
+        reader,
+        offers.filter(({ stack }) => stack.source.unit === reader.source.unit),
         region,
-        RoleArn ? undefined : reader.environment.account,
-      ) ??
-      computed(
-        'Fn::GetStackOutput',
-        [request],
-        `it is an output of ${isScalar(StackName) ? `stack ${quote(StackName)}` : 'a stack'}, which was not read`,
-      )
+        account,
+      ),
     );
   }
 
-  /** What CDK passes between regions through Parameter Store. */
-  crossRegionExport(reader: Stack, name: string): Value | undefined {
-    const written = this.index('cross-region', (stack, offer) => {
-      for (const [logicalId, raw] of stack.section('Resources')) {
-        if (member(raw, 'Type') !== 'Custom::CrossRegionExportWriter') continue;
-        const props = stack.resource(logicalId)?.properties.WriterProps;
-        if (!isFields(props) || !isFields(props.exports)) continue;
-        for (const [key, value] of Object.entries(props.exports)) offer(key, () => value, String(props.region));
-      }
-    });
-    return only(written.get(name), reader.environment.region, reader.environment.account);
+  /** The offers that may answer a function with this argument. The value is known only if there is exactly one. */
+  offersFor(stack: Stack, fn: 'Fn::ImportValue' | 'Fn::GetStackOutput', argument: Data): readonly Offer[] {
+    const { region, account } = stack.environment;
+    if (fn === 'Fn::ImportValue') return availableTo(stack, this.exports().get(identityOf(argument)), region, account);
+    if (!isMapping(argument)) return [];
+    const { StackName = null, OutputName = null, Region, RoleArn } = argument;
+    const offers = this.outputs().get(identityOf([StackName, OutputName]));
+    return availableTo(stack, offers, typeof Region === 'string' ? Region : region, RoleArn ? undefined : account);
   }
 
-  private index(
-    name: string,
-    fill: (stack: Stack, offer: (key: string, value: Offer['value'], region?: string) => void) => void,
-  ): Map<string, Offer[]> {
-    const existing = this.indexes.get(name);
-    if (existing) return existing;
-    const index = new Map<string, Offer[]>();
-    this.indexes.set(name, index);
-    for (const stack of this.stacks) {
-      fill(stack, (key, value, region = stack.environment.region) => {
-        if (!index.has(key)) index.set(key, []);
-        index.get(key)!.push({ stack, region, value });
-      });
-    }
-    return index;
+  private index(offersOf: (stack: Stack) => Offer[]): Offers {
+    const build = once(() => groupBy(this.stacks.flatMap(offersOf), ({ key }) => key));
+    let isBuilding = false;
+    return () => {
+      // The name of an export may itself be imported.
+      if (isBuilding) return new Map();
+      isBuilding = true;
+      const offers = build();
+      isBuilding = false;
+      return offers;
+    };
   }
 }
 
@@ -117,11 +107,64 @@ function keysFor(stack: Stack, name: string): string[] {
   return [`${stack.name}:${name}`, `${stack.environment.stackName ?? stack.name}:${name}`, name];
 }
 
-/** The value on offer in that environment, unless several are. */
-function only(offers: readonly Offer[] = [], region?: string, account?: string): Value | undefined {
-  const agree = (a?: string, b?: string) => a === undefined || b === undefined || a === b;
+function exportsOf(stack: Stack): Offer[] {
+  return [...stack.section('Outputs')].flatMap(([output, raw]) => {
+    const name = stack.evaluate(member(raw, 'Export', 'Name'));
+    if (name === undefined || stack.conditionOf(raw) === false) return [];
+    return { key: identityOf(name), stack, region: stack.environment.region, value: () => stack.output(output) };
+  });
+}
+
+function outputsOf(stack: Stack): Offer[] {
+  const { stackName, region } = stack.environment;
+  if (!stackName) return [];
+  return [...stack.section('Outputs').keys()].map((output) => ({
+    key: identityOf([stackName, output]),
+    stack,
+    region,
+    value: () => stack.output(output),
+  }));
+}
+
+function crossRegionExportsOf(stack: Stack): Offer[] {
+  const writers = [...stack.section('Resources')].filter(([, raw]) => member(raw, 'Type') === TYPE.crossRegionWriter);
+  return writers.flatMap(([logicalId]) => {
+    const props = stack.resource(logicalId)?.properties.WriterProps;
+    if (!isMapping(props) || !isMapping(props.exports)) return [];
+    return Object.entries(props.exports).map(([key, value]) => ({
+      key,
+      stack,
+      region: String(props.region),
+      value: () => value,
+    }));
+  });
+}
+
+function availableTo(asker: Stack, offers: readonly Offer[] = [], region?: string, account?: string): readonly Offer[] {
+  const mayAgree = (a?: string, b?: string) => a === undefined || b === undefined || a === b;
   const matches = offers.filter(
-    (offer) => agree(offer.region, region) && agree(offer.stack.environment.account, account),
+    (offer) => mayAgree(offer.region, region) && mayAgree(offer.stack.environment.account, account),
   );
-  return matches.length === 1 ? matches[0].value() : undefined;
+  return nearestTo(asker, matches, ({ stack }) => stack);
+}
+
+function onlyValue(offers: readonly Offer[]): Written {
+  return offers.length === 1 ? offers[0].value() : undefined;
+}
+
+/** Of several things with one name, those that a stack means: its own, else those beside it, else those of its unit, else all. */
+export function nearestTo<Item>(asker: Stack, items: readonly Item[], stackOf: (item: Item) => Stack): readonly Item[] {
+  if (items.length <= 1) return items;
+  const isInUnit = (stack: Stack) => stack.source.unit === asker.source.unit;
+  const circles = [
+    (stack: Stack) => stack === asker,
+    (stack: Stack) => stack.root === asker.root,
+    (stack: Stack) => isInUnit(stack) && dirname(stack.root.source.file) === dirname(asker.root.source.file),
+    isInUnit,
+  ];
+  for (const isWithin of circles) {
+    const near = items.filter((item) => isWithin(stackOf(item)));
+    if (near.length > 0) return near;
+  }
+  return items;
 }

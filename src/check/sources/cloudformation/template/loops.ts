@@ -1,5 +1,4 @@
-import { Value } from '../../../read/inputs';
-import { isList, isScalar } from '../../../read/values';
+import { isList, isScalar, Written } from '../../../model/data';
 import { BadInput, entriesOf, isRaw } from '../../documents/document';
 import { LIMITS } from '../../documents/limits';
 
@@ -7,7 +6,7 @@ import { LIMITS } from '../../documents/limits';
  * The entries of a template's section, with each `Fn::ForEach` written out.
  * A loop over a list that is not known stays as it is.
  */
-export function expandLoops(section: unknown, evaluate: (raw: unknown) => Value | undefined): [string, unknown][] {
+export function expandLoops(section: unknown, evaluate: (raw: unknown) => Written): [string, unknown][] {
   let values = 0;
   const spend = (count: number) => {
     values += count;

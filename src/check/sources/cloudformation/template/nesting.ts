@@ -1,29 +1,76 @@
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
-import { Stack } from './stack';
-import type { Reader } from '../../../read/reader';
-import { BadInput, member, textAt } from '../../documents/document';
+import { Deployment } from './deployment';
+import { Stack, TemplateSource } from './stack';
+import { passedParameters, TemplateUrls } from './template-urls';
+import { cached } from '../../../collections';
+import { BadInput, Document, member, textAt } from '../../documents/document';
 import { LIMITS } from '../../documents/limits';
+import { Input } from '../../input';
+import { TYPE } from '../types';
 
-export const NESTED_STACK_TYPE = 'AWS::CloudFormation::Stack';
+/** The stacks that the templates make: each one that no other nests, with its nested stacks. */
+export function deployedStacks(input: Input, deployment: Deployment, templates: readonly TemplateSource[]): Stack[] {
+  const urls = new TemplateUrls(templates);
+  const familyOf = (source: TemplateSource) =>
+    input.attempt(source.file, () => withNestedStacks(input, urls, new Stack(deployment, source))) ?? [];
+  const families = templates.map(familyOf).filter((family) => family.length > 0);
 
-/** Attaches the nested stacks whose templates are at hand, and theirs. Returns them all. */
-export function attachNestedStacks(reader: Reader, root: Stack): Stack[] {
+  // A nested template that was also found by itself is read only with its parent's parameters.
+  const nestedFiles = new Set(families.flatMap(([, ...nested]) => nested.map(({ source }) => resolve(source.file))));
+  const topLevel = families.filter(([root]) => !nestedFiles.has(resolve(root.source.file)));
+
+  const callers = possibleCallers(urls, topLevel.flat());
+  return topLevel.flatMap((family) => {
+    const { source } = family[0];
+    return callers.has(source) ? familyOf({ ...source, passedBy: callers.get(source) }) : family;
+  });
+}
+
+/** For each template that a stack may nest, the parameters that it would be passed, and by which resource. */
+function possibleCallers(urls: TemplateUrls, stacks: readonly Stack[]): Map<TemplateSource, Map<string, string>> {
+  const callers = new Map<TemplateSource, Map<string, string>>();
+  for (const stack of stacks) {
+    for (const [logicalId, raw] of nestedStackResources(stack).filter(([id]) => !stack.nested.has(id))) {
+      for (const template of urls.candidatesFor(stack, raw)) {
+        const passedBy = cached(callers, template, () => new Map<string, string>());
+        for (const name of passedParameters(raw)) passedBy.set(name, `${stack.name}:${logicalId}`);
+      }
+    }
+  }
+  return callers;
+}
+
+function nestedStackResources(stack: Stack): [string, unknown][] {
+  return [...stack.section('Resources')].filter(([, raw]) => member(raw, 'Type') === TYPE.nestedStack);
+}
+
+/** A stack, the nested stacks whose templates are at hand, and theirs. */
+function withNestedStacks(input: Input, urls: TemplateUrls, root: Stack): Stack[] {
   const stacks = [root];
   for (const stack of stacks) {
-    for (const [logicalId, raw] of stack.section('Resources')) {
-      const file = member(raw, 'Type') === NESTED_STACK_TYPE ? templateFileOf(stack, raw) : undefined;
-      if (file === undefined) continue;
-      const refuse = (cause: string, fix: string) =>
+    // Loops are expanded now, while a fault in one can still be laid to its file.
+    stack.section('Conditions');
+    stack.section('Outputs');
+
+    for (const [logicalId, raw] of nestedStackResources(stack)) {
+      const local = localFileOf(stack, raw);
+      const template: { file: string; document?: Document } | undefined = local
+        ? { file: local }
+        : urls.templateFor(stack, raw);
+      if (!template) continue;
+
+      const { file } = template;
+      const refusal = (cause: string, fix: string) =>
         new BadInput(cause, fix, stack === root ? stack.locate('Resources', logicalId).line : undefined);
       if (isWithin(stack, resolve(file))) {
-        throw refuse(`${file} is nested in itself.`, 'Correct the TemplateURL that closes the circle.');
+        throw refusal(`${file} is nested in itself.`, 'Correct the TemplateURL that closes the circle.');
       }
       if (stacks.length > LIMITS.nestedStacks) {
-        throw refuse(`The template nests more than the limit of ${LIMITS.nestedStacks} stacks.`, 'Split it.');
+        throw refusal(`The template nests more than the limit of ${LIMITS.nestedStacks} stacks.`, 'Split it.');
       }
 
-      const document = reader.parseFile(file)?.[0];
+      const document = template.document ?? input.parseFile(file);
       if (!document) continue;
       const environment = { ...stack.environment, stackName: undefined };
       const nested = new Stack(
@@ -35,15 +82,15 @@ export function attachNestedStacks(reader: Reader, root: Stack): Stack[] {
       stacks.push(nested);
     }
   }
-  return stacks.slice(1);
+  return stacks;
 }
 
 function isWithin(stack: Stack | undefined, file: string): boolean {
   return stack !== undefined && (resolve(stack.source.file) === file || isWithin(stack.parent?.stack, file));
 }
 
-/** CDK names an asset; a template meant for `aws cloudformation package` names a path. */
-function templateFileOf({ source }: Stack, raw: unknown): string | undefined {
+/** CDK names an asset, and a template that is meant for `aws cloudformation package` names a path. */
+function localFileOf({ source }: Stack, raw: unknown): string | undefined {
   const url = member(raw, 'Properties', 'TemplateURL');
   const hash = /([\da-f]{64})\.json/.exec(JSON.stringify(url ?? ''))?.[1];
   const asset = hash && source.assets?.().get(hash);

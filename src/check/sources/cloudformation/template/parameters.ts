@@ -1,7 +1,7 @@
 import { apply } from './functions';
-import { quote } from '../../../../core/text';
-import { Unknown, Value } from '../../../read/inputs';
-import { isList, isScalar, oneOf } from '../../../read/values';
+import { oneOf } from './unknowns';
+import { Data, isList, isScalar, Unknown, Written } from '../../../model/data';
+import { Uncertainty } from '../../../model/uncertainty';
 import { member, textAt } from '../../documents/document';
 
 /** Where a stack is deployed, as far as the input says. */
@@ -16,39 +16,41 @@ export function parameterValue(
   stack: string,
   name: string,
   declaration: unknown,
-  given: Value | undefined,
+  given: Written,
   isPassedDown: boolean,
-): Value {
+): Data {
   const type = textAt(declaration, 'Type') ?? 'String';
-  const identity = `parameter ${stack}.${name}`;
   // Its default, or what a parent stack passes, is the name of the value and not the value.
   if (type.startsWith('AWS::SSM::Parameter::Value') && (given === undefined || isPassedDown)) {
     const key = given ?? member(declaration, 'Default');
-    return new Unknown(
-      `parameter ${quote(name)} is read from Parameter Store at deployment`,
-      isScalar(key) ? `ssm ${key}` : identity,
-    );
+    return isScalar(key)
+      ? new Unknown({ kind: 'stored-parameter', name }, `ssm ${key}`)
+      : unknownParameter(stack, name, { kind: 'stored-parameter', name });
   }
 
   const value = given ?? scalarOrList(member(declaration, 'Default'));
   const isListType = /List/.test(type);
   if (value === undefined) {
-    const reason = `parameter ${quote(name)} has no default`;
+    const unknown = unknownParameter(stack, name, { kind: 'parameter', name });
     const allowed = scalarOrList(member(declaration, 'AllowedValues'));
     return isList(allowed) && allowed.length > 0 && !isListType
-      ? oneOf(reason, identity, allowed)!
-      : new Unknown(reason, identity);
+      ? oneOf(unknown.cause, unknown.identity, allowed)!
+      : unknown;
   }
   if (!isListType || isList(value)) return value;
   const items = apply('Fn::Split', [',', value]);
   return isList(items) ? items.map((item) => (typeof item === 'string' ? item.trim() : item)) : items;
 }
 
-function scalarOrList(raw: unknown): Value | undefined {
+export function unknownParameter(stack: string, name: string, cause: Uncertainty): Unknown {
+  return new Unknown(cause, `parameter ${stack}.${name}`, { name: `parameter ${name}` });
+}
+
+function scalarOrList(raw: unknown): Written {
   return isScalar(raw) || (Array.isArray(raw) && raw.every(isScalar)) ? raw : undefined;
 }
 
-export function pseudoParameter(stack: string, name: string, { account, region, stackName }: Environment): Value {
+export function pseudoParameter(stack: string, name: string, { account, region, stackName }: Environment): Data {
   const isCommercial = region !== undefined && /^(us|eu|ap|sa|ca|me|af|il|mx)-[a-z]+-\d+$/.test(region);
   const known: Record<string, string | undefined> = {
     'AWS::AccountId': account,
@@ -59,6 +61,6 @@ export function pseudoParameter(stack: string, name: string, { account, region, 
   };
   return (
     known[name] ??
-    new Unknown(`${name} is known only at deployment`, name.startsWith('AWS::Stack') ? `${name} ${stack}` : name)
+    new Unknown({ kind: 'at-deployment', name }, name.startsWith('AWS::Stack') ? `${name} ${stack}` : name)
   );
 }

@@ -1,4 +1,4 @@
-import { asClusterProperties, OLDER_CLUSTER_TYPE } from './older-eks';
+import { asClusterProperties } from './older-eks';
 import type { Stack } from './stack';
 import {
   ACKNOWLEDGED_METADATA_KEY,
@@ -6,83 +6,157 @@ import {
   DECLARED_METADATA_KEY,
   DeclaredExposure,
 } from '../../../../core/acknowledgement';
-import { Acknowledgement, Declaration, Fields, Location, Resource, Unknown, Value } from '../../../read/inputs';
-import { isFields } from '../../../read/values';
+import { isMapping, Mapping, Reference, Unknown, Written } from '../../../model/data';
+import { Acknowledgement, FieldPath, Location, Subject } from '../../../model/subject';
+import { Cursor, Notation } from '../../cursor';
 import { entriesOf, member, textAt } from '../../documents/document';
+import { TYPE } from '../types';
 
-/** A resource that is evaluated and located only when asked, since most resources have no bearing on any endpoint. */
-export class TemplateResource implements Resource {
+/** CloudFormation's documents call a property by its last name, without the path to it. */
+const NOTATION: Notation = {
+  propertyName: (path) => path.filter((step) => typeof step === 'string').at(-1) ?? 'Properties',
+};
+
+/** Attributes that name the resource itself, as `Ref` does. */
+const IDENTIFYING_ATTRIBUTES = new Set([
+  'Arn',
+  'Id',
+  'AllocationId',
+  'GroupId',
+  'InstanceId',
+  'LaunchTemplateId',
+  'ListenerArn',
+  'LoadBalancerArn',
+  'PrefixListId',
+  'PublicIp',
+  'RouteTableId',
+  'SubnetId',
+  'TargetGroupArn',
+  'VpcId',
+]);
+
+/** Whom a construct of this library told one resource to admit. Each part is a list. */
+export interface Declaration<List> {
+  /** Of a security group, or a rule resource: its inbound rules. */
+  readonly rules?: List;
+  /** Of a load balancer or a cluster: its security groups. */
+  readonly groups?: List;
+  /** Of a cluster or a Service: its own list of ranges. */
+  readonly sources?: List;
+}
+
+/** A resource whose condition is not false. It is evaluated and located only when asked, since most have no bearing on any endpoint. */
+export class Resource implements Subject {
   id: string;
+  readonly address: string;
   readonly stack: string;
+  /** The whole construct path, if CDK made the template. */
   readonly path?: string;
-  readonly type: string;
-  readonly customType?: string;
+  /** What it creates. That is its `type`, except for the custom resource of the older `aws-eks`, which creates a cluster. */
+  readonly kind: string;
   readonly #owner: Stack;
   readonly #raw: unknown;
-  #properties?: Fields;
-  #declaration?: Declaration<Value>;
+  #properties?: Mapping;
 
   constructor(
     owner: Stack,
     readonly logicalId: string,
-    type: string,
+    readonly type: string,
     raw: unknown,
     readonly condition?: Unknown,
   ) {
     this.#owner = owner;
     this.#raw = raw;
-    this.stack = owner.name;
+    this.stack = owner.key;
+    this.address = `${owner.key}.${logicalId}`;
     this.path = textAt(raw, 'Metadata', 'aws:cdk:path') ?? owner.pathOf(logicalId);
     this.id = this.path?.replace(/(\/(Resource|Default))+$/, '') ?? owner.idPrefix + logicalId;
-    this.type = type === OLDER_CLUSTER_TYPE ? 'AWS::EKS::Cluster' : type;
-    if (this.type !== type) this.customType = type;
+    this.kind = type === TYPE.olderCluster ? TYPE.cluster : type;
+  }
+
+  get owner(): Stack {
+    return this.#owner;
+  }
+
+  get file(): string {
+    return this.#owner.source.file;
   }
 
   get location(): Location {
     return this.#owner.locate('Resources', this.logicalId);
   }
 
+  locate(path: FieldPath): Location {
+    return this.#owner.locate('Resources', this.logicalId, 'Properties', ...path);
+  }
+
+  metadata(...path: string[]): unknown {
+    return member(this.#raw, 'Metadata', ...path);
+  }
+
   get acknowledgements(): Acknowledgement[] {
-    return entriesOf(member(this.#raw, 'Metadata', ACKNOWLEDGED_METADATA_KEY)).map(([rule, reason]) => ({
+    return entriesOf(this.metadata(ACKNOWLEDGED_METADATA_KEY)).map(([rule, reason]) => ({
       rule,
       reason: typeof reason === 'string' ? reason : '',
     }));
   }
 
-  get dependsOn(): Resource[] {
-    return [member(this.#raw, 'DependsOn')]
-      .flat()
-      .flatMap((name) => (typeof name === 'string' && this.#owner.resource(name)) || []);
-  }
-
   get declared(): DeclaredExposure | undefined {
-    return DECLARED_EXPOSURES.find((exposure) => exposure === member(this.#raw, 'Metadata', DECLARED_METADATA_KEY));
+    return DECLARED_EXPOSURES.find((exposure) => exposure === this.metadata(DECLARED_METADATA_KEY));
   }
 
-  get declaration(): Declaration<Value> | undefined {
-    return (this.#declaration ??= this.#owner.evaluate(this.#owner.deployment.declarations.get(this.path ?? '')) as
-      Fields | undefined);
+  /** What its construct wrote. It is known only during the synthesis. */
+  get declaration(): Declaration<Written> | undefined {
+    const raw = this.path === undefined ? undefined : this.#owner.deployment.options.declarations?.get(this.path);
+    return this.#owner.evaluate(raw) as Mapping | undefined;
   }
 
-  get properties(): Fields {
+  get physicalName(): Written {
+    const { Name, LoadBalancerName, GroupName } = this.properties;
+    return Name ?? LoadBalancerName ?? GroupName;
+  }
+
+  get dependsOn(): Resource[] {
+    const names = [member(this.#raw, 'DependsOn')].flat().filter((name) => typeof name === 'string');
+    return names.flatMap((name) => this.#owner.resource(name) ?? []);
+  }
+
+  get properties(): Mapping {
     if (this.#properties) return this.#properties;
-    // What a property that depends on itself sees.
+    // A property that depends on itself sees this.
     this.#properties = {};
-    const value = this.#owner.evaluate(member(this.#raw, 'Properties'));
-    const fields = value instanceof Unknown ? allUnknown(value) : isFields(value) ? value : {};
-    return (this.#properties = this.customType ? asClusterProperties(fields) : fields);
+    const fields = asMapping(this.#owner.evaluate(member(this.#raw, 'Properties')));
+    this.#properties = this.type === TYPE.olderCluster ? asClusterProperties(fields) : fields;
+    return this.#properties;
+  }
+
+  /** A property, with its origin. */
+  at(...path: FieldPath): Cursor {
+    return new Cursor(NOTATION, this, [], this.properties).at(...path);
+  }
+
+  /** Its `Ref`, or its `Fn::GetAtt` of an attribute. */
+  reference(attribute?: string): Reference {
+    return new Reference(this, attribute, attribute === undefined || IDENTIFYING_ATTRIBUTES.has(attribute));
   }
 }
 
-/** Properties that a macro or an open condition decides: none can be taken to be absent. */
-function allUnknown({ reason, identity }: Unknown): Fields {
+function asMapping(value: Written): Mapping {
+  if (!(value instanceof Unknown)) return isMapping(value) ? value : {};
+  // A macro or an open condition decides all the properties, so none can be taken to be absent.
+  const property = (name: string) =>
+    new Unknown(value.cause, `${value.identity}.${name}`, { name: `${value.name}.${name}` });
   return new Proxy(
     {},
     {
       get: (target, name) =>
-        typeof name === 'string' && /^[A-Z]/.test(name)
-          ? new Unknown(reason, `${identity}.${name}`)
-          : Reflect.get(target, name),
+        typeof name === 'string' && /^[A-Z]/.test(name) ? property(name) : Reflect.get(target, name),
     },
   );
+}
+
+/** The resource that a value refers to. If types are given, it must have one of them. */
+export function resourceOf(value: Written, ...types: string[]): Resource | undefined {
+  const resource = value instanceof Reference && value.subject instanceof Resource ? value.subject : undefined;
+  return resource && (types.length === 0 || types.includes(resource.kind)) ? resource : undefined;
 }

@@ -1,21 +1,25 @@
 import type { Deployment } from './deployment';
 import { evaluate, evaluateCondition, isMacro, Scope } from './evaluate';
 import { expandLoops } from './loops';
-import { Environment, parameterValue, pseudoParameter } from './parameters';
-import { TemplateResource } from './resource';
+import { Environment, parameterValue, pseudoParameter, unknownParameter } from './parameters';
+import { Resource } from './resource';
+import { Computed } from './unknowns';
 import { LOOKUP_PLACEHOLDER_CIDR } from '../../../../core/addresses';
-import { quote } from '../../../../core/text';
-import { Fields, Location, PENDING_LOOKUP, Reference, Unknown, Value } from '../../../read/inputs';
-import { computed, isFields } from '../../../read/values';
-import { Document, member, Path, textAt } from '../../documents/document';
+import { cached, groupBy } from '../../../collections';
+import { Data, isMapping, Mapping, Unknown, Written } from '../../../model/data';
+import { Location } from '../../../model/subject';
+import { Document, entriesOf, member, Path, textAt } from '../../documents/document';
+import { Place } from '../../source';
+import { TYPE } from '../types';
 
 /** A template, and what is known of its deployment. */
-export interface TemplateSource {
-  readonly file: string;
+export interface TemplateSource extends Place {
   readonly document: Document;
   /** Its construct path in a cloud assembly. */
   readonly name?: string;
-  /** What stands for it in identities where it has no name; its file, if absent. */
+  /** Set if another cloud assembly has a stack of the same name. */
+  readonly isNameShared?: boolean;
+  /** What tells it from other stacks where its name does not. Without one, its file does. */
   readonly key?: string;
   readonly environment?: Environment;
   /** Construct paths by logical ID, those in its nested stacks included. */
@@ -24,34 +28,75 @@ export interface TemplateSource {
   readonly assets?: () => ReadonlyMap<string, string>;
   /** Whether CDK has context still to look up; absent outside a cloud assembly. */
   readonly lookupPending?: boolean;
+  /** Parameters that a stack which may nest this template passes to it, each with that stack's resource. */
+  readonly passedBy?: ReadonlyMap<string, string>;
+}
+
+/** The names that more than one of the templates has. */
+export function sharedNames(templates: readonly TemplateSource[]): Set<string | undefined> {
+  const byName = groupBy(templates, ({ name }) => name);
+  return new Set([...byName].filter(([name, same]) => name !== undefined && same.length > 1).map(([name]) => name));
+}
+
+/** Makes sure that no two stacks have one key, which would make their resources one. */
+export function withDistinctKeys(templates: readonly TemplateSource[]): TemplateSource[] {
+  const shared = sharedNames(templates);
+  const counts = new Map<string, number>();
+  return templates.map((template) => {
+    // One file can hold several templates.
+    const base = template.key ?? template.file;
+    const count = (counts.get(base) ?? 0) + 1;
+    counts.set(base, count);
+    return {
+      ...template,
+      key: count === 1 ? base : `${base}#${count}`,
+      isNameShared: template.isNameShared || shared.has(template.name),
+    };
+  });
 }
 
 type Section = 'Resources' | 'Conditions' | 'Outputs';
 
 /** Attributes that give back the property of the same name. */
-const REPEATS_PROPERTY = new Set([
-  'AWS::SSM::Parameter Value',
-  'AWS::ElasticLoadBalancingV2::LoadBalancer SecurityGroups',
-]);
-
-const COMPUTING = Symbol();
+const REPEATS_PROPERTY = new Set([`${TYPE.storedParameter} Value`, `${TYPE.loadBalancer} SecurityGroups`]);
 
 /** One template as deployed, with every name in it evaluated at most once. */
 export class Stack implements Scope {
+  /** What `--parameter STACK:KEY` calls it. */
   readonly name: string;
-  /** What a logical ID is put after, to name a resource that has no construct path. */
+  /** Unique in the input, and equal on both sides of a diff. */
+  readonly key: string;
+  /** The top-level stack that it is nested in, or itself. */
+  readonly root: Stack;
+  /** What goes before a logical ID, to name a resource that has no construct path. */
   readonly idPrefix: string;
   readonly nested = new Map<string, Stack>();
   private readonly sections: Partial<Record<Section, Map<string, unknown>>> = {};
-  private readonly memo = new Map<string, unknown>();
+  private readonly resources = new Evaluated<Resource | undefined>(() => undefined);
+  private readonly outputs = new Evaluated<Written>((name) => this.circular(name));
+  private readonly conditions = new Evaluated<boolean | Unknown>((name) => this.circular(name));
+  private readonly parameters = new Evaluated<Data>((name) => this.circular(name));
+  /** By the logical ID of a nested stack: its parameters, where a function gives all of them. */
+  private readonly computedParameters = new Evaluated<Written>(() => undefined);
 
   constructor(
     readonly deployment: Deployment,
     readonly source: TemplateSource,
     readonly parent?: { stack: Stack; logicalId: string },
   ) {
-    this.idPrefix = parent ? `${parent.stack.idPrefix}${parent.logicalId}/` : source.name ? `${source.name}/` : '';
-    this.name = parent ? `${parent.stack.name}/${parent.logicalId}` : (source.name ?? source.key ?? source.file);
+    if (parent) {
+      const { stack, logicalId } = parent;
+      this.name = `${stack.name}/${logicalId}`;
+      this.key = `${stack.key}/${logicalId}`;
+      this.root = stack.root;
+      this.idPrefix = `${stack.idPrefix}${logicalId}/`;
+    } else {
+      const { name, key = source.file, isNameShared } = source;
+      this.name = name ?? key;
+      this.key = isNameShared ? key : this.name;
+      this.root = this;
+      this.idPrefix = name ? `${name}/` : '';
+    }
   }
 
   get environment(): Environment {
@@ -78,13 +123,13 @@ export class Stack implements Scope {
     return paths?.sort((a, b) => a.length - b.length)[0]?.replace(/\.NestedStack\/[^/]*$/, '');
   }
 
-  evaluate(raw: unknown): Value | undefined {
+  evaluate(raw: unknown): Written {
     return evaluate(raw, this);
   }
 
   section(name: Section): ReadonlyMap<string, unknown> {
     if (!this.sections[name]) {
-      // What a loop over something in its own section sees.
+      // A loop over something in its own section sees it empty.
       this.sections[name] = new Map();
       this.sections[name] = new Map(expandLoops(member(this.source.document.value, name), (raw) => this.evaluate(raw)));
     }
@@ -96,32 +141,24 @@ export class Stack implements Scope {
   }
 
   /** Undefined if there is none, or its condition is false. */
-  resource(logicalId: string): TemplateResource | undefined {
-    return this.once(
-      `resource ${logicalId}`,
-      () => undefined,
-      () => {
-        const raw = this.section('Resources').get(logicalId);
-        const type = textAt(raw, 'Type');
-        if (type === undefined || isMacro(logicalId)) return undefined;
-        const holder = this.parent?.stack.resource(this.parent.logicalId);
-        const holds = this.conditionOf(raw);
-        if (holds === false || (this.parent && !holder)) return undefined;
-        return new TemplateResource(this, logicalId, type, raw, holds === true ? holder?.condition : holds);
-      },
-    );
+  resource(logicalId: string): Resource | undefined {
+    return this.resources.get(logicalId, () => {
+      const raw = this.section('Resources').get(logicalId);
+      const type = textAt(raw, 'Type');
+      if (type === undefined || isMacro(logicalId)) return undefined;
+      const holder = this.parent?.stack.resource(this.parent.logicalId);
+      const holds = this.conditionOf(raw);
+      if (holds === false || (this.parent && !holder)) return undefined;
+      return new Resource(this, logicalId, type, raw, holds === true ? holder?.condition : holds);
+    });
   }
 
   /** Undefined if there is none, or its condition is false. */
-  output(name: string): Value | undefined {
-    return this.once(
-      `output ${name}`,
-      () => this.circular(name),
-      () => {
-        const raw = this.section('Outputs').get(name);
-        return this.conditionOf(raw) === false ? undefined : this.evaluate(member(raw, 'Value'));
-      },
-    );
+  output(name: string): Written {
+    return this.outputs.get(name, () => {
+      const raw = this.section('Outputs').get(name);
+      return this.conditionOf(raw) === false ? undefined : this.evaluate(member(raw, 'Value'));
+    });
   }
 
   conditionOf(raw: unknown): boolean | Unknown {
@@ -129,125 +166,110 @@ export class Stack implements Scope {
     return name === undefined || this.condition(name);
   }
 
-  ref(name: string): Value | undefined {
+  ref(name: string): Written {
     if (name === 'AWS::NoValue') return undefined;
     if (name.startsWith('AWS::')) {
-      return this.deployment.given(this, name) ?? pseudoParameter(this.name, name, this.environment);
+      return this.deployment.given(this, name) ?? pseudoParameter(this.key, name, this.environment);
     }
-    if (this.declares(name)) {
-      return this.once(
-        `parameter ${name}`,
-        () => this.circular(name),
-        () => this.parameter(name),
-      );
-    }
-    const resource = this.resource(name);
-    return resource ? new Reference(resource) : this.missing(name);
+    if (this.declares(name)) return this.parameters.get(name, () => this.parameter(name));
+    return this.resource(name)?.reference() ?? this.missing(name);
   }
 
-  attribute(logicalId: string, attribute: string): Value {
+  attribute(logicalId: string, attribute: string): Data {
     const resource = this.resource(logicalId);
     if (!resource) return this.missing(`${logicalId}.${attribute}`);
-    const passedOn =
-      resource.type === 'Custom::CrossRegionExportReader'
-        ? this.deployment.crossRegionExport(this, attribute)
-        : this.nested.get(logicalId)?.output(attribute.replace(/^Outputs\./, ''));
-    return (
-      passedOn ??
-      (REPEATS_PROPERTY.has(`${resource.type} ${attribute}`) ? resource.properties[attribute] : undefined) ??
-      new Reference(resource, attribute)
-    );
+    return this.knownAttribute(resource, attribute) ?? resource.reference(attribute);
+  }
+
+  /** An attribute that only passes on a value which the input holds. */
+  private knownAttribute(resource: Resource, attribute: string): Written {
+    if (resource.type === TYPE.crossRegionReader) return this.deployment.crossRegionExport(this, attribute);
+    if (REPEATS_PROPERTY.has(`${resource.type} ${attribute}`)) return resource.properties[attribute];
+    return this.nested.get(resource.logicalId)?.output(attribute.replace(/^Outputs\./, ''));
   }
 
   condition(name: string): boolean | Unknown {
-    return this.once(
-      `condition ${name}`,
-      () => this.circular(name),
-      () => {
-        const raw = this.section('Conditions').get(name);
-        return raw === undefined ? this.missing(name) : evaluateCondition(raw, this);
-      },
-    );
+    return this.conditions.get(name, () => {
+      const raw = this.section('Conditions').get(name);
+      return raw === undefined ? this.missing(name) : evaluateCondition(raw, this);
+    });
   }
 
   mapping(name: string): unknown {
     return member(this.source.document.value, 'Mappings', name);
   }
 
-  importValue(name: Value): Value {
+  importValue(name: Data): Data {
     return this.deployment.importValue(this, name);
   }
 
-  stackOutput(request: Fields): Value {
+  stackOutput(request: Mapping): Data {
     return this.deployment.stackOutput(this, request);
   }
 
   text(text: string): string | Unknown {
     const { lookupPending } = this.source;
-    if (
-      (text === LOOKUP_PLACEHOLDER_CIDR && lookupPending !== false) ||
-      (lookupPending && text.startsWith('dummy-value-for-'))
-    ) {
-      return new Unknown(
-        PENDING_LOOKUP,
-        text === LOOKUP_PLACEHOLDER_CIDR ? 'the range of a looked-up VPC' : `lookup ${text}`,
-      );
+    if (text === LOOKUP_PLACEHOLDER_CIDR && lookupPending !== false) {
+      return new Unknown({ kind: 'pending-lookup' }, 'the range of a looked-up VPC');
     }
-    // An embedded manifest is taken apart first, so that only the field with the reference is unknown.
-    return text.includes('{{resolve:') && !text.startsWith('[{')
-      ? new Unknown('a dynamic reference is resolved only at deployment', text)
-      : text;
+    if (lookupPending && text.startsWith('dummy-value-for-')) {
+      return new Unknown({ kind: 'pending-lookup' }, `lookup ${text}`);
+    }
+    // An embedded manifest is taken apart first, so that only the field with the dynamic reference is unknown.
+    const isManifest = text.startsWith('[{');
+    return text.includes('{{resolve:') && !isManifest ? new Unknown({ kind: 'dynamic-reference' }, text) : text;
   }
 
-  private parameter(name: string): Value {
+  private parameter(name: string): Data {
     const declaration = member(this.source.document.value, 'Parameters', name);
+    const valueOf = (given: Written, isPassedDown: boolean) => {
+      const value = parameterValue(this.key, name, declaration, given, isPassedDown);
+      return typeof value === 'string' ? this.text(value) : value;
+    };
     if (!this.parent) {
-      return this.checked(parameterValue(this.name, name, declaration, this.deployment.given(this, name), false));
+      const given = this.deployment.given(this, name);
+      const caller = this.source.passedBy?.get(name);
+      if (caller && given === undefined) {
+        return unknownParameter(this.key, name, { kind: 'parameter-of-caller', name, caller });
+      }
+      return valueOf(given, false);
     }
 
     // One at a time: two nested stacks may each take a parameter from the other's outputs.
     const { stack, logicalId } = this.parent;
-    const properties = member(stack.section('Resources').get(logicalId), 'Properties');
-    const written = member(properties, 'Parameters', name);
-    const all =
-      written === undefined
-        ? stack.once(
-            `parameters ${logicalId}`,
-            () => undefined,
-            () => stack.functionAt(member(properties, 'Parameters')),
-          )
-        : undefined;
-    if (all instanceof Unknown) return computed('Ref', [all, name]);
-    return this.checked(
-      parameterValue(this.name, name, declaration, isFields(all) ? all[name] : stack.evaluate(written), true),
-    );
-  }
+    const passed = member(stack.section('Resources').get(logicalId), 'Properties', 'Parameters');
+    const isComputed = member(passed, name) === undefined && entriesOf(passed).some(([key]) => key.startsWith('Fn::'));
+    if (!isComputed) return valueOf(stack.evaluate(member(passed, name)), true);
 
-  /** The value of a mapping that is itself a function, such as `Fn::If`. */
-  private functionAt(raw: unknown): Value | undefined {
-    return Object.keys(raw ?? {}).some((key) => key.startsWith('Fn::')) ? this.evaluate(raw) : undefined;
-  }
-
-  private checked(value: Value): Value {
-    return typeof value === 'string' ? this.text(value) : value;
+    const all = stack.computedParameters.get(logicalId, () => stack.evaluate(passed));
+    return all instanceof Unknown
+      ? new Computed('Ref', [all, name])
+      : valueOf(isMapping(all) ? all[name] : undefined, true);
   }
 
   private missing(name: string): Unknown {
-    return new Unknown(
-      `the template does not define ${quote(name)}, or its condition is false`,
-      `missing ${this.name}.${name}`,
-    );
+    return new Unknown({ kind: 'undefined-name', name }, `missing ${this.key}.${name}`);
   }
 
   private circular(name: string): Unknown {
-    return new Unknown(`${quote(name)} depends on itself`, `circular ${this.name}.${name}`);
+    return new Unknown({ kind: 'circular', name }, `circular ${this.key}.${name}`);
   }
+}
 
-  private once<Result>(key: string, whileComputing: () => Result, compute: () => Result): Result {
-    if (this.memo.has(key)) return this.memo.get(key) === COMPUTING ? whileComputing() : (this.memo.get(key) as Result);
-    this.memo.set(key, COMPUTING);
-    const result = compute();
-    this.memo.set(key, result);
-    return result;
+/** The values of one kind of name in a template. Each is evaluated once, and one that depends on itself sees `whenCircular`. */
+class Evaluated<Result> {
+  private readonly results = new Map<string, Result>();
+  private readonly underWay = new Set<string>();
+
+  constructor(private readonly whenCircular: (name: string) => Result) {}
+
+  get(name: string, compute: () => Result): Result {
+    if (this.underWay.has(name)) return this.whenCircular(name);
+    return cached(this.results, name, () => {
+      this.underWay.add(name);
+      const result = compute();
+      this.underWay.delete(name);
+      return result;
+    });
   }
 }

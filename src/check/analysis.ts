@@ -1,0 +1,21 @@
+import { reconcile, Reconciled } from './controllers';
+import { ObjectIndex } from './controllers/object-index';
+import { Model } from './model';
+import { Endpoint, findEndpoints } from './reach/endpoints';
+import { RuleOn } from './rule';
+
+/** What a rule reads: the model of one unit, what its controllers build, and the endpoints of both. */
+export interface Analysis extends Model {
+  readonly controllers: Reconciled;
+  readonly endpoints: readonly Endpoint[];
+  /** Those of `clusters` and `loadBalancers`, without the ones that controllers build. */
+  readonly directEndpoints: readonly Endpoint[];
+}
+
+export type Rule = RuleOn<Analysis>;
+
+export function analyse(model: Model, index: ObjectIndex): Analysis {
+  const controllers = reconcile(model.kubernetesObjects, index);
+  const endpoints = findEndpoints(model.clusters, [...model.loadBalancers, ...controllers.balancers]);
+  return { ...model, controllers, endpoints, directEndpoints: endpoints.filter(({ balancer }) => !balancer?.builtFor) };
+}

@@ -1,0 +1,47 @@
+// Lists as controllers read them: a list field, or an annotation with commas.
+import { annotationKey, AnnotationName, splitAttributes, splitList } from '../../core/controllers';
+import { IngressAnnotation, ingressKey } from '../../core/controllers/alb';
+import { concatenate, Data, isList, isUnresolved, listOf, textOf, Unknown, Unresolved } from '../model/data';
+import { fieldsIn, KubernetesObject, Text } from '../model/kubernetes';
+import { Field } from '../model/value';
+
+export function entriesIn(field: Field | undefined): Data[] {
+  const written = field?.written;
+  if (isList(written)) return written.flatMap((item) => listOf(typeof item === 'string' ? item.trim() : item));
+  if (typeof written === 'string') return splitList(written);
+  return written instanceof Unknown && written.parts ? splitParts(written.parts) : listOf(written);
+}
+
+/** Splits text that was joined from strings and references. */
+function splitParts(parts: readonly (string | Unresolved)[]): Data[] {
+  const entries: (string | Unresolved)[][] = [[]];
+  for (const part of parts) {
+    const [first, ...rest] = typeof part === 'string' ? part.split(',').map((piece) => piece.trim()) : [part];
+    entries.at(-1)!.push(first);
+    for (const piece of rest) entries.push([piece]);
+  }
+  return entries.map(concatenate).filter((entry) => entry !== '');
+}
+
+export function hasEntries(field: Field | undefined): boolean {
+  return entriesIn(field).length > 0;
+}
+
+/** The value of one key in an annotation that holds `key=value,...`. */
+export function attributeOf(field: Field, key: string): string | undefined {
+  const pairs = entriesIn(field).flatMap((entry) => splitAttributes(textOf(entry) ?? ''));
+  return pairs.find(([name]) => name === key)?.[1];
+}
+
+/** The annotations whose value is a number, a boolean, a list or a mapping. */
+export function nonTextAnnotationsOf({ annotations }: KubernetesObject): Text[] {
+  return fieldsIn(annotations).filter(({ written }) => typeof written !== 'string' && !isUnresolved(written));
+}
+
+export function serviceAnnotation({ annotations }: KubernetesObject, name: AnnotationName): Text {
+  return annotations.get(annotationKey(name));
+}
+
+export function ingressAnnotation({ annotations }: KubernetesObject, name: IngressAnnotation): Text {
+  return annotations.get(ingressKey(name));
+}

@@ -1,0 +1,186 @@
+import { buildBalancer, ControllerBalancer, controllerTls, ListenerPlan, Plan } from './balancer';
+import { setupOf } from './cluster-setup';
+import { hasEntries } from './entries';
+import { soundsLikeAws } from './ingress-class';
+import { ObjectIndex } from './object-index';
+import { mayBeForeign } from './placement';
+import {
+  decidingFields,
+  groupsNamedBy,
+  managedPeers,
+  outranked,
+  peersNamedBy,
+  perhapsUnguarded,
+  replacedByGroups,
+  SourceFilter,
+} from './source-filters';
+import { GATEWAY_CONFIGURATION_GROUP, GATEWAY_CONTROLLERS } from '../../core/controllers';
+import { LoadBalancerType } from '../../core/load-balancing';
+import { defined } from '../collections';
+import { schemeIn } from './schemes';
+import { isUnresolved, nameOf } from '../model/data';
+import { Gateway, GatewayClass, GatewaySetting, LoadBalancerConfiguration, Text } from '../model/kubernetes';
+import { unknownTls } from '../model/tls';
+import { Uncertainty } from '../model/uncertainty';
+import { Field, fieldName, isSet, Origin, unknownValue, valueFrom } from '../model/value';
+
+export interface ReconciledGateway {
+  readonly object: Gateway;
+  /** Its LoadBalancerConfigurations, the one that prevails first. */
+  readonly configurations: readonly LoadBalancerConfiguration[];
+  readonly balancer: ControllerBalancer;
+}
+
+const CONTROLLER = 'load-balancer-controller';
+
+/** A Gateway's settings, from the configurations of its class and of its own. */
+interface Configuration {
+  readonly all: readonly LoadBalancerConfiguration[];
+  /** Why there may be another, or they may merge otherwise. */
+  readonly doubt?: Uncertainty;
+  /** Where a setting is made, or would be. */
+  setting(name: GatewaySetting): Text;
+  /** Why a setting may not hold for the Gateway. */
+  doubtAbout(field: Field): Uncertainty | undefined;
+}
+
+/** Undefined for a Gateway of another controller, whose Service is the endpoint. */
+export function reconcileGateway(object: Gateway, index: ObjectIndex): ReconciledGateway | undefined {
+  const gatewayClass = index.named('GatewayClass', object.className.written).meantBy(object);
+  const isClassKnown = gatewayClass !== undefined && !isUnresolved(gatewayClass.controller.written);
+  const type = isClassKnown ? typeBuiltBy(gatewayClass) : guessedType(object);
+  if (!type) return undefined;
+
+  const configuration = configurationOf(object, gatewayClass, index);
+  const doubt = isClassKnown
+    ? configuration.doubt
+    : ({ kind: 'gateway-class', name: nameOf(object.className.written) } as const);
+  const setup = setupOf(object, index);
+  const filter = gatewayFilter(object, configuration);
+  const listeners = object.listeners.map(({ port, protocol: written, passesTlsThrough }): ListenerPlan => {
+    const protocol = passesTlsThrough ? valueFrom(written, 'TCP') : written;
+    if (protocol.value !== 'HTTPS' && protocol.value !== 'TLS') return { port, protocol, filter };
+    const { policy, place } = tlsPolicyOf(configuration, `${protocol.value}:${nameOf(port.written)}`);
+    const tls = { ...controllerTls(policy, type, CONTROLLER, setup), origin: place };
+    return { port, protocol, filter, policy, tls: doubt ? unknownTls(tls, doubt) : tls };
+  });
+
+  const scheme = schemeIn(configuration.setting('scheme'), object.subject, CONTROLLER, setup);
+  const schemeDoubt = scheme.value === 'internal' ? configuration.doubtAbout(scheme) : undefined;
+  const plan: Plan = {
+    object,
+    type,
+    listeners,
+    doubt,
+    controller: CONTROLLER,
+    className: object.className.value,
+    scheme: schemeDoubt ? unknownValue(scheme, schemeDoubt) : scheme,
+    addressType: configuration.setting('ipAddressType'),
+    attributes: configuration.all.map(({ attributes }) => attributes),
+    configuredBy: defined([gatewayClass, ...configuration.all]),
+    targets: [],
+  };
+  return { object, configurations: configuration.all, balancer: buildBalancer(plan, index) };
+}
+
+function typeBuiltBy({ controller }: GatewayClass): LoadBalancerType | undefined {
+  if (controller.value === GATEWAY_CONTROLLERS.alb) return 'application';
+  return controller.value === GATEWAY_CONTROLLERS.nlb ? 'network' : undefined;
+}
+
+/** For a Gateway whose class is not in the input. Undefined if nothing points to AWS. */
+function guessedType({ parameters, className, listeners }: Gateway): LoadBalancerType | undefined {
+  if (parameters?.apiGroup.value !== GATEWAY_CONFIGURATION_GROUP && !soundsLikeAws(className)) return undefined;
+  return listeners.some(({ protocol }) => protocol.value?.startsWith('HTTP')) ? 'application' : 'network';
+}
+
+function configurationOf(gateway: Gateway, gatewayClass: GatewayClass | undefined, index: ObjectIndex): Configuration {
+  const doubts: Uncertainty[] = [];
+  const find = (holder: Gateway | GatewayClass | undefined) => {
+    if (!holder?.parameters) return undefined;
+    const { name, namespace } = holder.parameters;
+    const found = index
+      .named('LoadBalancerConfiguration', name.written, namespace.written ?? gateway.namespace.written)
+      .meantBy(holder);
+    if (!found) doubts.push({ kind: 'gateway-configuration', name: nameOf(name.written) });
+    return found;
+  };
+  const ofClass = find(gatewayClass);
+  const own = find(gateway);
+  if (ofClass && own && isUnresolved(ofClass.mergingMode.written)) {
+    doubts.push({ kind: 'merging-mode', configuration: ofClass.subject.id });
+  }
+
+  const all = defined(ofClass?.mergingMode.value === 'prefer-gateway' ? [own, ofClass] : [ofClass, own]);
+  const placeFor = (name: GatewaySetting) => (own ?? ofClass)?.settings[name] ?? inNewConfiguration(gateway, name);
+  return {
+    all,
+    doubt: doubts[0],
+    setting: (name) => all.map(({ settings }) => settings[name]).find(isSet) ?? placeFor(name),
+    doubtAbout(field) {
+      const mayNotHold = isSet(field) && mayBeForeign(index.holderOf(field), gateway);
+      return mayNotHold ? { kind: 'other-cluster', field: fieldName(field, gateway.subject) } : undefined;
+    },
+  };
+}
+
+/** Where a setting would go, for a Gateway that has no configuration. */
+function inNewConfiguration({ subject }: Gateway, name: GatewaySetting): Text {
+  const origin = { subject, path: [], property: `spec.${name} of a LoadBalancerConfiguration`, isDefault: true };
+  return valueFrom<string>({ origin, written: undefined }, undefined);
+}
+
+/** The field that names a listener's policy, and the place that a fix names for it. */
+function tlsPolicyOf({ all, setting }: Configuration, listener: string): { policy: Field; place: Origin } {
+  const { origin } = setting('listenerConfigurations');
+  const place = { ...origin, property: `sslPolicy for ${listener} in ${origin.property}` };
+  const [policy] = all.flatMap(({ tlsPolicies }) => tlsPolicies.get(listener) ?? []);
+  return { place, policy: policy ?? { origin: { ...place, isDefault: true }, written: undefined } };
+}
+
+function gatewayFilter(gateway: Gateway, configuration: Configuration): SourceFilter {
+  const { setting, doubtAbout } = configuration;
+  const ranges = setting('sourceRanges');
+  const groups = setting('securityGroups');
+  const common = { ranges, addressType: setting('ipAddressType'), alternatives: [] };
+  const filter: SourceFilter = hasEntries(groups)
+    ? {
+        ...common,
+        groups,
+        ignored: replacedByGroups(groups, ranges, setting('securityGroupPrefixes')),
+        guard: { groups: groupsNamedBy(gateway, groups) },
+      }
+    : managedFilter(gateway, configuration, common);
+  const [doubt] = decidingFields(filter).flatMap((field) => doubtAbout(field) ?? []);
+  return perhapsUnguarded(filter, doubt);
+}
+
+function managedFilter(
+  gateway: Gateway,
+  { all, setting }: Configuration,
+  common: Pick<SourceFilter, 'ranges' | 'alternatives'>,
+): SourceFilter {
+  const { ranges } = common;
+  const prefixLists = setting('securityGroupPrefixes');
+  const ignored = all.flatMap(({ settings }) => outranked(settings.sourceRanges, ranges));
+  // Unlike a Service's, an empty list of ranges admits nobody here.
+  const managed = isSet(ranges)
+    ? peersNamedBy(gateway, ranges, prefixLists)
+    : managedPeers(gateway, ranges, prefixLists);
+  let filter: SourceFilter = { ...common, prefixLists, ignored, guard: { managed } };
+
+  if (!isSet(ranges) && hasEntries(prefixLists)) {
+    const cause = { kind: 'prefix-lists-added-to-default' } as const;
+    filter = perhapsUnguarded(
+      {
+        ...filter,
+        ignored: [...ignored, { kind: 'added-to-default', field: prefixLists, other: ranges, cause, isSure: false }],
+      },
+      cause,
+    );
+  }
+  const disabled = setting('disableSecurityGroup');
+  return disabled.written
+    ? perhapsUnguarded(filter, { kind: 'group-disabled', field: fieldName(disabled, gateway.subject) })
+    : filter;
+}

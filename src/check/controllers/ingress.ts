@@ -1,0 +1,165 @@
+import { buildBalancer, ControllerBalancer, controllerTls, ListenerPlan, Plan } from './balancer';
+import { hasEntries, ingressAnnotation } from './entries';
+import { Conflict, groupsOf, IngressGroup } from './ingress-group';
+import { Member, memberOf } from './ingress-member';
+import { ObjectIndex } from './object-index';
+import { mayBeForeign } from './placement';
+import { Scheme, schemeIn } from './schemes';
+import {
+  decidingFields,
+  groupsNamedBy,
+  managedPeers,
+  outranked,
+  perhapsUnguarded,
+  replacedByGroups,
+  SourceFilter,
+} from './source-filters';
+import { GO_TRUE } from '../../core/controllers';
+import { IngressAnnotation } from '../../core/controllers/alb';
+import { defined, unique } from '../collections';
+import { isUnresolved, nameOf } from '../model/data';
+import { Ingress, isAnnotation, Text } from '../model/kubernetes';
+import { unknownTls } from '../model/tls';
+import { Uncertainty } from '../model/uncertainty';
+import { Field, fieldName, unknownValue, Value, valueFrom, valueOr } from '../model/value';
+
+export interface ReconciledIngress extends Member {
+  readonly balancer: ControllerBalancer;
+  readonly conflicts: readonly Conflict[];
+}
+
+/** @param ingresses those of one unit. The ones in its bases may share their groups. */
+export function reconcileIngresses(ingresses: readonly Ingress[], index: ObjectIndex): ReconciledIngress[] {
+  if (ingresses.length === 0) return [];
+  const [{ unit }] = ingresses;
+  const members = index.deployedWith(unit, 'Ingress').flatMap((ingress) => memberOf(ingress, index) ?? []);
+  const own = [...groupsOf(members)].filter(([member]) => member.object.unit === unit);
+  return own.map(([member, group]) => ({
+    ...member,
+    balancer: buildBalancer(new IngressPlanner(member, group, index).plan(), index),
+    conflicts: group.conflictsOf(member),
+  }));
+}
+
+/** Reads one member's load balancer from its own settings and those that it inherits. */
+class IngressPlanner {
+  constructor(
+    private readonly member: Member,
+    private readonly group: IngressGroup,
+    private readonly index: ObjectIndex,
+  ) {}
+
+  plan(): Plan {
+    const { object, ingressClass, ports } = this.member;
+    const listed = this.member.setting('listen-ports');
+    const unreadable: Uncertainty = isUnresolved(listed.written)
+      ? listed.written.cause
+      : { kind: 'unreadable-field', field: fieldName(listed) };
+    const unknown = unknownValue({ origin: listed.origin, written: undefined }, unreadable);
+    const listeners = ports
+      ? Array.from(ports, ([port, protocol]) =>
+          this.listener(valueFrom({ origin: listed.origin, written: port }, port), valueFrom(listed, protocol)),
+        )
+      : [this.listener(unknown, unknown)];
+    return {
+      object,
+      listeners,
+      type: 'application',
+      controller: ingressClass.controller,
+      className: ingressClass.name,
+      doubt: ingressClass.doubt,
+      caveat: ports ? ingressClass.caveat : unreadable,
+      scheme: this.scheme(),
+      addressType: this.setting('ip-address-type'),
+      attributes: this.group.attributes,
+      ingressGroup: this.member.setting('group.name').written,
+      targets: unique(object.backends.map(({ written }) => `Service ${nameOf(written)}`)),
+      configuredBy: defined([ingressClass.definition, ingressClass.parameters]),
+    };
+  }
+
+  private setting(name: IngressAnnotation, port?: number): Text {
+    return this.group.setting(this.member, name, port);
+  }
+
+  /** Why a setting in another object may not hold for this one. */
+  private doubtAbout(field: Field): Uncertainty | undefined {
+    const { object } = this.member;
+    const holder = this.index.holderOf(field);
+    const holds =
+      holder === object ||
+      (holder.kind === 'Ingress' ? this.group.surelyHolds(this.member, holder) : !mayBeForeign(holder, object));
+    return holds ? undefined : { kind: 'other-cluster', field: fieldName(field, object.subject) };
+  }
+
+  /** A Network Load Balancer in front has a scheme of its own, and the same security groups unless it is given others. */
+  private get hasFrontend(): boolean {
+    return GO_TRUE.includes(valueOr(this.setting('enable-frontend-nlb'), 'false') ?? 'true');
+  }
+
+  /** The more public of its own and its frontend's. */
+  private scheme(): Scheme {
+    const { object, setup, ingressClass } = this.member;
+    const read = (name: IngressAnnotation) =>
+      schemeIn(this.setting(name), object.subject, ingressClass.controller, setup);
+    const own = this.unlessBorrowed(read('scheme'));
+    const frontend = this.hasFrontend ? read('frontend-nlb-scheme') : undefined;
+    return frontend && frontend.value !== 'internal' && own.value !== 'internet-facing' ? frontend : own;
+  }
+
+  private unlessBorrowed(scheme: Scheme): Scheme {
+    // Parameters that make it public, or agree with its own annotation, leave no room for a worse outcome.
+    const agrees = ingressAnnotation(this.member.object, 'scheme').value === scheme.value;
+    const isHarmless = !isAnnotation(scheme) && (scheme.value !== 'internal' || agrees);
+    const doubt = isHarmless ? undefined : this.doubtAbout(scheme);
+    return doubt ? unknownValue(scheme, doubt) : scheme;
+  }
+
+  private listener(port: Value<number>, protocol: Value<string>): ListenerPlan {
+    const { setup, ingressClass } = this.member;
+    const filter = this.withFrontend(this.filter(port.value));
+    if (protocol.value !== 'HTTPS') return { port, protocol, filter };
+
+    const policy = this.setting('ssl-policy', port.value);
+    const tls = controllerTls(policy, 'application', ingressClass.controller, setup);
+    const doubt = ingressClass.doubt ?? (isAnnotation(policy) ? this.doubtAbout(policy) : undefined);
+    return { port, protocol, filter, policy, tls: doubt ? unknownTls(tls, doubt) : tls };
+  }
+
+  private filter(port: number | undefined): SourceFilter {
+    const { object } = this.member;
+    const ranges = this.setting('inbound-cidrs', port);
+    const prefixLists = this.setting('security-group-prefix-lists', port);
+    const groups = this.setting('security-groups');
+    const common = { ranges, addressType: this.setting('ip-address-type'), alternatives: [] };
+
+    let filter: SourceFilter;
+    if (hasEntries(groups)) {
+      const ignored = replacedByGroups(
+        groups,
+        this.member.setting('inbound-cidrs'),
+        this.member.setting('security-group-prefix-lists'),
+      );
+      filter = { ...common, groups, ignored, guard: { groups: groupsNamedBy(object, groups) } };
+    } else {
+      const ignored = [
+        ...outranked(ingressAnnotation(object, 'inbound-cidrs'), ranges),
+        ...outranked(ingressAnnotation(object, 'security-group-prefix-lists'), prefixLists),
+      ];
+      filter = { ...common, prefixLists, ignored, guard: { managed: managedPeers(object, ranges, prefixLists) } };
+    }
+    const [doubt] = decidingFields(filter).flatMap((field) => this.doubtAbout(field) ?? []);
+    return perhapsUnguarded(filter, doubt);
+  }
+
+  private withFrontend(filter: SourceFilter): SourceFilter {
+    const { object } = this.member;
+    const groups = this.setting('frontend-nlb-security-groups');
+    if (!this.hasFrontend || !hasEntries(groups)) return filter;
+    const doubt: Uncertainty = { kind: 'frontend-groups', field: fieldName(groups, object.subject) };
+    return {
+      ...filter,
+      alternatives: [...filter.alternatives, { guard: { groups: groupsNamedBy(object, groups) }, doubt }],
+    };
+  }
+}

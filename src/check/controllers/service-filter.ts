@@ -1,0 +1,144 @@
+import { defined } from '../collections';
+import { attributeOf, entriesIn, hasEntries, serviceAnnotation } from './entries';
+import {
+  coversIpv4,
+  groupsNamedBy,
+  Guard,
+  IgnoredSources,
+  managedPeers,
+  outranked,
+  perhapsUnguarded,
+  replacedByGroups,
+  SourceFilter,
+  UNGUARDED,
+} from './source-filters';
+import {
+  AnnotationName,
+  ATTRIBUTES,
+  ControllerId,
+  CONTROLLERS,
+  GO_TRUE,
+  readingOf,
+  ServiceSettings,
+  SOURCE_RANGES_ANNOTATION,
+  sourcesOf,
+} from '../../core/controllers';
+import { isUnresolved } from '../model/data';
+import { isAnnotation, Service, Text } from '../model/kubernetes';
+import { Uncertainty } from '../model/uncertainty';
+import { Field, fieldName, valueOr } from '../model/value';
+
+/** Undefined if that controller does not read the annotation. */
+export function annotationReadBy(controller: ControllerId, service: Service, name: AnnotationName): Text | undefined {
+  return readingOf(controller, name) && serviceAnnotation(service, name);
+}
+
+/** Undefined if unknown. */
+export function targetTypeOf(service: Service, controller: ControllerId): string | undefined {
+  if (controller === 'load-balancer-controller' && serviceAnnotation(service, 'type').value === 'nlb-ip') return 'ip';
+  const [fallback] = CONTROLLERS[controller].targetTypes;
+  const annotation = annotationReadBy(controller, service, 'nlb-target-type');
+  return annotation ? valueOr(annotation, fallback) : fallback;
+}
+
+/** Whom a Service's load balancer lets in. It is the same on all its ports. */
+export function serviceFilter(service: Service, controller: ControllerId, settings: ServiceSettings): SourceFilter {
+  const read = (name: AnnotationName) => annotationReadBy(controller, service, name);
+  const inAnnotation = service.annotations.get(SOURCE_RANGES_ANNOTATION);
+  const groups = read('security-groups');
+  const prefixLists = read('security-group-prefix-lists');
+  const extraGroups = groupsNamedBy(service, read('extra-security-groups'));
+  const { decidedBy } = sourcesOf(controller, settings);
+  const fields = {
+    ranges: decidedBy === 'annotation' ? inAnnotation : service.sourceRanges,
+    addressType: read('ip-address-type'),
+  };
+
+  if (groups && decidedBy === 'security-groups') {
+    const ignored = replacedByGroups(groups, service.sourceRanges, inAnnotation, prefixLists);
+    return {
+      ...fields,
+      groups,
+      ignored,
+      guard: { groups: [...groupsNamedBy(service, groups), ...extraGroups] },
+      alternatives: [],
+    };
+  }
+
+  const { ranges } = fields;
+  const managed = (lists?: Field): Guard => ({ managed: managedPeers(service, ranges, lists), groups: extraGroups });
+  const mayIgnoreLists =
+    prefixLists && hasEntries(prefixLists) && readingOf(controller, 'security-group-prefix-lists')?.unconfirmed;
+  const filter = unlessLapsed(service, controller, {
+    ...fields,
+    prefixLists,
+    ignored: outranked(inAnnotation, ranges),
+    guard: managed(prefixLists),
+    alternatives: mayIgnoreLists ? [{ guard: managed(), doubt: unconfirmed(controller, prefixLists) }] : [],
+  });
+  if (!groups || !hasEntries(groups)) return filter;
+
+  // The groups are written and did not decide above, so it is unconfirmed whether this controller reads them.
+  const ifRead = { guard: { groups: groupsNamedBy(service, groups) }, doubt: unconfirmed(controller, groups) };
+  return { ...filter, alternatives: [...filter.alternatives, ifRead] };
+}
+
+function unconfirmed(controller: ControllerId, field: Field): Uncertainty {
+  return { kind: 'unconfirmed-field', controller, field: fieldName(field) };
+}
+
+/** The filter, allowing for the ways in which its ranges and prefix lists go unenforced. */
+function unlessLapsed(service: Service, controller: ControllerId, filter: SourceFilter): SourceFilter {
+  const { ranges, prefixLists, guard } = filter;
+  const lapse = lapseOf(service, controller, ranges);
+  if (lapse && !coversIpv4(guard.managed ?? [])) {
+    const written = defined([ranges, prefixLists]).filter(hasEntries);
+    const lapsed = { ...filter, ignored: [...filter.ignored, ...written.map((field) => ({ ...lapse, field }))] };
+    return lapse.isSure ? { ...lapsed, guard: UNGUARDED, alternatives: [] } : perhapsUnguarded(lapsed, lapse.cause);
+  }
+  const mayLoseLists = hasEntries(prefixLists) && !hasEntries(ranges) && isGroupDisabled(service, controller) !== false;
+  return mayLoseLists
+    ? perhapsUnguarded({ ...filter, alternatives: [] }, { kind: 'prefix-lists-not-enforced' })
+    : filter;
+}
+
+type Lapse = Omit<Extract<IgnoredSources, { cause: Uncertainty }>, 'field'>;
+
+function lapseOf(service: Service, controller: ControllerId, ranges: Field): Lapse | undefined {
+  if (controller === 'auto-mode' && isAnnotation(ranges)) {
+    return { kind: 'unconfirmed', cause: unconfirmed(controller, ranges), other: service.sourceRanges, isSure: false };
+  }
+
+  // A Network Load Balancer without a security group leaves the filtering to its targets, which must see the clients' addresses.
+  // The cloud provider gives it a group only where its own configuration says so.
+  const hasNoGroup = controller === 'cloud-provider-nlb' ? undefined : isGroupDisabled(service, controller);
+  const attributes = serviceAnnotation(service, 'target-group-attributes');
+  const seesClients = targetsSeeClients(attributes, targetTypeOf(service, controller));
+  if (hasNoGroup === false || seesClients) return undefined;
+  const cause = {
+    kind: 'ranges-not-enforced',
+    surelyNoGroup: hasNoGroup === true,
+    surelyHidesClients: seesClients === false,
+  } as const;
+  return {
+    kind: 'no-security-group',
+    cause,
+    other: attributes,
+    isSure: cause.surelyNoGroup && cause.surelyHidesClients,
+  };
+}
+
+/** Undefined if unknown. */
+function targetsSeeClients(attributes: Field, targetType: string | undefined): boolean | undefined {
+  const stated = attributeOf(attributes, ATTRIBUTES.preserveClientIp);
+  if (stated !== undefined) return GO_TRUE.includes(stated);
+  return targetType === undefined || entriesIn(attributes).some(isUnresolved) ? undefined : targetType === 'instance';
+}
+
+/** Undefined if unknown. */
+function isGroupDisabled(service: Service, controller: ControllerId): boolean | undefined {
+  const reading = readingOf(controller, 'disable-nlb-sg');
+  const text = reading ? valueOr(serviceAnnotation(service, 'disable-nlb-sg'), 'false') : 'false';
+  if (text !== undefined && !GO_TRUE.includes(text)) return false;
+  return text === undefined || reading?.unconfirmed ? undefined : true;
+}

@@ -1,0 +1,155 @@
+import { buildBalancer, ControllerBalancer, controllerTls, ListenerPlan, Plan } from './balancer';
+import { ClusterSetup, setupOf } from './cluster-setup';
+import { hasEntries, serviceAnnotation } from './entries';
+import { ObjectIndex } from './object-index';
+import { defaultScheme, Scheme } from './schemes';
+import { isContested, Ownership, ownershipOf, settingsOf } from './service-owner';
+import { UNGUARDED } from './source-filters';
+import {
+  ControllerId,
+  CONTROLLERS,
+  isCloudProvider,
+  schemeOf,
+  ServiceSettings,
+  splitList,
+} from '../../core/controllers';
+import { defined } from '../collections';
+import { annotationReadBy, serviceFilter } from './service-filter';
+import { isUnresolved, nameOf, textOf } from '../model/data';
+import { Service, ServicePort } from '../model/kubernetes';
+import { unknownTls } from '../model/tls';
+import { Uncertainty } from '../model/uncertainty';
+import { fieldName, isSet, unknownValue, valueFrom, valueOr } from '../model/value';
+
+export interface ReconciledService extends Ownership {
+  readonly object: Service;
+  readonly settings: ServiceSettings;
+  readonly setup: ClusterSetup;
+  readonly ports: readonly ReconciledPort[];
+  /** Absent if it asks for no load balancer. */
+  readonly balancer?: ControllerBalancer;
+}
+
+export interface ReconciledPort extends ServicePort {
+  /** Its number and its name, either of which an annotation may use. */
+  readonly names: readonly string[];
+  /** Whether the load balancer terminates TLS there. Absent if unknown. */
+  readonly terminatesTls?: boolean;
+}
+
+export function reconcileService(object: Service, index: ObjectIndex): ReconciledService {
+  const settings = settingsOf(object);
+  const setup = setupOf(object, index);
+  const ownership = ownershipOf(object, settings, setup);
+  const service = { ...ownership, object, settings, setup, ports: portsUnder(object, ownership.controller) };
+  if (service.owner === 'none') return service;
+
+  const labels = [...object.selector.keys].sort().map((key) => `${key}=${nameOf(object.selector.get(key).written)}`);
+  const targets = labels.length > 0 ? [`pods with ${labels.join()}`] : [];
+  const plan = service.controller ? planOf(service, service.controller) : unclaimedPlan(service);
+  return {
+    ...service,
+    balancer: buildBalancer({ ...plan, object, targets, className: object.loadBalancerClass.value }, index),
+  };
+}
+
+/** The entries of `ssl-ports` as the controller splits them. Undefined for every port. */
+export function tlsPortEntries(text: string, controller: ControllerId): string[] | undefined {
+  if (text === '*' || text === '') return undefined;
+  return isCloudProvider(controller) ? text.split(',') : splitList(text);
+}
+
+function portsUnder(service: Service, controller: ControllerId | undefined): ReconciledPort[] {
+  const hasCertificate = controller !== undefined && hasEntries(serviceAnnotation(service, 'ssl-cert'));
+  const listed = valueOr(serviceAnnotation(service, 'ssl-ports'), '');
+  const entries = hasCertificate && listed !== undefined ? tlsPortEntries(listed, controller) : undefined;
+  const chosen = entries && new Set(entries);
+
+  return service.ports.map((port) => {
+    const written = [port.port.written, port.name.written];
+    const names = written.flatMap((name) => textOf(name) ?? []);
+    if (!hasCertificate || port.protocol.value === 'UDP') return { ...port, names, terminatesTls: false };
+    if (listed === undefined) return { ...port, names };
+    if (!chosen || names.some((name) => chosen.has(name))) return { ...port, names, terminatesTls: true };
+    return { ...port, names, terminatesTls: written.some(isUnresolved) ? undefined : false };
+  });
+}
+
+type ServicePlan = Omit<Plan, 'object' | 'targets'>;
+
+function planOf(service: ReconciledService, controller: ControllerId): ServicePlan {
+  const { object, settings, setup } = service;
+  const type = CONTROLLERS[controller].balancer === 'nlb' ? 'network' : 'classic';
+  const filter = serviceFilter(object, controller, settings);
+  const policy = serviceAnnotation(object, 'ssl-negotiation-policy');
+  const tls = controllerTls(policy, type, controller, setup);
+  const listeners = service.ports.map(({ port, protocol, terminatesTls }): ListenerPlan => {
+    if (terminatesTls === false) return { port, filter, protocol };
+    if (terminatesTls) return { port, filter, policy, tls, protocol: valueFrom(protocol, 'TLS') };
+    const cause = { kind: 'tls-termination' } as const;
+    return { port, filter, policy, tls: unknownTls(tls, cause), protocol: unknownValue(protocol, cause) };
+  });
+
+  const privateLink = annotationReadBy(controller, object, 'inbound-sg-rules-on-private-link-traffic');
+  return {
+    controller,
+    type,
+    listeners,
+    scheme: schemeUnder(controller, service),
+    addressType: annotationReadBy(controller, object, 'ip-address-type'),
+    attributes: defined([annotationReadBy(controller, object, 'attributes')]),
+    filtersPrivateLink: privateLink && valueFrom(privateLink, privateLink.value !== 'off'),
+  };
+}
+
+function schemeUnder(controller: ControllerId, service: ReconciledService): Scheme {
+  const { object, settings, setup, rival } = service;
+  const { scheme, decidedBy } = schemeOf(controller, settings);
+  const field = serviceAnnotation(object, decidedBy ?? (isCloudProvider(controller) ? 'internal' : 'scheme'));
+
+  if (rival && isContested(service)) return unknownValue(field, { kind: 'contested-service', controller, rival });
+  if (!isSet(field)) {
+    return isCloudProvider(controller) ? valueFrom(field, 'internet-facing') : defaultScheme(field, controller, setup);
+  }
+  if (scheme === 'internal' || scheme === 'internet-facing') return valueFrom(field, scheme);
+  if (isUnresolved(field.written)) return unknownValue(field, field.written.cause);
+  return unknownValue(field, {
+    kind: 'invalid-scheme',
+    controller,
+    field: fieldName(field),
+    value: nameOf(field.written),
+  });
+}
+
+/** For a Service that asks for a load balancer, but of no controller whose behaviour is known. */
+function unclaimedPlan(service: ReconciledService): ServicePlan {
+  const { object, ports } = service;
+  const doubt = whyUnclaimed(service);
+  const filter = { ranges: object.sourceRanges, ignored: [], guard: UNGUARDED, alternatives: [] };
+  return {
+    doubt,
+    type: 'network',
+    scheme: unknownValue(object.loadBalancerClass, doubt),
+    listeners: ports.map(({ port, protocol }) => ({ port, protocol, filter })),
+  };
+}
+
+function whyUnclaimed({ object, owner, setup }: ReconciledService): Uncertainty {
+  const { type, loadBalancerClass } = object;
+  if (owner === 'other') {
+    return { kind: 'foreign-class', field: fieldName(loadBalancerClass), value: nameOf(loadBalancerClass.written) };
+  }
+  if (owner === 'nobody') return { kind: 'unclaimed-service' };
+
+  const deciders = [
+    type,
+    loadBalancerClass,
+    serviceAnnotation(object, 'type'),
+    serviceAnnotation(object, 'nlb-target-type'),
+  ];
+  const unsettled = deciders.find((field) => isSet(field) && field.unknown);
+  return {
+    kind: 'unknown-controller',
+    because: unsettled?.unknown ?? { kind: 'auto-mode', cluster: setup.cluster?.id ?? '' },
+  };
+}

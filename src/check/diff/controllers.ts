@@ -1,0 +1,160 @@
+// What a controller does to the load balancer of a live object.
+import {
+  ATTRIBUTES,
+  CONTROLLERS,
+  isCloudProvider,
+  listenerAttributesKey,
+  splitAttributes,
+} from '../../core/controllers';
+import { IDLE_TIMEOUT } from '../../core/load-balancing';
+import { Effect } from '../change';
+import { ControllerBalancer } from '../controllers/balancer';
+import { isAbsent, isUnresolved } from '../model/data';
+import { KubernetesObject, Service } from '../model/kubernetes';
+import { isSet, valueOr } from '../model/value';
+import { Both, differ, mapBoth } from '../pair';
+import { controllerTitle } from '../wording/controllers';
+import { valueText } from '../wording/phrases';
+
+const NEW_ADDRESS = 'Its DNS name and addresses change.';
+const RECREATE = 'Create a Service with another name, move the clients, then delete this one.';
+
+/** Undefined if the two are one live object. */
+export function replacementOf({ before, after }: Both<KubernetesObject>): Effect | undefined {
+  if (before.subject.address !== after.subject.address) {
+    return {
+      kind: 'replaced',
+      message: `It takes the place of ${before.subject.id}, and gets a load balancer of its own. ${NEW_ADDRESS}`,
+    };
+  }
+  const clusters = mapBoth({ before, after }, ({ delivery }) => delivery?.cluster.name);
+  if (!clusters.before || !clusters.after || !differ(clusters)) return undefined;
+  return {
+    kind: 'replaced',
+    message: `It moves from the cluster ${valueText(clusters.before)} to ${valueText(clusters.after)}. ${NEW_ADDRESS}`,
+  };
+}
+
+export function controllerEffects(balancers: Both<ControllerBalancer>): Effect[] {
+  const { before, after } = mapBoth(balancers, ({ object }) => object);
+  const areServices = before.kind === 'Service' && after.kind === 'Service';
+  const handover = areServices
+    ? (classChange({ before, after }, balancers) ?? serviceHandover(balancers))
+    : classHandover(balancers);
+  return handover ? [handover] : [...schemeEffects(balancers), ...(areServices ? droppedAttributes(balancers) : [])];
+}
+
+function classChange(services: Both<Service>, { before, after }: Both<ControllerBalancer>): Effect | undefined {
+  const classes = mapBoth(services, ({ loadBalancerClass }) => loadBalancerClass.written);
+  const staysLoadBalancer = Object.values(services).every(({ type }) => type.value === 'LoadBalancer');
+  if (!staysLoadBalancer || !differ(classes)) return undefined;
+
+  const names = mapBoth(classes, (name) => (isAbsent(name) ? 'none' : valueText(name)));
+  const hadNone = isAbsent(classes.before);
+  const mayBeWrittenByWebhook = hadNone && before.controller === after.controller;
+  return {
+    kind: mayBeWrittenByWebhook || Object.values(classes).some(isUnresolved) ? 'unknown' : 'update-fails',
+    message: `spec.loadBalancerClass changes from ${names.before} to ${names.after}. The API server refuses that${hadNone ? ', unless a webhook has written the same class' : ''}.`,
+    fix: RECREATE,
+  };
+}
+
+function serviceHandover(balancers: Both<ControllerBalancer>): Effect | undefined {
+  const { before, after } = mapBoth(balancers, ({ controller }) => controller);
+  if (!before || !after || before === after) return undefined;
+  const change = `It passes from ${controllerTitle(before)} to ${controllerTitle(after)}`;
+  if (isCloudProvider(before) && isCloudProvider(after)) {
+    return {
+      kind: 'update-fails',
+      message: `${change}. Recent versions refuse to change the type of a live load balancer.`,
+      fix: RECREATE,
+    };
+  }
+  return {
+    kind: 'replaced',
+    message: `${change}, which makes a new load balancer. The old one may be left running, as open as it is.`,
+    fix: RECREATE,
+  };
+}
+
+/** Of an Ingress or a Gateway. */
+function classHandover({ before, after }: Both<ControllerBalancer>): Effect | undefined {
+  if (!before.controller || !after.controller) return undefined;
+  if (before.controller !== after.controller || before.type !== after.type) {
+    return {
+      kind: 'replaced',
+      message: `Its class gives it to another controller, which makes a new load balancer. ${NEW_ADDRESS}`,
+    };
+  }
+  const groups = mapBoth({ before, after }, ({ ingressGroup }) => ingressGroup || undefined);
+  if (!differ(groups)) return undefined;
+  const destination = groups.after
+    ? `the load balancer of group ${valueText(groups.after)}, whose other members' settings then hold`
+    : 'a load balancer of its own';
+  return { kind: 'replaced', message: `It moves to ${destination}. ${NEW_ADDRESS}` };
+}
+
+function* schemeEffects(balancers: Both<ControllerBalancer>): Iterable<Effect> {
+  const { controller, object } = balancers.after;
+  if (!controller) return;
+  const title = controllerTitle(controller);
+  const { onSchemeChange } = CONTROLLERS[controller];
+  const { before, after } = mapBoth(balancers, ({ scheme, internetFacing }) =>
+    internetFacing.unknown ? undefined : scheme.value,
+  );
+
+  const isRemoved = isSet(balancers.before.scheme) && !isSet(balancers.after.scheme);
+  if (isRemoved && object.kind === 'Service' && onSchemeChange === 'deletes-then-creates') {
+    if (!before || before === after) return;
+    yield {
+      kind: 'no-effect',
+      message: `The scheme is removed, but ${title} keeps a live load balancer ${before}.`,
+      fix: 'Write out the scheme that you want.',
+    };
+    return;
+  }
+  if (!after || before === after) return;
+
+  const change = before
+    ? `The scheme changes from ${before} to ${after}`
+    : `The scheme was not known, and becomes ${after}`;
+  if (!before || onSchemeChange === 'unconfirmed') {
+    const result = onSchemeChange === 'ignores' ? 'not follow' : 'be replaced';
+    yield { kind: 'unknown', message: `${change}. Under ${title}, the live load balancer may ${result}.` };
+  } else if (onSchemeChange === 'ignores') {
+    yield {
+      kind: 'no-effect',
+      message: `${change}, but ${title} reads it only at creation. The live load balancer stays ${before}.`,
+      fix: RECREATE,
+    };
+  } else {
+    yield { kind: 'replaced', message: `${change}, so ${title} replaces the load balancer. ${NEW_ADDRESS}` };
+    yield {
+      kind: 'outage',
+      message: 'The old load balancer is deleted before the new one is made, even with deletion protection.',
+    };
+  }
+}
+
+/** The Load Balancer Controller does not reset a listener's attribute that is no longer written. */
+function* droppedAttributes({ before, after }: Both<ControllerBalancer>): Iterable<Effect> {
+  if (after.controller !== 'load-balancer-controller') return;
+  const keys = new Set(
+    after.listeners.map(({ protocol, port }) => listenerAttributesKey(protocol.value ?? '', port.value ?? NaN)),
+  );
+  for (const key of before.object.annotations.keys.filter((each) => keys.has(each))) {
+    const text = valueOr(after.object.annotations.get(key), '');
+    if (text === undefined) continue;
+
+    const kept = new Set(splitAttributes(text).map(([name]) => name));
+    for (const [name, value] of splitAttributes(before.object.annotations.get(key).value ?? '')) {
+      const isDefault = name === ATTRIBUTES.idleTimeout && Number(value) === IDLE_TIMEOUT.network.default;
+      if (kept.has(name) || isDefault) continue;
+      yield {
+        kind: 'no-effect',
+        message: `${name} is removed from ${key}, but the live listener keeps ${valueText(value)}.`,
+        fix: 'Write out the value that you want.',
+      };
+    }
+  }
+}

@@ -1,0 +1,36 @@
+import type { Subnet } from './network';
+import type { SecurityGroup } from './security-group';
+import type { Subject } from './subject';
+import type { Origin, Value } from './value';
+
+/** Something with network interfaces in a VPC: instances, tasks, a function, a load balancer or a control plane. */
+export interface Host {
+  readonly subject: Subject;
+  /** Empty if unknown. */
+  readonly subnets: readonly Subnet[];
+  /** Empty only for a Network Load Balancer that has none. */
+  readonly securityGroups: readonly SecurityGroup[];
+  /** Whether it gets a public IPv4 address at launch. Where this is absent, its subnet decides. */
+  readonly publicIpv4?: Value<boolean>;
+  readonly hasElasticIp?: boolean;
+  readonly requestsIpv6?: boolean;
+  readonly tagKeys?: readonly string[];
+}
+
+/** An instance, an Auto Scaling group or a managed node group. */
+export interface Machine extends Host {
+  /** The load balancers through which its boot script joins a cluster. */
+  readonly joins: readonly { readonly loadBalancer: Subject; readonly port: number }[];
+  /** Set for a node group with an SSH key and no source groups, on which EKS opens SSH to everyone. */
+  readonly openSsh?: { readonly remoteAccess: Origin; readonly sourceGroups: Origin };
+}
+
+/** Whether a host has a public IPv4 address when it runs in this subnet. Undefined if unknown. */
+export function hasPublicIpv4(host: Host, subnet: Subnet): boolean | undefined {
+  return host.hasElasticIp || (host.publicIpv4 ?? subnet.assignsPublicIpv4)?.value;
+}
+
+/** Whether a host surely has an IPv6 address when it runs in this subnet. */
+export function hasIpv6(host: Host, subnet: Subnet): boolean {
+  return Boolean(host.requestsIpv6 || subnet.assignsIpv6?.value);
+}

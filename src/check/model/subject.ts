@@ -1,0 +1,73 @@
+import { compareText } from '../collections';
+import type { Unknown, Written } from './data';
+import type { DeclaredExposure } from '../../core/acknowledgement';
+
+export interface Location {
+  readonly file: string;
+  readonly line?: number;
+}
+
+/** The keys and list positions that lead to a field. */
+export type FieldPath = readonly (string | number)[];
+
+/** A user's statement that one rule's finding on one subject is intended. */
+export interface Acknowledgement {
+  readonly rule: string;
+  readonly reason: string;
+}
+
+/** A resource or object of the input: what a finding can be about. */
+export interface Subject {
+  /** What reports call it. It is unique in the input, and final once the input is read. */
+  id: string;
+  /** Its type or kind, in its format's own words. */
+  readonly type: string;
+  /** What its deployer knows it by, so that `diff` can find it on the other side. */
+  readonly address: string;
+  /** Equal for the resources that one operation creates together. */
+  readonly stack?: string;
+  /** The name that it was given in AWS, which no other resource of its type can have. */
+  readonly physicalName?: Written;
+  /** The resource that applies it, for a Kubernetes object inside another format. */
+  readonly appliedBy?: Subject;
+  /** Set if the input does not settle whether it is created. */
+  readonly condition?: Unknown;
+  readonly acknowledgements: readonly Acknowledgement[];
+  /** What its `Access` asked for, if one of this library's constructs made it. */
+  readonly declared?: DeclaredExposure;
+  readonly location: Location;
+  /** The place of one of its fields, or of the nearest parent that is written. */
+  locate(path: FieldPath): Location;
+}
+
+/** A subject for a part of the input that is no resource, such as a folder. */
+export function subjectAt(id: string, location: Location): Subject {
+  return { id, type: '', address: id, location, acknowledgements: [], locate: () => location };
+}
+
+/** A file or an argument that could not be used. */
+export interface InputProblem {
+  readonly location: Location;
+  /** The resource or parameter that it is about, if it is not about the whole file. */
+  readonly about?: string;
+  readonly cause: string;
+  readonly fix: string;
+}
+
+export function problemKey({ location, about }: InputProblem): string {
+  return JSON.stringify([location.file, location.line, about]);
+}
+
+/** A part of the input that may hold endpoints, but whose content is elsewhere. */
+export interface Unread {
+  readonly subject: Subject;
+  /** Equal only for two parts with the same content. */
+  readonly fingerprint: string;
+  readonly cause: string;
+  readonly fix: string;
+}
+
+/** The order of every report. */
+export function bySubjectAndPort(a: { subject: Subject; port?: number }, b: typeof a): number {
+  return compareText(a.subject.id, b.subject.id) || (a.port ?? 0) - (b.port ?? 0);
+}

@@ -1,0 +1,115 @@
+import type { ControllerId } from '../../core/controllers';
+
+/** Why something is not known. It is plain data, and `wording/uncertainty.ts` makes a clause of it. */
+export type Uncertainty =
+  ValueUncertainty | NetworkUncertainty | TlsUncertainty | ControllerUncertainty | KubeadmUncertainty;
+
+/** A value that a source cannot evaluate. */
+export type ValueUncertainty =
+  | { kind: 'parameter'; name: string }
+  | { kind: 'stored-parameter'; name: string }
+  | { kind: 'parameter-of-caller'; name: string; caller: string }
+  | { kind: 'at-deployment'; name: string }
+  | { kind: 'after-deployment'; resource: string; attribute?: string }
+  | { kind: 'pending-lookup' }
+  | { kind: 'dynamic-reference' }
+  | { kind: 'import'; name?: string }
+  | { kind: 'stack-output'; stack?: string }
+  | { kind: 'macro'; name: string }
+  | { kind: 'unsupported-function'; name: string }
+  | { kind: 'invalid-arguments'; name: string }
+  | { kind: 'missing-entry'; mapping: string }
+  | { kind: 'undefined-name'; name: string }
+  | { kind: 'circular'; name: string }
+  | { kind: 'too-deep' }
+  | { kind: 'too-long' }
+  | { kind: 'placeholder'; text: string }
+  | { kind: 'missing' }
+  | { kind: 'not-scalar' }
+  | { kind: 'invalid'; value: string | number | boolean };
+
+/** What a path depends on, and the input does not hold. */
+export type Outside =
+  | 'cluster'
+  | 'default-group-rules'
+  | 'group-rules'
+  | 'launch-configuration'
+  | 'launch-template'
+  | 'load-balancer'
+  | 'network-acl'
+  | 'network-interface'
+  | 'prefix-list-entries'
+  | 'route-table'
+  | 'routes'
+  | 'subnets'
+  | 'target-group'
+  | 'target-security-groups'
+  | 'targets';
+
+export type NetworkUncertainty =
+  | { kind: 'outside-input'; what: Outside; name?: string }
+  | { kind: 'may-add'; adder: string; what: 'rules' | 'routes' | 'entries'; to: string }
+  | { kind: 'group-of-rule'; rule: string; because: Uncertainty }
+  | { kind: 'group-identity' }
+  | { kind: 'rule-ports'; from: string; to: string }
+  | { kind: 'too-many-acl-entries'; acl: string }
+  | { kind: 'acl-entry'; entry: string }
+  | { kind: 'unusual-reply-ports'; acl: string }
+  | { kind: 'two-associations'; subnet: string }
+  | { kind: 'subnet-range'; subnet: string }
+  | { kind: 'indirect-route'; subnet: string }
+  | { kind: 'joined-network' }
+  | { kind: 'accelerator-ports'; accelerator: string }
+  | { kind: 'accelerator-hides-clients'; accelerator: string }
+  | { kind: 'client-preservation'; targetGroup: string }
+  | { kind: 'no-security-group'; because: Uncertainty }
+  | { kind: 'private-link' };
+
+export type TlsUncertainty =
+  | { kind: 'unlisted-policy'; policy: string }
+  | { kind: 'undocumented-policy'; policy: string }
+  | { kind: 'undocumented-default-policy'; controller: ControllerId }
+  | { kind: 'tls-termination' };
+
+/** What a controller will build. A `field` is as `fieldName` gives it. */
+export type ControllerUncertainty =
+  | { kind: 'patch'; patch: string }
+  | { kind: 'patched-scheme'; patch: string; field: string }
+  | { kind: 'annotation-not-string'; field: string }
+  | { kind: 'unreadable-field'; field: string }
+  | { kind: 'unconfirmed-field'; controller: ControllerId; field: string }
+  | { kind: 'other-cluster'; field: string }
+  | { kind: 'default-scheme'; controller: ControllerId; field: string }
+  | { kind: 'invalid-scheme'; field: string; value: string; controller?: ControllerId }
+  | { kind: 'contested-service'; controller: ControllerId; rival: ControllerId }
+  | { kind: 'foreign-class'; field: string; value: string }
+  | { kind: 'unclaimed-service' }
+  | { kind: 'unknown-controller'; because: Uncertainty }
+  | { kind: 'auto-mode'; cluster: string }
+  | { kind: 'ingress-class'; name?: string; isAmbiguous: boolean }
+  | { kind: 'class-controller'; ingressClass: string }
+  | { kind: 'class-parameters'; name: string }
+  | { kind: 'gateway-class'; name: string }
+  | { kind: 'gateway-configuration'; name: string }
+  | { kind: 'merging-mode'; configuration: string }
+  | { kind: 'ranges-not-enforced'; surelyNoGroup: boolean; surelyHidesClients: boolean }
+  | { kind: 'prefix-lists-not-enforced' }
+  | { kind: 'prefix-lists-added-to-default' }
+  | { kind: 'group-disabled'; field: string }
+  | { kind: 'frontend-groups'; field: string }
+  | { kind: 'accelerator-object'; accelerator: string };
+
+export type KubeadmUncertainty =
+  | { kind: 'authorization-file'; path: string }
+  | { kind: 'authorization-not-text' }
+  | { kind: 'authorization-placeholder'; modes: string }
+  | { kind: 'authorization-repeated'; modes: string };
+
+/** Equal for the same open question. */
+export function uncertaintyKey(uncertainty: Uncertainty): string {
+  return JSON.stringify(uncertainty);
+}
+
+export function distinct(uncertainties: readonly Uncertainty[]): Uncertainty[] {
+  return [...new Map([...new Set(uncertainties)].map((each) => [uncertaintyKey(each), each])).values()];
+}

@@ -1,0 +1,78 @@
+// Answers whether one source gets through to one endpoint.
+import { Endpoint } from './endpoints';
+import { whyNotForwarded } from './forwarding';
+import { through } from './path';
+import { IPV4 } from './peer-set';
+import { namesElasticIp } from './peers';
+import { groupsPath } from './security-groups';
+import { Client, clientOf, Trace, walk } from './walk';
+import { AddressSet, isWholeInternet, PRIVATE_SPACE } from '../../core/addresses';
+import { listSome } from '../../core/text';
+import { vpcOf } from '../model/network';
+import { SecurityGroup } from '../model/security-group';
+
+/** Who connects: hosts with these addresses and no security group that a rule names, or hosts with this one group. */
+export type TraceSource = { readonly addresses: AddressSet } | { readonly group: SecurityGroup };
+
+export function tracePath(endpoint: Endpoint, source: TraceSource, { assumeOpenSubnets = false } = {}): Trace {
+  const { cluster, paths } = endpoint;
+  const client = { ...clientFor(source, endpoint), assumeOpenSubnets };
+  // Inside the VPC, a cluster's name resolves to its private endpoint whenever that is on.
+  const ways =
+    'group' in source && cluster?.privateAccess.value ? [paths.fromInside] : [paths.fromInternet, paths.fromInside];
+  const inbound = walk({ any: ways }, client);
+  if (inbound.verdict === 'blocked') return unlessOtherWay(endpoint, client, inbound);
+  if (!('group' in source) || cluster?.privateAccess.value === false) return withTargets(endpoint, inbound);
+
+  const egress = endpoint.traffic.map((traffic) => groupsPath([source.group], 'egress', traffic));
+  const outbound = walk({ any: egress }, clientOf(endpoint.host));
+  if (outbound.verdict === 'blocked') return outbound;
+  const verdict = outbound.verdict === 'reachable' ? inbound.verdict : outbound.verdict;
+  return withTargets(endpoint, { verdict, steps: [...outbound.steps, ...inbound.steps] });
+}
+
+function clientFor(source: TraceSource, { host }: Endpoint): Client {
+  if ('addresses' in source) {
+    return { name: listSome(source.addresses.toStrings()), addresses: source.addresses, securityGroups: [] };
+  }
+  const { group } = source;
+  const addresses = (group.vpc ?? vpcOf(host.subnets))?.ranges ?? PRIVATE_SPACE.intersect(IPV4);
+  return { name: `security group ${group.name}`, addresses, securityGroups: [group] };
+}
+
+/** A client that the paths block may still get in by a way that they do not hold. */
+function unlessOtherWay(
+  { cluster, balancer, paths, exposure, unknowns }: Endpoint,
+  client: Client,
+  blocked: Trace,
+): Trace {
+  const isInside = client.securityGroups.length > 0 || PRIVATE_SPACE.contains(client.addresses);
+  const publicClients = through(paths.fromInternet);
+  const admitsNatGateways = isWholeInternet(publicClients.possible) || namesElasticIp(publicClients);
+  if (isInside && !cluster?.privateAccess.value && admitsNatGateways) {
+    return { verdict: 'unknown', steps: [...blocked.steps, { kind: 'through-nat', client: client.name }] };
+  }
+
+  // Settings that are out of sight may open it in any way, as by giving it IPv6.
+  const caveat = balancer?.builtFor?.caveat ?? unknowns.find(({ kind }) => kind === 'other-cluster');
+  const hasNoWayIn = exposure === 'private' && !client.addresses.overlaps(PRIVATE_SPACE);
+  return caveat && !hasNoWayIn ? { verdict: 'unknown', steps: [{ kind: 'unknown', cause: caveat }] } : blocked;
+}
+
+/** Adds the way to the targets. A listener that takes the connection and cannot pass it on is neither reachable nor blocked. */
+function withTargets({ balancer, listener, targets }: Endpoint, front: Trace): Trace {
+  if (!listener || targets.length === 0) return front;
+  const blockages = listener.targetGroups.flatMap((group) =>
+    group.targets.length === 0
+      ? [undefined]
+      : group.targets.map((target) => whyNotForwarded(balancer, listener, group, target)),
+  );
+  const [because] = blockages;
+  if (!because || blockages.includes(undefined)) {
+    return { ...front, steps: [...front.steps, { kind: 'forwarded', targets }] };
+  }
+  return {
+    verdict: front.verdict === 'unknown' ? 'unknown' : 'partial',
+    steps: [...front.steps, { kind: 'not-forwarded', because }],
+  };
+}

@@ -1,0 +1,50 @@
+import { Location, Subject } from './model/subject';
+
+export type Severity = 'error' | 'warning' | 'note';
+export type RuleGroup =
+  'Exposed' | 'Locked out' | 'Weak TLS' | 'Will not deploy' | 'Silently ignored' | 'kubeadm' | 'Unknown';
+
+/** These may be mere warnings in other people's resources. In one that was given an `Access`, they break its promise. */
+export const ERRORS_WHERE_DECLARED: readonly string[] = ['open-to-internet', 'wide-allowlist', 'open-to-every-network'];
+
+/** Ports, properties, names and values from the input, and words that the rule picks. Never a part of the message. */
+export type Key = readonly (string | number | boolean | undefined)[];
+
+/** What is wrong with a subject. */
+export interface Problem {
+  /** Tells it from the rule's other findings on the same subject, and stays the same when the message is reworded. */
+  readonly key: Key;
+  /** The cause, with the value. */
+  readonly message: string;
+  readonly fix: string;
+  /** Lower than the rule's, where the fact behind this case is unconfirmed. */
+  readonly severity?: Severity;
+}
+
+/** What a rule found. */
+export interface Violation extends Problem {
+  readonly subject: Subject;
+  /** Other subjects that take part, such as the security group of an open load balancer. An acknowledgement on one counts. */
+  readonly related?: readonly Subject[];
+  /** More exact than the subject's. */
+  readonly location?: Location;
+}
+
+/** One kind of mistake. Its page under docs/rules/ is generated from these fields. */
+export interface RuleInfo {
+  /** Permanent, and the name of its file. */
+  readonly id: string;
+  readonly group: RuleGroup;
+  readonly severity: Severity;
+  /** One sentence. */
+  readonly summary: string;
+  /** What happens and why, in Markdown. */
+  readonly explanation: string;
+  /** How to put it right, in Markdown. */
+  readonly remedy: string;
+}
+
+/** A rule that reads `Input`: the analysis of a unit, or what a source read, for a rule about its own format. */
+export interface RuleOn<Input> extends RuleInfo {
+  check(input: Input): Iterable<Violation>;
+}

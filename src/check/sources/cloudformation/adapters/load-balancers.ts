@@ -1,0 +1,172 @@
+import { acceleratorsOf } from './accelerators';
+import { ATTRIBUTE, balancerAttribute } from './attributes';
+import { classicPart } from './classic-load-balancers';
+import { hostOf } from './hosts';
+import { securityGroupOf } from './security-groups';
+import { TemplateSubnet } from './subnets';
+import { targetGroupNamedBy } from './target-groups';
+import { protocolIn } from './traffic';
+import { LoadBalancerType } from '../../../../core/load-balancing';
+import { unique, without } from '../../../collections';
+import { choicesOf, isAbsent, listOf, nameOf, resourceKeyOf, textOf, Unknown } from '../../../model/data';
+import { isHttp, Listener, LoadBalancer, terminatesTls } from '../../../model/load-balancer';
+import { outsideSecurityGroup } from '../../../model/security-group';
+import { predefinedTls } from '../../../model/tls';
+import { Uncertainty } from '../../../model/uncertainty';
+import { mapValue } from '../../../model/value';
+import { Cursor } from '../../cursor';
+import { Resources } from '../resources';
+import { Resource, resourceOf } from '../template/resource';
+import { TYPE } from '../types';
+
+export interface TemplateLoadBalancer extends LoadBalancer {
+  readonly subject: Resource;
+  readonly subnets: readonly TemplateSubnet[];
+  readonly listeners: readonly TemplateListener[];
+}
+
+export interface TemplateListener extends Listener {
+  readonly subject: Resource;
+  /** Its properties, or its item in a Classic Load Balancer's `Listeners`. */
+  readonly fields: Cursor;
+}
+
+/** Services that connect to a load balancer's private addresses, whatever its name resolves to. */
+const PRIVATE_CLIENTS = [
+  TYPE.endpointService,
+  TYPE.restApiVpcLink,
+  TYPE.httpApiVpcLink,
+  TYPE.cloudFrontVpcOrigin,
+  TYPE.acceleratorEndpointGroup,
+  TYPE.latticeTargetGroup,
+];
+
+const IS_INTERNET_FACING = new Map([
+  ['internet-facing', true],
+  ['internal', false],
+]);
+const IS_ON = new Map([
+  ['on', true],
+  ['off', false],
+]);
+
+/** Gateway Load Balancers are left out: they have no endpoint. */
+export function loadBalancersIn(resources: Resources): TemplateLoadBalancer[] {
+  const hasOutsideBalancer = ({ properties: { LoadBalancerArn, Port } }: Resource) =>
+    !isAbsent(Port) && choicesOf(LoadBalancerArn).some(({ value }) => !resourceOf(value, TYPE.loadBalancer));
+  const current = resources.ofType(TYPE.loadBalancer).filter(({ properties }) => properties.Type !== 'gateway');
+  const onlyListeners = resources.ofType(TYPE.listener).filter(hasOutsideBalancer);
+  return [
+    ...current.map((resource) => adaptLoadBalancer(resources, resource)),
+    ...resources
+      .ofType(TYPE.classicLoadBalancer)
+      .map((resource) => ({ ...commonPart(resources, resource, 'classic'), ...classicPart(resources, resource) })),
+    ...onlyListeners.map((listener) => importedLoadBalancer(resources, listener)),
+  ];
+}
+
+function commonPart(
+  resources: Resources,
+  resource: Resource,
+  type: LoadBalancerType,
+): Omit<TemplateLoadBalancer, 'listeners'> {
+  const { Name, LoadBalancerName } = resource.properties;
+  const deniesIpv6 = balancerAttribute(resource, ATTRIBUTE.denyIpv6);
+  const services = resources.linksTo(resource.reference(), TYPE.endpointService, 'NetworkLoadBalancerArns');
+  const mayBeTarget = type !== 'classic' && resources.linksTo('alb', TYPE.targetGroup, 'TargetType').length > 0;
+  const { declaration } = resource;
+  return {
+    ...hostOf(resources, resource)!,
+    type,
+    name: textOf(Name ?? LoadBalancerName) ?? resource.logicalId,
+    internetFacing: mapValue(resource.at('Scheme').text('internet-facing'), (scheme) =>
+      IS_INTERNET_FACING.get(scheme.toLowerCase()),
+    ),
+    addressType: resource.at('IpAddressType').text('ipv4'),
+    deniesIpv6: deniesIpv6.isSet ? deniesIpv6.boolean() : undefined,
+    filtersPrivateLink: mapValue(
+      resource.at('EnforceSecurityGroupInboundRulesOnPrivateLinkTraffic').text('on'),
+      (setting) => IS_ON.get(setting),
+    ),
+    accelerators: acceleratorsOf(resources, resource, type),
+    endpointServices: services.map((link) => link.resource),
+    mayHavePrivateClients: mayBeTarget || PRIVATE_CLIENTS.some((client) => resources.has(client)),
+    accessLogs: balancerAttribute(resource, ATTRIBUTE.accessLogs).boolean(false),
+    securityGroupIds: resource.at('SecurityGroups').field,
+    declaredGroups: declaration && listOf(declaration.groups).map((id) => securityGroupOf(resources, id)),
+  };
+}
+
+function adaptLoadBalancer(resources: Resources, resource: Resource): TemplateLoadBalancer {
+  const links = resources.linksTo(resource.reference(), TYPE.listener, 'LoadBalancerArn');
+  const written = textOf(resource.properties.Type, 'application');
+  const type = written === 'application' || written === 'network' ? written : typeSuggestedBy(links[0]?.resource);
+  const listeners = links.map((link) =>
+    adaptListener(resources, link.resource, type, link.doubt ?? resource.condition?.cause),
+  );
+  return { ...commonPart(resources, resource, type), listeners };
+}
+
+/** A load balancer of which the input holds only this listener. */
+function importedLoadBalancer(resources: Resources, listener: Resource): TemplateLoadBalancer {
+  const arn = listener.at('LoadBalancerArn');
+  const { written } = arn;
+  const cause: Uncertainty =
+    written instanceof Unknown
+      ? written.cause
+      : { kind: 'outside-input', what: 'load-balancer', name: nameOf(written) };
+  const settings = arn.holding(new Unknown(cause, resourceKeyOf(written)));
+  const type = typeSuggestedBy(listener);
+  return {
+    subject: listener,
+    isImported: true,
+    type,
+    name: listener.logicalId,
+    internetFacing: settings.boolean(),
+    addressType: settings.text(),
+    subnets: [],
+    securityGroups: [outsideSecurityGroup(settings.written)],
+    listeners: [adaptListener(resources, listener, type, listener.condition?.cause)],
+    accelerators: [],
+    endpointServices: [],
+  };
+}
+
+function typeSuggestedBy(listener: Resource | undefined): LoadBalancerType {
+  return listener && isHttp(protocolIn(listener.at('Protocol')).value) ? 'application' : 'network';
+}
+
+function adaptListener(
+  resources: Resources,
+  listener: Resource,
+  type: LoadBalancerType,
+  doubt: Uncertainty | undefined,
+): TemplateListener {
+  const rules = resources.linksTo(listener.reference(), TYPE.listenerRule, 'ListenerArn');
+  const actions = [listener.at('DefaultActions'), ...rules.map(({ resource }) => resource.at('Actions'))].flatMap(
+    (list) => list.items(),
+  );
+  const forwards = actions.flatMap((action) => [action, ...action.at('ForwardConfig', 'TargetGroups').items()]);
+  const groupsIn = (some: Cursor[]) =>
+    unique(
+      some.flatMap((forward) => forward.at('TargetGroupArn').items()).map((arn) => targetGroupNamedBy(resources, arn)),
+    );
+  const targetGroups = groupsIn(forwards);
+  const serving = groupsIn(forwards.filter((forward) => forward.at('Weight').number().value !== 0));
+
+  const protocol = protocolIn(listener.at('Protocol'));
+  const policy = listener.at('SslPolicy');
+  // With an unknown protocol, a listener that names no policy may well be plain.
+  const hasTls = protocol.value ? terminatesTls(protocol.value) : Boolean(policy.written);
+  return {
+    subject: listener,
+    fields: listener.at(),
+    protocol,
+    port: listener.at('Port').number(),
+    tls: hasTls ? predefinedTls(policy, type) : undefined,
+    verifiesClients: listener.at('MutualAuthentication', 'Mode').written === 'verify',
+    targetGroups,
+    standby: without(targetGroups, serving),
+    doubt,
+  };
+}

@@ -1,0 +1,72 @@
+import { cidrOf, elasticIpOf, prefixListPeer } from './peers';
+import { Data, isAbsent, resourceNameOf, textOf } from '../../../model/data';
+import { valueFrom } from '../../../model/value';
+import { Resource, resourceOf } from '../template/resource';
+import { TYPE } from '../types';
+import { associatedWith } from './subnets';
+import { Association, Route, RouteTable, RouteTarget } from '../../../model/network';
+import { adapter, Link, Resources } from '../resources';
+
+export function routeTableOf(resources: Resources, subnetId: Data): Association<RouteTable> {
+  const association = associatedWith(resources, subnetId, TYPE.routeTableAssociation, 'RouteTableId');
+  if (!association) return mainTableOf(resources, subnetId);
+  if (association.doubt) return { state: 'unsettled', cause: association.doubt };
+  const table = resourceOf(association.id, TYPE.routeTable);
+  if (table) return adaptRouteTable(resources, table);
+  return {
+    state: 'unseen',
+    cause: { kind: 'outside-input', what: 'route-table', name: resourceNameOf(association.id) },
+  };
+}
+
+/** A new VPC's main table has only the local route, and a template cannot name it to add more. */
+function mainTableOf(resources: Resources, subnetId: Data): Association<RouteTable> {
+  const subnet = resourceOf(subnetId, TYPE.subnet);
+  const isInNewVpc = subnet && resourceOf(subnet.properties.VpcId, TYPE.vpc);
+  if (isInNewVpc && !resources.possibleLinkTo(subnet, TYPE.routeTableAssociation, 'SubnetId')) {
+    return known(resources, []);
+  }
+  return { state: 'unseen', cause: { kind: 'outside-input', what: 'routes', name: resourceNameOf(subnetId) } };
+}
+
+function known(resources: Resources, routes: readonly Route[], subject?: Resource): Association<RouteTable> {
+  const mayGetPropagatedRoutes = resources.has(TYPE.routePropagation);
+  const mayHaveIngressRouting = resources.has(TYPE.gatewayRouteTableAssociation);
+  return { state: 'known', value: { subject, routes, mayGetPropagatedRoutes, mayHaveIngressRouting } };
+}
+
+const adaptRouteTable = adapter((resources, table: Resource): Association<RouteTable> => {
+  const routes = resources.linksTo(table.reference(), TYPE.route, 'RouteTableId').map(adaptRoute);
+  const hasDefaultRoute = routes.some(({ destination }) => destination.value?.prefixLength === 0);
+  const adder = hasDefaultRoute ? undefined : resources.possibleLinkTo(table, TYPE.route, 'RouteTableId');
+  if (adder) return { state: 'unseen', cause: { kind: 'may-add', adder: adder.id, what: 'routes', to: table.id } };
+  return known(resources, routes, table);
+});
+
+function adaptRoute({ resource, doubt }: Link): Route {
+  const destination = resource.at('DestinationCidrBlock').or(resource.at('DestinationIpv6CidrBlock'));
+  const prefixList = resource.at('DestinationPrefixListId');
+  return {
+    subject: resource,
+    destination: valueFrom(destination, cidrOf(destination.written)),
+    prefixList: prefixList.isSet ? prefixListPeer(prefixList) : undefined,
+    target: targetOf(resource),
+    natAddress: elasticIpOf(resourceOf(resource.properties.NatGatewayId, TYPE.natGateway)?.properties.AllocationId),
+    doubt,
+  };
+}
+
+function targetOf({ properties }: Resource): RouteTarget {
+  const { GatewayId, NatGatewayId, EgressOnlyInternetGatewayId, VpcEndpointId, NetworkInterfaceId, InstanceId } =
+    properties;
+  const targets = Object.keys(properties).filter(
+    (name) => !/^(Destination|RouteTableId)/.test(name) && !isAbsent(properties[name]),
+  );
+  if (targets.length !== 1) return 'unknown';
+  if (resourceOf(GatewayId, TYPE.internetGateway) || textOf(GatewayId)?.startsWith('igw-')) return 'internet-gateway';
+  if (resourceOf(GatewayId, TYPE.vpnGateway) || textOf(GatewayId)?.startsWith('vgw-')) return 'network';
+  if (GatewayId) return 'unknown';
+  if (NatGatewayId) return 'nat-gateway';
+  if (EgressOnlyInternetGatewayId) return 'egress-only-gateway';
+  return (VpcEndpointId ?? NetworkInterfaceId ?? InstanceId) ? 'appliance' : 'network';
+}

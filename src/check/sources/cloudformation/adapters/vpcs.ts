@@ -1,0 +1,82 @@
+import { hostOf } from './hosts';
+import { cidrOf } from './peers';
+import { AddressSet } from '../../../../core/addresses';
+import { groupBy, memoize, once } from '../../../collections';
+import { listOf, partsOf, textOf, Written } from '../../../model/data';
+import { Vpc, VpcEndpoint } from '../../../model/network';
+import { mapValue, Value, valueFrom } from '../../../model/value';
+import { adapter, Resources } from '../resources';
+import { Resource, resourceOf } from '../template/resource';
+import { TYPE } from '../types';
+
+export function vpcNamedBy(resources: Resources, id: Written): Vpc | undefined {
+  const resource = resourceOf(id, TYPE.vpc);
+  return resource && adaptVpc(resources, resource);
+}
+
+const adaptVpc = adapter((resources, vpc: Resource): Vpc => {
+  // Its endpoints lie in its subnets, which refer back to it.
+  const endpoints = once(() => vpcEndpointsOf(resources, vpc));
+  return {
+    subject: vpc,
+    primaryRange: cidrOf(vpc.properties.CidrBlock),
+    ranges: ipv4RangesOf(resources, vpc),
+    dnsSupport: vpc.at('EnableDnsSupport').boolean(true),
+    dnsHostnames: vpc.at('EnableDnsHostnames').boolean(false),
+    nameServers: nameServersOf(resources, vpc),
+    get endpoints() {
+      return endpoints();
+    },
+  };
+});
+
+function ipv4RangesOf(resources: Resources, vpc: Resource): AddressSet | undefined {
+  const added = resources
+    .linksTo(vpc.reference(), TYPE.vpcRange, 'VpcId')
+    .map(({ resource }) => resource.properties)
+    .filter(({ CidrBlock, Ipv4IpamPoolId }) => CidrBlock ?? Ipv4IpamPoolId);
+  const cidrs = [vpc.properties, ...added].map(({ CidrBlock }) => cidrOf(CidrBlock));
+  return cidrs.every((cidr) => cidr !== undefined) ? AddressSet.of(cidrs) : undefined;
+}
+
+function nameServersOf(resources: Resources, vpc: Resource): Value<string[]>[] {
+  return resources.linksTo(vpc.reference(), TYPE.dhcpOptionsAssociation, 'VpcId').flatMap(({ resource, doubt }) => {
+    const list = resourceOf(resource.properties.DhcpOptionsId, TYPE.dhcpOptions)?.at('DomainNameServers');
+    if (!list || doubt) return [];
+    const servers = listOf(list.written).map((server) => textOf(server));
+    return valueFrom(list, servers.every((server) => server !== undefined) ? servers : undefined);
+  });
+}
+
+function vpcEndpointsOf(resources: Resources, vpc: Resource): VpcEndpoint[] {
+  const byVpc = endpointsByVpc(resources);
+  return [...(byVpc.get(vpc) ?? []), ...(byVpc.get(undefined) ?? [])].map((resource) =>
+    adaptVpcEndpoint(resources, resource),
+  );
+}
+
+/** Those whose VPC is unknown are under `undefined`. One that spells out an ID is for a VPC outside the input. */
+const endpointsByVpc = memoize((resources: Resources) => {
+  const endpoints = resources
+    .ofType(TYPE.vpcEndpoint)
+    .filter(({ properties }) => textOf(properties.VpcId) === undefined);
+  return groupBy(endpoints, ({ properties }) => resourceOf(properties.VpcId, TYPE.vpc));
+});
+
+function adaptVpcEndpoint(resources: Resources, endpoint: Resource): VpcEndpoint {
+  const { VpcId, ServiceName, RouteTableIds } = endpoint.properties;
+  return {
+    ...hostOf(resources, endpoint)!,
+    service: serviceIn(ServiceName),
+    isVpcUnknown: !resourceOf(VpcId, TYPE.vpc),
+    isGateway: mapValue(endpoint.at('VpcEndpointType').text('Gateway'), (type) => type === 'Gateway'),
+    routeTables: listOf(RouteTableIds).map((table) => resourceOf(table)),
+    mayBeResolved: endpoint.at('PrivateDnsEnabled').boolean(false).value !== false || resources.has(TYPE.hostedZone),
+  };
+}
+
+/** `ecr.api` for `com.amazonaws.eu-west-1.ecr.api`, whether or not the Region is known. */
+function serviceIn(name: Written): string | undefined {
+  const ending = textOf(partsOf(name).at(-1)) ?? '';
+  return /^(?:(?:cn\.)?com\.amazonaws\.[^.]+)?\.(.+)$/.exec(ending)?.[1].replace(/-fips$/, '') ?? textOf(name);
+}

@@ -1,0 +1,114 @@
+import { adaptUnit, UnitTemplates } from './adapters';
+import { addClusterWork } from './adapters/cluster-work';
+import { securityGroupOf } from './adapters/security-groups';
+import { isAssembly, readAssembly } from './assembly';
+import { Resources } from './resources';
+import { TEMPLATE_RULES } from './rules';
+import { isTemplateDocument, templateIn } from './saved-template';
+import { Deployment } from './template/deployment';
+import { deployedStacks } from './template/nesting';
+import { Resource, resourceOf } from './template/resource';
+import { Stack, TemplateSource, withDistinctKeys } from './template/stack';
+import { SUPPORTING_TYPES, TYPE } from './types';
+import { groupStacks, StackGroup } from './units';
+import { NAMESPACE } from '../../../core/errors';
+import { quote } from '../../../core/text';
+import { runRules } from '../../findings';
+import { Subject } from '../../model/subject';
+import { Unit } from '../../model/unit';
+import { Document } from '../documents/document';
+import { Input, PARAMETER_OPTION } from '../input';
+import { NamedSubject, Part, Place, Reader } from '../source';
+import { Contents, contentsOf } from './template/contents';
+import { Data } from '../../model/data';
+import { SecurityGroup } from '../../model/security-group';
+
+const TEMPLATE = /Resources|TemplateBody/;
+
+/** A template bears on an endpoint through a type that is read, a value that it exports, or what a macro or a loop makes. */
+const RELEVANT = new RegExp(
+  [
+    ...Object.values(TYPE).filter((type) => !SUPPORTING_TYPES.includes(type)),
+    'Export',
+    'Transform(?!["\']?\\s*:\\s*["\']?AWS::Serverless-)',
+    'Fn::ForEach',
+    NAMESPACE,
+  ].join('|'),
+);
+
+export class CloudFormationReader implements Reader {
+  templates: TemplateSource[] = [];
+  /** The clusters and load balancers that an update can act on. */
+  readonly updatable = new Map<Subject, UnitTemplates['clusters' | 'loadBalancers'][number]>();
+  private readonly unitOf = new Map<Stack, Resources>();
+  private groups: StackGroup[] = [];
+  private readonly contents = new Map<Stack, Contents>();
+
+  constructor(private readonly input: Input) {}
+
+  takeFolder(folder: string, entries: ReadonlySet<string>, unit: Unit): boolean {
+    if (!isAssembly(entries)) return false;
+    this.templates.push(...readAssembly(this.input, folder, unit));
+    return true;
+  }
+
+  mayConcern(text: string): boolean {
+    // A given parameter is refused unless some template has it, whatever else that template holds.
+    const hasParameters = Boolean(this.input.options.parameters?.size);
+    return TEMPLATE.test(text) && (hasParameters || RELEVANT.test(text));
+  }
+
+  recognises(document: Document): boolean {
+    return isTemplateDocument(document);
+  }
+
+  take(document: Document, place: Place): void {
+    this.templates.push({ ...place, document: templateIn(document) });
+  }
+
+  link(): NamedSubject[] {
+    const { input } = this;
+    const deployment = new Deployment(input.options);
+    const stacks = deployedStacks(input, deployment, withDistinctKeys(this.templates));
+    deployment.setStacks(stacks);
+
+    for (const stack of stacks) this.contents.set(stack, contentsOf(stack));
+    for (const { problems, manifests } of this.contents.values()) {
+      for (const problem of problems) input.problems.push(problem);
+      for (const manifest of manifests) input.clusterWork.manifests.push(manifest);
+    }
+    for (const key of deployment.unusedParameters()) {
+      input.problems.push({
+        location: { file: PARAMETER_OPTION },
+        about: key,
+        cause: `No template has a parameter ${quote(key)}.`,
+        fix: 'Check its spelling.',
+      });
+    }
+
+    this.groups = groupStacks(deployment, this.contents, input.units);
+    return [...this.contents.values()].flatMap(({ resources }) => resources.map(named));
+  }
+
+  build(): Part[] {
+    return this.groups.map(({ unit, stacks, neighbours }) => {
+      const contentsIn = (some: readonly Stack[]) => some.map((stack) => this.contents.get(stack)!);
+      const resources = new Resources(stacks[0].key, contentsIn(stacks), contentsIn(neighbours));
+      for (const stack of stacks) this.unitOf.set(stack, resources);
+      const { model, templates } = adaptUnit(resources);
+      addClusterWork(resources, unit, this.input.clusterWork);
+      for (const host of [...templates.clusters, ...templates.loadBalancers]) this.updatable.set(host.subject, host);
+      return { unit, model, findings: runRules(TEMPLATE_RULES, templates) };
+    });
+  }
+
+  /** The group that an ID or a reference names, as one resource's unit sees it. Call this after `build`. */
+  securityGroup(id: Data, asker: Resource): SecurityGroup {
+    return securityGroupOf(this.unitOf.get((resourceOf(id) ?? asker).owner)!, id);
+  }
+}
+
+function named(resource: Resource): NamedSubject {
+  const { id, path, stack, file } = resource;
+  return { subject: resource, longerIds: () => (path === undefined ? [`${stack}:${id}`] : [path, `${file}:${id}`]) };
+}

@@ -1,0 +1,46 @@
+import { groupBy } from '../../../collections';
+import { isAbsent, resourceKeyOf, resourceNameOf } from '../../../model/data';
+import { clusterNamedBy } from '../adapters/cluster-members';
+import { Resources } from '../resources';
+import { Resource } from '../template/resource';
+import { TYPE } from '../types';
+import { TemplateRule } from './rule';
+
+export const duplicateAccessEntry: TemplateRule = {
+  id: 'duplicate-access-entry',
+  group: 'Will not deploy',
+  severity: 'error',
+  summary: 'Two access entries of one cluster are for the same principal.',
+  explanation:
+    'EKS allows one entry for each principal. In CDK, `mastersRole` and each `grantAccess` call with its own ID make one each.',
+  remedy: 'Keep one entry, and give it all the policies.',
+  *check({ resources }) {
+    const entries = resources
+      .ofType(TYPE.accessEntry)
+      .filter(({ condition, properties }) => !condition && !isAbsent(properties.PrincipalArn));
+    for (const [first, ...others] of groupBy(entries, (entry) => grantKey(resources, entry)).values()) {
+      for (const entry of others) {
+        yield {
+          subject: entry,
+          related: [first],
+          key: [first.id],
+          message: `${first.id} is already an access entry for ${resourceNameOf(entry.properties.PrincipalArn)}.`,
+          fix: 'Keep one entry for the principal, with the policies of both.',
+        };
+      }
+    }
+  },
+};
+
+/** Equal for two entries of one cluster and one principal. */
+function grantKey(resources: Resources, entry: Resource): string {
+  const { ClusterName, PrincipalArn } = entry.properties;
+  const cluster = clusterNamedBy(resources, entry, ClusterName);
+  // Where the name fits several clusters, only two entries of one stack are surely for the same.
+  const isAmbiguous = !cluster && resources.linksTo(ClusterName, TYPE.cluster, 'Name').length > 1;
+  return [
+    isAmbiguous ? entry.stack : '',
+    cluster?.address ?? resourceKeyOf(ClusterName),
+    resourceKeyOf(PrincipalArn),
+  ].join(' ');
+}

@@ -1,0 +1,52 @@
+import { TemplateRule } from './rule';
+import { LOAD_BALANCER_NAMES } from '../../../../core/load-balancing';
+import { quote } from '../../../../core/text';
+import { findPolicy, nearestPolicyName, POLICY_PREFIX, UNDOCUMENTED_CLASSIC_POLICIES } from '../../../../core/tls';
+import { Listener, LoadBalancer } from '../../../model/load-balancer';
+import { Problem } from '../../../rule';
+import { listenerViolations } from '../../../violations';
+import { listenerName } from '../../../wording/phrases';
+
+const MAX_SLIPS = 3;
+
+export const invalidTlsPolicy: TemplateRule = {
+  id: 'invalid-tls-policy',
+  group: 'Will not deploy',
+  severity: 'error',
+  summary: 'A listener names a security policy that its type of load balancer does not have.',
+  explanation:
+    'Classic Load Balancers have no TLS 1.3 or forward-secrecy policies, and the CNSA policies are for Application Load Balancers. ' +
+    "A name counts as misspelt if it lacks AWS's prefix, or differs in a few characters from a policy of the same date. Any other name that " +
+    'is not in the table may be new, and is left to `unknown-tls-policy`.',
+  remedy: 'Choose from `kube-perimeter policies`.',
+  check: ({ loadBalancers }) => listenerViolations(loadBalancers, problems),
+};
+
+function* problems(listener: Listener, { type, subject }: LoadBalancer): Iterable<Problem> {
+  const name = listener.tls?.protocols ? undefined : listener.tls?.policy;
+  if (name === undefined) return;
+  const isOldClassic = UNDOCUMENTED_CLASSIC_POLICIES.includes(name);
+  if (isOldClassic && type === 'classic') return;
+
+  const names = `${listenerName(listener)} names ${quote(name)}`;
+  if (findPolicy(name) || isOldClassic) {
+    yield {
+      key: [name],
+      message: `${names}, which no ${LOAD_BALANCER_NAMES[type]} can use.`,
+      fix: 'Choose one that kube-perimeter policies lists for this type.',
+    };
+    return;
+  }
+
+  const acknowledgements = [subject, listener.subject].flatMap((each) => each.acknowledgements);
+  if (name === '' || acknowledgements.some(({ rule }) => rule === 'unknown-tls-policy')) return;
+  const near = nearestPolicyName(name, type, MAX_SLIPS);
+  const date = /\d{4}-\d\d$/.exec(name)?.[0] ?? '';
+  if (!name.startsWith(POLICY_PREFIX) || near?.endsWith(date)) {
+    yield {
+      key: [name],
+      message: `${names}, and there is no such policy.`,
+      fix: `Did you mean "${near ?? nearestPolicyName(name, type)}"?`,
+    };
+  }
+}

@@ -1,0 +1,65 @@
+import { cloudFormation } from './cloudformation';
+import { makeIdsUnique } from './ids';
+import { Input, ReadOptions } from './input';
+import { kubeadm } from './kubeadm';
+import { kubernetes } from './kubernetes';
+import { Part, Reader, Source } from './source';
+import { Walk } from './walk';
+import { InputProblem, Subject } from '../model/subject';
+
+export type { ReadOptions };
+
+/** Every format. One that applies Kubernetes objects comes before `kubernetes`, which reads them. */
+export const SOURCES: readonly Source[] = [cloudFormation, kubernetes, kubeadm];
+
+/** One input on its way through the sources: walked, then linked, then built into models. */
+export class Reading {
+  readonly walk: Walk;
+  readonly input: Input;
+  private readonly readers: ReadonlyMap<Source, Reader>;
+  private linked?: readonly Subject[];
+
+  constructor(options?: ReadOptions) {
+    this.input = new Input(options);
+    this.readers = new Map(SOURCES.map((source) => [source, source.open(this.input)]));
+    this.walk = new Walk(this.input, [...this.readers.values()]);
+  }
+
+  readerOf<Own extends Reader>(source: Source<Own>): Own {
+    return this.readers.get(source) as Own;
+  }
+
+  /** Ends the walk, and gives every subject. */
+  link(): readonly Subject[] {
+    if (!this.linked) {
+      const named = [...this.readers.values()].map((reader) => reader.link?.() ?? []);
+      for (const subjects of named) makeIdsUnique(subjects);
+      this.linked = named.flat().map(({ subject }) => subject);
+    }
+    return this.linked;
+  }
+
+  get problems(): readonly InputProblem[] {
+    this.link();
+    return this.input.problems;
+  }
+
+  build(): Part[] {
+    this.link();
+    return [...this.readers.values()].flatMap((reader) => reader.build());
+  }
+}
+
+/** Reads files, folders, cloud assemblies and standard input. */
+export function readPaths(paths: readonly string[], options?: ReadOptions): Reading {
+  const reading = new Reading(options);
+  reading.walk.readPaths(paths);
+  return reading;
+}
+
+/** Reads texts as if they were files of those names. */
+export function readTexts(texts: Readonly<Record<string, string>>, options?: ReadOptions): Reading {
+  const reading = new Reading(options);
+  for (const [file, text] of Object.entries(texts)) reading.walk.readNamedText(text, file);
+  return reading;
+}

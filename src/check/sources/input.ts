@@ -1,0 +1,88 @@
+import { resolve } from 'node:path';
+import { BadInput, Document } from './documents/document';
+import { LIMITS } from './documents/limits';
+import { parseDocuments } from './documents/parse';
+import { ClusterWork } from './manifest';
+import { Units } from './units';
+import { PerimeterError } from '../../core/errors';
+import { readTextFile } from '../../core/text-file';
+import { cached } from '../collections';
+import { InputProblem } from '../model/subject';
+
+export interface ReadOptions {
+  /** Values of template parameters, by `Key` or `Stack:Key`. */
+  readonly parameters?: ReadonlyMap<string, string>;
+  /** Whom the constructs told their resources to admit, by construct path, as a template would spell it. */
+  readonly declarations?: ReadonlyMap<string, unknown>;
+}
+
+/** The file of a problem that is about a parameter on the command line. */
+export const PARAMETER_OPTION = '--parameter';
+
+/** What the readers of one input share. A bad file becomes a problem, and stops nothing. */
+export class Input {
+  readonly problems: InputProblem[] = [];
+  readonly units = new Units();
+  readonly clusterWork: ClusterWork = {
+    manifests: [],
+    deliveries: new Map(),
+    patches: [],
+    releases: [],
+    lookups: new Map(),
+  };
+  private readonly named = new Set<string>();
+  private readonly visited = new Set<string>();
+  private readonly parsed = new Map<string, Document | undefined>();
+
+  constructor(readonly options: ReadOptions = {}) {}
+
+  addNamed(file: string): void {
+    this.named.add(file);
+  }
+
+  /** Whether the user named this very file, rather than a folder above it. */
+  isNamed(file: string): boolean {
+    return this.named.has(file);
+  }
+
+  /** Marks the file as read, so that it is not read again by another way. */
+  isFirstVisit(file: string): boolean {
+    const path = resolve(file);
+    const isFirst = !this.visited.has(path);
+    this.visited.add(path);
+    return isFirst;
+  }
+
+  readText(file: string, descriptor?: number): string | undefined {
+    return this.attempt(file, () => readTextFile(descriptor ?? file, LIMITS.fileMebibytes));
+  }
+
+  /** The first document of a file that another names. */
+  parseFile(file: string): Document | undefined {
+    return cached(this.parsed, file, () => {
+      const text = this.readText(file);
+      return text === undefined ? undefined : this.attempt(file, () => requireContent(parseDocuments(text, file))[0]);
+    });
+  }
+
+  /** Undefined if the action refuses the file, which is then a problem. */
+  attempt<Result>(file: string, action: () => Result): Result | undefined {
+    try {
+      return action();
+    } catch (error) {
+      if (error instanceof BadInput) {
+        this.problems.push(error.in(file));
+      } else if (error instanceof PerimeterError) {
+        this.problems.push({ location: { file }, cause: error.refusal.problem, fix: error.refusal.fix });
+      } else {
+        throw error;
+      }
+      return undefined;
+    }
+  }
+}
+
+export function requireContent(documents: Document[]): Document[] {
+  if (documents.length > 0) return documents;
+  throw new BadInput('The input is empty.', 'Check the command that wrote it.');
+}

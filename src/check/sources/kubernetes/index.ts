@@ -1,0 +1,90 @@
+import { Kustomizations } from './kustomizations';
+import { adaptObject, OBJECT_KINDS } from './objects';
+import { withPatches } from './patches';
+import { UNREAD_KINDS, unreadIn, unreadPatch, unreadRelease, unrenderedChart } from './unread';
+import { defined, groupBy } from '../../collections';
+import { FieldPath } from '../../model/subject';
+import { Unit } from '../../model/unit';
+import { Document } from '../documents/document';
+import { Input } from '../input';
+import { isManifest, kindFinder, Manifest, manifestsIn, unrecognised } from '../manifest';
+import { NamedSubject, Part, Place, Reader, Source } from '../source';
+import { newUnit } from '../units';
+
+/** Kubernetes manifests: in files, and those that other formats apply. */
+export const kubernetes: Source = {
+  rules: [],
+  open: (input) => new KubernetesReader(input),
+  fateOfRemoved: ({ type }) =>
+    OBJECT_KINDS.includes(type) ? 'its load balancer goes when the object is deleted or pruned' : undefined,
+};
+
+const mayHoldEndpoints = kindFinder([...OBJECT_KINDS, ...UNREAD_KINDS]);
+
+class KubernetesReader implements Reader {
+  private readonly kustomizations: Kustomizations;
+  private readonly unread: Part[] = [];
+
+  constructor(private readonly input: Input) {
+    this.kustomizations = new Kustomizations(input);
+  }
+
+  takeFolder(folder: string, entries: ReadonlySet<string>, unit: Unit): boolean {
+    const isChart = entries.has('Chart.yaml');
+    if (isChart) this.unread.push({ unit, model: { unread: [unrenderedChart(folder)] } });
+    return isChart;
+  }
+
+  enterFolder(folder: string, entries: ReadonlySet<string>): void {
+    const unread = this.kustomizations.read(folder, entries);
+    if (unread) this.unread.push({ unit: newUnit(), model: { unread: [unread] } });
+  }
+
+  mayConcern(text: string): boolean {
+    return mayHoldEndpoints(text);
+  }
+
+  recognises({ value }: Document): boolean {
+    return [value].flat().some(isManifest);
+  }
+
+  take(document: Document, place: Place): void {
+    const locate = (path: FieldPath) => ({ file: place.file, line: document.lineOf(path) });
+    const reject = (path: FieldPath) => this.input.problems.push(unrecognised(locate(path)));
+    for (const manifest of manifestsIn(document.value, { ...place, source: document.source, locate, reject })) {
+      this.input.clusterWork.manifests.push(manifest);
+    }
+  }
+
+  link(): NamedSubject[] {
+    return this.input.clusterWork.manifests.map(({ subject, file }) => {
+      const longerId = `${file}:${subject.id}`;
+      return { subject, longerIds: () => [longerId] };
+    });
+  }
+
+  build(): Part[] {
+    const { clusterWork, units } = this.input;
+    const listingUnitOf = this.kustomizations.unitFinder();
+    const unitOf = ({ file, unit, subject }: Manifest) => {
+      const isFoundInFolder = !subject.appliedBy && !this.input.isNamed(file);
+      return (isFoundInFolder ? listingUnitOf(file) : undefined) ?? units.resolve(unit);
+    };
+
+    const { manifests, unmatched } = withPatches(clusterWork);
+    const objects = Array.from(groupBy(manifests, unitOf), ([unit, own]) => ({
+      unit,
+      model: {
+        subjects: own.map(({ subject }) => subject),
+        kubernetesObjects: own.flatMap((manifest) => adaptObject(manifest, unit, clusterWork) ?? []),
+        unread: own.flatMap((manifest) => unreadIn(manifest) ?? []),
+      },
+    }));
+    const patches = unmatched.map((patch) => ({ unit: patch.unit, model: { unread: defined([unreadPatch(patch)]) } }));
+    const releases = clusterWork.releases.map((release) => ({
+      unit: release.unit,
+      model: { unread: defined([unreadRelease(release)]) },
+    }));
+    return [...objects, ...this.unread, ...patches, ...releases];
+  }
+}

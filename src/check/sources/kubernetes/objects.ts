@@ -1,0 +1,218 @@
+import { annotationMap, cursorOn, itemsIn, textMap } from './fields';
+import { isList, nameOf, unresolvedIn } from '../../model/data';
+import {
+  Attributes,
+  AwsLookup,
+  GATEWAY_SETTINGS,
+  GatewaySetting,
+  Kind,
+  KubernetesObject,
+  ObjectBase,
+  ObjectOf,
+  ParametersReference,
+  Text,
+} from '../../model/kubernetes';
+import { outsidePrefixList, plainRange } from '../../model/peer';
+import { outsideSecurityGroup } from '../../model/security-group';
+import { Unit } from '../../model/unit';
+import { at, Cursor } from '../cursor';
+import { apiGroupOf, ClusterWork, Manifest } from '../manifest';
+
+type Adapters = {
+  readonly [Each in Kind]: {
+    /** Other projects use the same kinds, as Knative does for its Service. */
+    readonly apiGroups: readonly string[];
+    adapt(spec: Cursor, object: Cursor): Omit<ObjectOf<Each>, keyof ObjectBase | 'kind'>;
+  };
+};
+
+const ADAPTERS: Adapters = {
+  Service: { apiGroups: [''], adapt: service },
+  Ingress: { apiGroups: ['networking.k8s.io', 'extensions'], adapt: ingress },
+  IngressClass: {
+    apiGroups: ['networking.k8s.io'],
+    adapt: (spec) => ({
+      controller: spec.at('controller').text(),
+      parametersName: spec.at('parameters', 'name').text(),
+    }),
+  },
+  IngressClassParams: { apiGroups: ['elbv2.k8s.aws', 'eks.amazonaws.com'], adapt: ingressClassParams },
+  TargetGroupBinding: { apiGroups: ['elbv2.k8s.aws', 'eks.amazonaws.com'], adapt: targetGroupBinding },
+  Gateway: { apiGroups: ['gateway.networking.k8s.io'], adapt: gateway },
+  GatewayClass: {
+    apiGroups: ['gateway.networking.k8s.io'],
+    adapt: (spec) => ({
+      controller: spec.at('controllerName').text(),
+      parameters: parametersReference(spec.at('parametersRef')),
+    }),
+  },
+  LoadBalancerConfiguration: { apiGroups: ['gateway.k8s.aws'], adapt: loadBalancerConfiguration },
+  GlobalAccelerator: { apiGroups: ['aga.k8s.aws'], adapt: globalAccelerator },
+  MutatingWebhookConfiguration: {
+    apiGroups: ['admissionregistration.k8s.io'],
+    adapt: (_, object) => ({
+      webhookNames: itemsIn(object.at('webhooks')).map((webhook) => webhook.at('name').text()),
+    }),
+  },
+};
+
+export const OBJECT_KINDS = Object.keys(ADAPTERS);
+
+/** For a unit without AWS resources, where an ID can only name something outside the input. */
+const NOTHING_TO_LOOK_UP: AwsLookup = {
+  range: plainRange,
+  prefixList: outsidePrefixList,
+  securityGroup: outsideSecurityGroup,
+  targetGroup: () => undefined,
+};
+
+/** Undefined for a kind that bears on no endpoint. */
+export function adaptObject(
+  manifest: Manifest,
+  unit: Unit,
+  { deliveries, lookups }: ClusterWork,
+): KubernetesObject | undefined {
+  const { subject, kind, body, file } = manifest;
+  const adapter = Object.hasOwn(ADAPTERS, kind) ? ADAPTERS[kind as Kind] : undefined;
+  if (!adapter?.apiGroups.includes(apiGroupOf(manifest))) return undefined;
+
+  const object = cursorOn(manifest);
+  const metadata = object.at('metadata');
+  const labels = textMap(metadata.at('labels'));
+  const base: ObjectBase = {
+    subject,
+    unit,
+    file,
+    apiVersion: object.at('apiVersion').text(),
+    name: metadata.at('name').text(),
+    namespace: metadata.at('namespace').text(),
+    annotations: annotationMap(metadata.at('annotations')),
+    labels,
+    besideAnnotations: [labels, textMap(metadata), textMap(metadata.at('annotation'))],
+    specFields: textMap(object.at('spec')),
+    unresolved: [body.spec, at(body, 'metadata', 'annotations')].flatMap(unresolvedIn),
+    delivery: subject.appliedBy && deliveries.get(subject.appliedBy),
+    aws: lookups.get(unit) ?? NOTHING_TO_LOOK_UP,
+  };
+  return { ...base, ...adapter.adapt(object.at('spec'), object), kind } as KubernetesObject;
+}
+
+type Spec<Each extends Kind> = ReturnType<Adapters[Each]['adapt']>;
+
+function service(spec: Cursor): Spec<'Service'> {
+  return {
+    type: spec.at('type').text(),
+    loadBalancerClass: spec.at('loadBalancerClass').text(),
+    sourceRanges: spec.at('loadBalancerSourceRanges').field,
+    ports: itemsIn(spec.at('ports')).map((port) => ({
+      port: port.at('port').number(),
+      name: port.at('name').text(),
+      protocol: port.at('protocol').text('TCP'),
+      targetPort: port.at('targetPort').text(),
+      nodePort: port.at('nodePort').field,
+    })),
+    selector: textMap(spec.at('selector')),
+    sessionAffinity: spec.at('sessionAffinity').text(),
+    loadBalancerIp: spec.at('loadBalancerIP').text(),
+    allocatesNodePorts: spec.at('allocateLoadBalancerNodePorts').field,
+  };
+}
+
+function ingress(spec: Cursor): Spec<'Ingress'> {
+  const paths = itemsIn(spec.at('rules')).flatMap((rule) => itemsIn(rule.at('http', 'paths')));
+  const backends = [spec.at('defaultBackend'), ...paths.map((path) => path.at('backend'))];
+  // Such a backend names an action in an annotation, and no Service.
+  const services = backends.filter((backend) => backend.at('service', 'port', 'name').written !== 'use-annotation');
+  const names = services.flatMap((backend) => [backend.at('service', 'name'), backend.at('serviceName')]);
+  return {
+    className: spec.at('ingressClassName').text(),
+    tls: spec.at('tls').field,
+    backends: names.filter(({ isSet }) => isSet).map((name) => name.text()),
+  };
+}
+
+/** Two fields have had two spellings in the two controllers. */
+function ingressClassParams(spec: Cursor): Spec<'IngressClassParams'> {
+  const eitherOf = (first: string, second: string) =>
+    spec.at(spec.at(first).items().length > 0 ? first : second).text();
+  return {
+    scheme: spec.at('scheme').text(),
+    inboundCidrs: spec.at('inboundCIDRs').text(),
+    prefixLists: eitherOf('prefixListsIDs', 'PrefixListsIDs'),
+    addressType: spec.at('ipAddressType').text(),
+    tlsPolicy: spec.at('sslPolicy').text(),
+    certificates: eitherOf('certificateArn', 'certificateARNs'),
+    groupName: spec.at('group', 'name').text(),
+    attributes: attributes(spec.at('loadBalancerAttributes')),
+  };
+}
+
+function attributes(list: Cursor): Attributes {
+  const items = isList(list.written) ? itemsIn(list) : [];
+  return {
+    ...list.text(),
+    entries: items.map((item) => ({ key: item.at('key').text(), value: item.at('value').field })),
+  };
+}
+
+function targetGroupBinding(spec: Cursor): Spec<'TargetGroupBinding'> {
+  return {
+    targetGroupArn: spec.at('targetGroupARN').text(),
+    targetGroupName: spec.at('targetGroupName').text(),
+    targetType: spec.at('targetType').text(),
+    addressType: spec.at('ipAddressType').text(),
+    serviceName: spec.at('serviceRef', 'name').text(),
+    servicePort: spec.at('serviceRef', 'port').field,
+    nodeSelector: spec.at('nodeSelector').field,
+    sharesTargetGroup: spec.at('multiClusterTargetGroup').field,
+  };
+}
+
+function gateway(spec: Cursor): Spec<'Gateway'> {
+  return {
+    className: spec.at('gatewayClassName').text(),
+    parameters: parametersReference(spec.at('infrastructure', 'parametersRef')),
+    listeners: itemsIn(spec.at('listeners')).map((listener) => ({
+      port: listener.at('port').number(),
+      protocol: listener.at('protocol').text(),
+      passesTlsThrough: listener.at('tls', 'mode').written === 'Passthrough',
+    })),
+  };
+}
+
+function parametersReference(reference: Cursor): ParametersReference | undefined {
+  if (!reference.isSet) return undefined;
+  return {
+    apiGroup: reference.at('group').text(),
+    name: reference.at('name').text(),
+    namespace: reference.at('namespace').text(),
+  };
+}
+
+function loadBalancerConfiguration(spec: Cursor): Spec<'LoadBalancerConfiguration'> {
+  const listeners = itemsIn(spec.at('listenerConfigurations'));
+  return {
+    mergingMode: spec.at('mergingMode').text(),
+    settings: Object.fromEntries(GATEWAY_SETTINGS.map((name) => [name, spec.at(name).text()])) as Record<
+      GatewaySetting,
+      Text
+    >,
+    attributes: attributes(spec.at('loadBalancerAttributes')),
+    tlsPolicies: new Map(
+      listeners.map((listener) => [nameOf(listener.at('protocolPort').written), listener.at('sslPolicy').text()]),
+    ),
+  };
+}
+
+function globalAccelerator(spec: Cursor): Spec<'GlobalAccelerator'> {
+  const endpoints = itemsIn(spec.at('listeners'))
+    .flatMap((listener) => itemsIn(listener.at('endpointGroups')))
+    .flatMap((group) => itemsIn(group.at('endpoints')));
+  return {
+    endpoints: endpoints.map((each) => ({
+      kind: each.at('type').text(),
+      name: each.at('name').text(),
+      namespace: each.at('namespace').text(),
+    })),
+  };
+}

@@ -1,0 +1,165 @@
+// Documents with an apiVersion and a kind. Several formats hold them, so they are shared between sources.
+import { at } from './cursor';
+import { entriesOf, member, textAt } from './documents/document';
+import { ACKNOWLEDGED_ANNOTATION_PREFIX } from '../../core/acknowledgement';
+import { identityOf, Mapping, Written } from '../model/data';
+import { AwsLookup, Delivery, TargetCluster } from '../model/kubernetes';
+import { Acknowledgement, FieldPath, InputProblem, Location, Subject } from '../model/subject';
+import { Unit } from '../model/unit';
+
+/** A Kubernetes object or a kubeadm document, from a file or embedded in another format. */
+export interface Manifest {
+  readonly subject: Subject;
+  readonly apiVersion: string;
+  readonly kind: string;
+  /** The whole object, with scalars typed as kubectl reads them. */
+  readonly body: Mapping;
+  readonly file: string;
+  /** The unit of its file, before any is joined. */
+  readonly unit: Unit;
+}
+
+/** All that the input applies to clusters. */
+export interface ClusterWork {
+  readonly manifests: Manifest[];
+  /** By the resource that applies the objects. */
+  readonly deliveries: Map<Subject, Delivery>;
+  readonly patches: Patch[];
+  readonly releases: HelmRelease[];
+  /** For the units that hold AWS resources. */
+  readonly lookups: Map<Unit, AwsLookup>;
+}
+
+/** A `kubectl patch` that a deployment runs. */
+export interface Patch {
+  readonly subject: Subject;
+  readonly unit: Unit;
+  readonly cluster: TargetCluster;
+  /** As in `service/web`. */
+  readonly target: string;
+  readonly namespace: Written;
+  /** `strategic`, `merge` or `json`. Absent if unknown. */
+  readonly type?: string;
+  readonly text: string;
+  /** Absent if the text cannot be read. */
+  readonly body: Written;
+  /** Equal only for the same patch. */
+  readonly fingerprint: string;
+}
+
+/** A Helm chart that something installs. Its manifests are not in the input. */
+export interface HelmRelease {
+  readonly subject: Subject;
+  readonly unit: Unit;
+  readonly chart: string;
+  /** As JSON text. */
+  readonly values: string;
+  /** Equal only for the same release. */
+  readonly fingerprint: string;
+}
+
+/** Where a document's objects come from. */
+export interface Container {
+  readonly file: string;
+  readonly unit: Unit;
+  /** Text whose comments may hold acknowledgements. */
+  readonly source?: string;
+  readonly appliedBy?: Subject;
+  locate(path: FieldPath): Location;
+  /** Called for a member of a list that is no object. */
+  reject(path: FieldPath): void;
+}
+
+export function isManifest(value: unknown): boolean {
+  return textAt(value, 'apiVersion') !== undefined && textAt(value, 'kind') !== undefined;
+}
+
+export function apiGroupOf({ apiVersion }: Manifest): string {
+  return apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
+}
+
+/**
+ * A quick test of whether a text may hold a document of these kinds, or a list of them.
+ * Only a kind that is plainly another word rules one out, so an alias or a placeholder counts.
+ */
+export function kindFinder(kinds: readonly string[]): (text: string) => boolean {
+  const wanted = new RegExp(`\\bkind["']?\\s*:\\s*(?:["']?(?:${kinds.join('|')})(?:List)?\\b|(?!\\s|["']?[A-Za-z]))`);
+  return (text) => text.includes('apiVersion') && (wanted.test(text) || text.includes(ACKNOWLEDGED_ANNOTATION_PREFIX));
+}
+
+export function unrecognised(location: Location): InputProblem {
+  return {
+    location,
+    cause:
+      'This is neither a CloudFormation template, which has Resources, nor a Kubernetes or kubeadm object, which has apiVersion and kind.',
+    fix: 'Add what is missing, or leave the file out.',
+  };
+}
+
+/** The objects in a value: itself, or the members of a List or an array. */
+export function manifestsIn(value: unknown, container: Container, path: FieldPath = []): Manifest[] {
+  if (value === null) return [];
+  if (Array.isArray(value)) return value.flatMap((item, index) => manifestsIn(item, container, [...path, index]));
+  if (!isManifest(value)) {
+    container.reject(path);
+    return [];
+  }
+
+  const body = value as Mapping & { apiVersion: string; kind: string };
+  const { apiVersion, kind, items } = body;
+  if (kind.endsWith('List') && Array.isArray(items)) {
+    // The API server leaves these two out of the members of a ServiceList.
+    const shared = kind === 'List' ? undefined : { apiVersion, kind: kind.slice(0, -'List'.length) };
+    return manifestsIn(shared ? items.map((item) => ({ ...shared, ...item })) : items, container, [...path, 'items']);
+  }
+  return [
+    { subject: subjectOf(body, container, path), apiVersion, kind, body, file: container.file, unit: container.unit },
+  ];
+}
+
+function subjectOf(
+  body: Mapping & { apiVersion: string; kind: string },
+  container: Container,
+  path: FieldPath,
+): Subject {
+  const { apiVersion, kind } = body;
+  const { appliedBy } = container;
+  const group = apiVersion.slice(0, apiVersion.lastIndexOf('/') + 1);
+  const name = at(body, 'metadata', 'name') ?? body.clusterName ?? null;
+  const comments = path.length === 0 ? commented(container.source) : [];
+  return {
+    id: [appliedBy?.id, kind, textAt(body, 'metadata', 'namespace'), textAt(body, 'metadata', 'name')]
+      .filter(Boolean)
+      .join('/'),
+    type: kind,
+    address: identityOf([group, kind, at(body, 'metadata', 'namespace') ?? 'default', name]),
+    appliedBy,
+    condition: appliedBy?.condition,
+    declared: appliedBy?.declared,
+    acknowledgements: [...annotated(body), ...comments, ...(appliedBy?.acknowledgements ?? [])],
+    get location() {
+      return container.locate(path);
+    },
+    locate: (field) => container.locate([...path, ...field]),
+  };
+}
+
+function annotated(body: Mapping): Acknowledgement[] {
+  return entriesOf(member(body, 'metadata', 'annotations'))
+    .filter(([key]) => key.startsWith(ACKNOWLEDGED_ANNOTATION_PREFIX))
+    .map(([key, reason]) => ({
+      rule: key.slice(ACKNOWLEDGED_ANNOTATION_PREFIX.length),
+      reason: typeof reason === 'string' ? reason : '',
+    }));
+}
+
+/** kubeadm's documents have no annotations, so there the same line is a comment. */
+function commented(source = ''): Acknowledgement[] {
+  const start = `# ${ACKNOWLEDGED_ANNOTATION_PREFIX}`;
+  if (!source.includes(start)) return [];
+  const lines = source.split('\n').filter((line) => line.startsWith(start));
+  return lines.map((line) => {
+    const [rule, ...reason] = line.slice(start.length).split(':');
+    return { rule: rule.trim(), reason: reason.join(':').trim() };
+  });
+}

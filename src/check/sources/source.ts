@@ -1,0 +1,65 @@
+import { Document } from './documents/document';
+import { Input } from './input';
+import { Effect } from '../change';
+import { Finding } from '../findings';
+import { Model } from '../model';
+import { InputProblem, Subject } from '../model/subject';
+import { Unit } from '../model/unit';
+import { Both } from '../pair';
+import { RuleInfo } from '../rule';
+
+/** One format. It is the only code that knows that format's field names. */
+export interface Source<Own extends Reader = Reader> {
+  /** Its rules about input that will not deploy, which it runs itself. */
+  readonly rules: readonly RuleInfo[];
+  open(input: Input): Own;
+  /** Before two sides of a diff are linked, gives what is the same on both sides the same address. */
+  align?(readers: Both<Own>, roots: Both<string>): Alignment;
+  /** What this format's deployer does to a cluster, a load balancer or an object that it applies, when it goes from one side to the other. */
+  update?(readers: Both<Own>, subjects: Both<Subject>): Iterable<Effect>;
+  /** What becomes of one of its subjects that is no longer written, as a clause. Undefined for a subject of another source. */
+  fateOfRemoved?(subject: Subject): string | undefined;
+}
+
+/** Reads one input. The members are called in this order. */
+export interface Reader {
+  /** Takes a whole folder, such as a cloud assembly, so that it is not walked. Returns whether it did. */
+  takeFolder?(folder: string, entries: ReadonlySet<string>, unit: Unit): boolean;
+  /** Looks at a folder before its files are read. */
+  enterFolder?(folder: string, entries: ReadonlySet<string>): void;
+  /** Whether a file in a walked folder may hold something for this reader. If none says so, it is not parsed. */
+  mayConcern(text: string): boolean;
+  recognises?(document: Document): boolean;
+  take?(document: Document, place: Place): void;
+  /** Resolves references, joins the units that they tie together, and returns every subject. */
+  link?(): NamedSubject[];
+  /** Makes the model. Every subject has its final ID by now. */
+  build(): Part[];
+}
+
+/** Where a document was found. */
+export interface Place {
+  readonly file: string;
+  readonly unit: Unit;
+}
+
+export interface NamedSubject {
+  readonly subject: Subject;
+  /** Ever longer IDs, for when another subject has the same. */
+  longerIds(): readonly string[];
+}
+
+/** What one source adds to one unit. */
+export interface Part {
+  readonly unit: Unit;
+  readonly model: Partial<Model>;
+  /** Those of the source's own rules. */
+  readonly findings?: readonly Finding[];
+}
+
+export interface Alignment {
+  /** With any of these, a comparison would mislead. */
+  readonly problems: readonly InputProblem[];
+  /** What only one side has, and was lent to the other because that depends on it. A change to it is not shown. */
+  readonly lent: readonly { readonly subject: Subject; readonly decidesAccess: boolean }[];
+}

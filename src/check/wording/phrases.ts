@@ -1,0 +1,60 @@
+// What messages call the parts of the model.
+import { listSome, quote } from '../../core/text';
+import { TLS_VERSIONS, TlsVersion, versionLabel } from '../../core/tls';
+import { isUnresolved, nameOf, Written } from '../model/data';
+import { Listener } from '../model/load-balancer';
+import { SecurityGroup } from '../model/security-group';
+import { Subject } from '../model/subject';
+import { Traffic } from '../model/traffic';
+import { Field, fieldName } from '../model/value';
+import { PeerSet } from '../reach/peer-set';
+
+/** A clause as the start of a sentence. */
+export function capitalized(clause: string): string {
+  return clause.charAt(0).toUpperCase() + clause.slice(1);
+}
+
+/** `spec.scheme is "internal"`, in a message about `subject`. */
+export function statement(field: Field, subject?: Subject): string {
+  return `${fieldName(field, subject)} is ${quote(nameOf(field.written))}`;
+}
+
+/** "TCP port 443" */
+export function trafficName({ transport, port }: Traffic): string {
+  return `${transport.toUpperCase()} port ${nameOf(port.written)}`;
+}
+
+/** "the TLS listener on port 443" */
+export function listenerName({ protocol, port }: Listener): string {
+  return `the ${protocol.value ? `${protocol.value} ` : ''}listener on port ${nameOf(port.written)}`;
+}
+
+/** "security groups A, B" */
+export function groupNames(groups: readonly SecurityGroup[]): string {
+  return `security group${groups.length > 1 ? 's' : ''} ${listSome(groups.map(({ name }) => name))}`;
+}
+
+/** The sure ranges, and then the groups and lists. */
+export function peerNames({ sure, named }: PeerSet): string[] {
+  return [...sure.toStrings(), ...named.map(({ name }) => name)];
+}
+
+/** A value in quotes, or the name of what a deployment fills in. */
+export function valueText(value: Written): string {
+  return isUnresolved(value) ? nameOf(value) : quote(nameOf(value));
+}
+
+/** For a load balancer that is internet-facing, as the start of a sentence. */
+export function whyInternetFacing({ origin }: Field): string {
+  return origin.isDefault ? `${origin.property} is not set, so it is internet-facing` : 'It is internet-facing';
+}
+
+/** "TLS 1.2" for `TLSv1.2`. SSL keeps its name. */
+export function protocolName(protocol: string): string {
+  return TLS_VERSIONS.includes(protocol as TlsVersion) ? versionLabel(protocol as TlsVersion) : protocol;
+}
+
+/** "1 error", "2 errors" */
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
