@@ -165,7 +165,10 @@ describe('the check', () => {
   const opened = (scope: Construct) => balancer(scope, office()).api.connections.allowFromAnyIpv4(ec2.Port.tcp(6443));
 
   test('reads the assembly once, and reports once, across stages, nested stacks, environments and plugins', () => {
-    const reading = jest.spyOn(jest.requireActual('../../src/check/read/assembly') as any, 'readAssembly');
+    const reading = jest.spyOn(
+      jest.requireActual('../../src/check/sources/cloudformation/assembly') as any,
+      'readAssembly',
+    );
     const app = new App({ outdir: scratchFolder() });
     Validations.of(app).addPlugins(new PerimeterCheck());
     opened(new NestedStack(new Stack(new Stage(app, 'Stage'), 'A', { env: ENV }), 'Nested'));
@@ -204,9 +207,11 @@ describe('the check', () => {
   });
 
   test('reports a fault of its own as a violation, which the CDK CLI cannot pass over', () => {
-    jest.spyOn(jest.requireActual('../../src/check/read/assembly') as any, 'readAssembly').mockImplementation(() => {
-      throw new Error('a fault');
-    });
+    jest
+      .spyOn(jest.requireActual('../../src/check/sources/cloudformation/assembly') as any, 'readAssembly')
+      .mockImplementation(() => {
+        throw new Error('a fault');
+      });
     const stack = newStack();
     balancer(stack);
     expect(() => Template.fromStack(stack)).toThrow(/FATAL The check failed: Error: a fault/);
