@@ -2,6 +2,8 @@ export { Access } from './access/access';
 export { Allowlist } from './access/allowlist';
 export type { AllowlistFileOptions, AllowlistPrefixListOptions } from './access/allowlist';
 
+export { PerimeterError } from './core/errors';
+
 export { TlsVersion } from './core/tls';
 export type { TlsRequirements } from './core/tls';
 export type { AccessLogOptions, ClassicAccessLogOptions } from './load-balancer/access-logs';

@@ -14,14 +14,37 @@ export interface Refusal {
   readonly fix: string;
 }
 
-/** A refusal of the user's input. The code is part of the message, which is all that reaches other jsii languages. */
+/** A registered symbol is the same in every copy of this package. It is permanent, so that releases recognise each other's errors. */
+const PERIMETER_ERROR = Symbol.for(`${NAMESPACE}.PerimeterError`);
+
+/**
+ * The error that this library throws when it refuses its input.
+ *
+ * jsii cannot export a subclass of `Error`, so only TypeScript and JavaScript see this class.
+ * Other languages get the message, which holds the code.
+ *
+ * @jsii ignore
+ */
 export class PerimeterError extends Error {
-  constructor(
-    readonly code: ErrorCode,
-    readonly refusal: Refusal,
-  ) {
+  /** Whether a caught value is a `PerimeterError`. Unlike `instanceof`, it also knows those of another copy of this package. */
+  public static isPerimeterError(value: unknown): value is PerimeterError {
+    return typeof value === 'object' && value !== null && PERIMETER_ERROR in value;
+  }
+
+  /** What was refused, such as `host-bits-set`. Codes are permanent; the words of the message are not. */
+  public readonly code: ErrorCode;
+
+  /** @internal */
+  public readonly refusal: Refusal;
+
+  /** @internal */
+  constructor(code: ErrorCode, refusal: Refusal) {
     super(printable(`[${NAMESPACE}:${code}] ${refusal.where}: ${refusal.problem} ${refusal.fix}`));
+    this.code = code;
+    this.refusal = refusal;
     this.name = 'PerimeterError';
+    // Not enumerable, so that Node does not print it with an uncaught error.
+    Object.defineProperty(this, PERIMETER_ERROR, { value: true });
   }
 }
 

@@ -10,7 +10,7 @@ export function atSynthesis(scope: IConstruct, ...checks: (() => void)[]): void 
           check();
           return [];
         } catch (error) {
-          if (error instanceof PerimeterError) return [error.message];
+          if (PerimeterError.isPerimeterError(error)) return [error.message];
           throw error;
         }
       }),
