@@ -1,4 +1,4 @@
 import { join } from 'node:path';
 
-/** This file lies beside index.ts, so the path holds once the library is bundled into that. */
+/** The package's folder. This file is directly in lib/, as the bundles are, so the path is the same bundled or not. */
 export const PACKAGE_ROOT = join(__dirname, '..');

@@ -1,12 +1,12 @@
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import { Allowlist } from './allowlist';
 import { Entry } from './entry';
-import { requirePrivateSources, requirePublicSources } from './judge';
 import { readPeers } from './peers';
+import { requirePrivateSources, requirePublicSources } from './source-checks';
 import { PerimeterError } from '../core/errors';
 import { requireReason } from '../core/validate';
 
-/** What an `Access` says, before it meets the endpoint that it guards. */
+/** The sources as the user gave them. `resolveAccess` turns them into those of one endpoint. */
 type AccessSpec =
   | { readonly kind: 'vpc-only' }
   | { readonly kind: 'whole-internet'; readonly reason: string }
@@ -54,7 +54,7 @@ export class Access {
   }
 
   /**
-   * `privateFrom` for a caller whose errors should name it instead.
+   * Like `privateFrom`, but errors name `where` as the call at fault.
    *
    * @internal
    */

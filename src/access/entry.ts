@@ -18,18 +18,18 @@ export interface KnownRange extends EntryBase {
   readonly cidr: Cidr;
 }
 
-/** A range that only a deployment or a lookup will tell. */
+/** A range whose value is not known at synthesis: a token, or the placeholder of a pending lookup. */
 export interface OpaqueRange extends EntryBase {
   readonly kind: 'opaque';
   readonly text: string;
-  /** What it is, where that much is known. */
+  /** Where the value will come from, if that is known. */
   readonly source?: 'elastic-ip' | 'vpc' | 'lookup';
 }
 
 export interface PrefixListEntry extends EntryBase {
   readonly kind: 'prefix-list';
   readonly id: string;
-  /** What the list costs of a security group's quota. */
+  /** How many rules the list counts as in a security group's quota. */
   readonly maxEntries: number;
 }
 
@@ -50,6 +50,7 @@ export function rangeEntry(text: string, origin: string, family?: Family): Known
         : 'Give an address or range; if it comes from the environment or from context, check that it is set.',
     });
   }
+  // CDK returns these from a VPC or SSM lookup until the CLI has fetched the real value.
   if (text === LOOKUP_PLACEHOLDER_CIDR || text.startsWith('dummy-value-for-')) {
     return {
       kind: 'opaque',
@@ -59,6 +60,7 @@ export function rangeEntry(text: string, origin: string, family?: Family): Known
       source: text === LOOKUP_PLACEHOLDER_CIDR ? 'lookup' : undefined,
     };
   }
+  // A list token that was spread into the arguments arrives as one string.
   if (Token.isUnresolved([text]) && Tokenization.reverseList([text])) {
     throw new PerimeterError('token-not-allowed', {
       where: origin,
@@ -74,12 +76,8 @@ export function rangeEntry(text: string, origin: string, family?: Family): Known
 function tokenEntry(text: string, origin: string, family?: Family): OpaqueRange {
   const address = text.replace(/\/32$/, '');
   if (elasticIpOf(address)) return { kind: 'opaque', text: `${address}/32`, family: 4, origin, source: 'elastic-ip' };
-  return {
-    kind: 'opaque',
-    text,
-    family: family ?? ((statedPrefixLength(text) ?? 0) > ADDRESS_BITS[4] ? 6 : 4),
-    origin,
-  };
+  const hasIpv6PrefixLength = (statedPrefixLength(text) ?? 0) > ADDRESS_BITS[4];
+  return { kind: 'opaque', text, family: family ?? (hasIpv6PrefixLength ? 6 : 4), origin };
 }
 
 /** The `24` of `${token}/24`. */

@@ -2,8 +2,12 @@ import { Lazy } from 'aws-cdk-lib';
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import { ResolvedAccess } from './resolve';
 
-/** Opens a port of one security group to the sources, and lets those that are groups out to it. `label` describes rules that have none. */
-export function admit(
+/**
+ * Opens a port of one security group to the sources.
+ * A source that is a security group also gets the matching egress rule.
+ * `label` is the description of each rule whose source has none.
+ */
+export function allowIngress(
   group: ec2.ISecurityGroup,
   port: ec2.Port,
   sources: Pick<ResolvedAccess, 'ranges' | 'prefixLists' | 'groups'>,
@@ -18,7 +22,7 @@ export function admit(
   }
   for (const { id } of sources.prefixLists) {
     group.addIngressRule(
-      new InlinePeer(id, { sourcePrefixListId: id, sourceSecurityGroupOwnerId: blankFor(id) }),
+      new InlinePeer(id, { sourcePrefixListId: id, sourceSecurityGroupOwnerId: emptyTokenFor(id) }),
       port,
       label ?? 'Prefix list',
     );
@@ -26,15 +30,21 @@ export function admit(
   for (const peer of sources.groups) group.connections.allowFrom(peer, port, label ?? 'Security group');
 }
 
-const blanks = new Map<string, string>();
+const emptyTokens = new Map<string, string>();
 
-/** CDK takes two inline rules that differ only in their prefix list for one. This token tells them apart, and resolves to nothing. */
-function blankFor(prefixListId: string): string {
-  if (!blanks.has(prefixListId)) blanks.set(prefixListId, Lazy.string({ produce: () => undefined }));
-  return blanks.get(prefixListId)!;
+/**
+ * CDK drops an inline rule as a duplicate if it differs from another only in its prefix list.
+ * A token of its own in another field keeps each rule distinct, and resolves to nothing in the template.
+ */
+function emptyTokenFor(prefixListId: string): string {
+  if (!emptyTokens.has(prefixListId)) emptyTokens.set(prefixListId, Lazy.string({ produce: () => undefined }));
+  return emptyTokens.get(prefixListId)!;
 }
 
-/** A source whose rule stands inside its group, so that it needs no logical ID, which a token could not give. */
+/**
+ * A peer whose rule is written inline in the group.
+ * A separate rule would need a logical ID, which cannot be made from a token.
+ */
 class InlinePeer implements ec2.IPeer {
   public readonly canInlineRule = true;
   public readonly connections: ec2.Connections = new ec2.Connections({ peer: this });

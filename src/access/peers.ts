@@ -4,7 +4,7 @@ import { Construct } from 'constructs';
 import { Entry, rangeEntry } from './entry';
 import { PerimeterError } from '../core/errors';
 
-/** Sorts connectables into address ranges, which can be judged, and security groups. */
+/** Sorts connectables into address ranges, whose width can be checked, and security groups. */
 export function readPeers(
   connectables: readonly ec2.IConnectable[],
   where: string,
@@ -51,7 +51,10 @@ function fixFor(given: unknown): string {
   return 'Name a security group, something that has one, or an ec2.Peer such as ec2.Peer.ipv4(range).';
 }
 
-/** Only a list that this app creates tells its size. Any other costs at least one rule. */
+/**
+ * A prefix list's size is known only if this app creates it.
+ * Any other is counted as one rule, the least that it can cost.
+ */
 function prefixListCost(peer: ec2.IPeer): { maxEntries: number; family: 4 | 6 } {
   const list = Construct.isConstruct(peer) ? peer.node.defaultChild : undefined;
   if (!ec2.CfnPrefixList.isCfnPrefixList(list)) return { maxEntries: 1, family: 4 };

@@ -13,7 +13,7 @@ export interface Quota {
   readonly fix: string;
 }
 
-/** The `rulesPerSecurityGroup` prop of any construct. */
+/** Checks a construct's `rulesPerSecurityGroup` prop, and gives it its default. */
 export function ruleQuota(where: string, rulesPerSecurityGroup: number = QUOTAS.rulesPerSecurityGroup): number {
   return requireWithin(where, 'rulesPerSecurityGroup', rulesPerSecurityGroup, {
     min: 1,
@@ -21,25 +21,26 @@ export function ruleQuota(where: string, rulesPerSecurityGroup: number = QUOTAS.
   });
 }
 
-/** The checker knows only AWS's default quota. */
+/** The checker assumes AWS's default quota, so a raised one must be acknowledged or it would report the extra rules. */
 export function quotaAcknowledgement(rulesPerGroup: number): Record<string, string> {
   return rulesPerGroup > QUOTAS.rulesPerSecurityGroup
     ? { 'security-group-quota': `The account's quota is ${rulesPerGroup} rules per group.` }
     : {};
 }
 
-/** Fits the access into so many security group rules for one port. Each address family has the quota to itself. */
+/** Merges ranges until the rules for one port fit the quota, or refuses. AWS counts IPv4 and IPv6 rules separately. */
 export function fitRuleQuota(access: ResolvedAccess, quota: Quota): ResolvedAccess {
   const ranges = FAMILIES.flatMap((family) => {
-    const own = access.ranges.filter((range) => range.family === family);
-    return fit(own, ruleCost(access, family) - own.length, quota, `IPv${family} rules`);
+    const ofFamily = access.ranges.filter((range) => range.family === family);
+    const otherRules = ruleCost(access, family) - ofFamily.length;
+    return mergeToFit(ofFamily, otherRules, quota, `IPv${family} rules`);
   });
   return { ...access, ranges };
 }
 
-/** Fits ranges into a plain list that both families share. */
+/** Like `fitRuleQuota`, for a list in which IPv4 and IPv6 ranges count together. */
 export function fitListQuota(ranges: readonly AccessRange[], quota: Quota): AccessRange[] {
-  return fit(ranges, 0, quota, 'ranges');
+  return mergeToFit(ranges, 0, quota, 'ranges');
 }
 
 /** How many rules of the family the access takes for one port. A security group counts in both families. */
@@ -50,14 +51,14 @@ export function ruleCost({ ranges, prefixLists, groups }: ResolvedAccess, family
   return ranges.filter((range) => range.family === family).length + listCost + groups.length;
 }
 
-function fit(
+function mergeToFit(
   ranges: readonly AccessRange[],
-  fixedCost: number,
+  otherRules: number,
   { where, limit, holder, fix }: Quota,
   unit: string,
 ): AccessRange[] {
-  const merged = mergeNeighbours(ranges, limit - fixedCost);
-  const count = merged.length + fixedCost;
+  const merged = mergeNeighbours(ranges, limit - otherRules);
+  const count = merged.length + otherRules;
   if (count <= limit) return merged;
   throw new PerimeterError('allowlist-over-quota', {
     where,
@@ -71,9 +72,14 @@ export function mergeNeighbours(ranges: readonly AccessRange[], limit: number): 
   const merged: AccessRange[] = [];
   let excess = ranges.length - limit;
   for (let range of ranges) {
-    for (let whole; excess > 0 && (whole = blockOfHalves(merged.at(-1)?.cidr, range.cidr)); excess--) {
-      const labels = new Set([merged.pop()!, range].flatMap(({ description }) => description?.split('; ') ?? []));
-      range = knownAccessRange(whole, ruleDescription([...labels].join('; ')));
+    // A joined block may in turn be the upper half of a larger one.
+    while (excess > 0) {
+      const block = blockOfHalves(merged.at(-1)?.cidr, range.cidr);
+      if (!block) break;
+      const lowerHalf = merged.pop()!;
+      const labels = new Set([lowerHalf, range].flatMap(({ description }) => description?.split('; ') ?? []));
+      range = knownAccessRange(block, ruleDescription([...labels].join('; ')));
+      excess--;
     }
     merged.push(range);
   }

@@ -2,8 +2,8 @@ import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import { IConstruct } from 'constructs';
 import { Access } from './access';
 import { Entry, OpaqueRange, rangeEntry } from './entry';
-import { isKnown, requirePrivateSources } from './judge';
 import { ruleDescription } from './rule-description';
+import { isKnown, requirePrivateSources } from './source-checks';
 import { Cidr, compareCidrs, FAMILIES, Family, LOOKUP_PLACEHOLDER_CIDR, parseCidr } from '../core/addresses';
 import { PerimeterError, Warning } from '../core/errors';
 import { listSome } from '../core/text';
@@ -23,7 +23,7 @@ export interface AccessPrefixList {
   readonly maxEntries: number;
 }
 
-/** An `Access` as one endpoint must enforce it. It never names nobody. */
+/** An `Access` as one endpoint must enforce it. It has at least one source. */
 export interface ResolvedAccess {
   readonly internetFacing: boolean;
   readonly wholeInternet: boolean;
@@ -37,14 +37,14 @@ export interface ResolvedAccess {
   readonly warnings: readonly Warning[];
 }
 
-/** What an endpoint says of itself. */
+/** The endpoint that an access is resolved for. */
 export interface AccessTarget {
   /** Its construct path, or the name of a plain value. */
   readonly where: string;
-  /** Its VPC, or that VPC's ranges where it has no scope. */
+  /** Its VPC. A plain value has no VPC construct, and gives the VPC's ranges instead. */
   readonly vpc: ec2.IVpc | readonly string[] | undefined;
   readonly ipv6: boolean;
-  /** How to give it an IPv6 address, to follow "or". */
+  /** How to give it an IPv6 address, as a phrase that follows "or" in an error's fix. */
   readonly howToEnableIpv6?: string;
 }
 
@@ -74,17 +74,18 @@ export function resolveAccess(access: Access, target: AccessTarget): ResolvedAcc
     };
   }
 
-  const entries =
-    spec.kind === 'vpc-only' ? vpcEntries(target) : spec.entries.map((entry) => withoutFalsePlaceholder(entry, target));
+  const entries = spec.kind === 'vpc-only' ? vpcEntries(target) : spec.entries;
+  refuseTypedPlaceholder(entries, target);
   requireSupportedFamilies(entries, target);
   const opaque = uniqueBy(
     entries.filter((entry) => entry.kind === 'opaque'),
     ({ text }) => text,
   );
+  const wideReasons = new Set(entries.flatMap(({ wideReason }) => wideReason ?? []));
   return {
     internetFacing: spec.kind === 'internet',
     wholeInternet: false,
-    reason: [...new Set(entries.flatMap(({ wideReason }) => wideReason ?? []))].join('; ') || undefined,
+    reason: [...wideReasons].join('; ') || undefined,
     ranges: [
       ...outermostRanges(entries),
       ...opaque.map(({ text, family, label }) => ({ text, family, description: ruleDescription(label) })),
@@ -145,17 +146,15 @@ function isRangeOfVpc({ text }: OpaqueRange, { vpc }: AccessTarget): boolean {
   return isVpc(vpc) && primaryRangeOf(vpc).includes(text);
 }
 
-/** With no lookup pending, the placeholder is what the user typed, and gets refused for its host bits. */
-function withoutFalsePlaceholder(entry: Entry, { vpc, where }: AccessTarget): Entry {
-  if (
-    entry.kind === 'opaque' &&
-    entry.source === 'lookup' &&
-    isVpc(vpc) &&
-    !vpc.node.root.node.findAll().some(isPendingLookup)
-  ) {
-    parseCidr(entry.text, where);
-  }
-  return entry;
+/**
+ * A pending VPC lookup gives a placeholder range. If no lookup is pending, the user typed that very range,
+ * and parsing it refuses it for its host bits.
+ */
+function refuseTypedPlaceholder(entries: readonly Entry[], { vpc, where }: AccessTarget): void {
+  const hasPlaceholder = entries.some((entry) => entry.kind === 'opaque' && entry.source === 'lookup');
+  if (!hasPlaceholder || !isVpc(vpc)) return;
+  const hasPendingLookup = vpc.node.root.node.findAll().some(isPendingLookup);
+  if (!hasPendingLookup) parseCidr(LOOKUP_PLACEHOLDER_CIDR, where);
 }
 
 function isPendingLookup(construct: IConstruct): boolean {
@@ -175,12 +174,15 @@ function requireSupportedFamilies(entries: readonly Entry[], { ipv6, howToEnable
   });
 }
 
+/**
+ * The known ranges in address order, without those that lie inside another.
+ * Of two equal ones, a labelled one is kept.
+ */
 function outermostRanges(entries: readonly Entry[]): AccessRange[] {
   const ranges: AccessRange[] = [];
   const labelledFirst = (a: Entry, b: Entry) => Number(!a.label) - Number(!b.label);
-  for (const { cidr, label } of entries
-    .filter(isKnown)
-    .sort((a, b) => compareCidrs(a.cidr, b.cidr) || labelledFirst(a, b))) {
+  const sorted = entries.filter(isKnown).sort((a, b) => compareCidrs(a.cidr, b.cidr) || labelledFirst(a, b));
+  for (const { cidr, label } of sorted) {
     if (!ranges.at(-1)?.cidr?.contains(cidr)) ranges.push(knownAccessRange(cidr, ruleDescription(label)));
   }
   return ranges;

@@ -13,8 +13,9 @@ export const EKS_ENDPOINT_SERVICES = {
 } as const;
 
 /**
- * How a block of `PublicAccessCidrs` stands to the reserved ranges. EKS refuses one that is `reserved`, documentation
- * ranges included. Whether it takes one that `encloses` a reserved range is unconfirmed, except for /0, which it does.
+ * Whether a block of `PublicAccessCidrs` lies in reserved address space, which includes the documentation ranges.
+ * EKS refuses a block that is `reserved`. Whether it accepts one that only `encloses` a reserved range is unconfirmed,
+ * except for /0, which it accepts.
  */
 export function reservedOverlap(cidr: Cidr): 'none' | 'encloses' | 'reserved' {
   const addresses = AddressSet.of([cidr]);

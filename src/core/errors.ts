@@ -14,7 +14,10 @@ export interface Refusal {
   readonly fix: string;
 }
 
-/** A registered symbol is the same in every copy of this package. It is permanent, so that releases recognise each other's errors. */
+/**
+ * A registered symbol is the same in every copy of this package.
+ * It is permanent, so that releases recognise each other's errors.
+ */
 const PERIMETER_ERROR = Symbol.for(`${NAMESPACE}.PerimeterError`);
 
 /**
@@ -26,7 +29,10 @@ const PERIMETER_ERROR = Symbol.for(`${NAMESPACE}.PerimeterError`);
  * @jsii ignore
  */
 export class PerimeterError extends Error {
-  /** Whether a caught value is a `PerimeterError`. Unlike `instanceof`, it also knows those of another copy of this package. */
+  /**
+   * Whether a caught value is a `PerimeterError`.
+   * Unlike `instanceof`, it also knows those of another copy of this package.
+   */
   public static isPerimeterError(value: unknown): value is PerimeterError {
     return typeof value === 'object' && value !== null && PERIMETER_ERROR in value;
   }

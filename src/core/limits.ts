@@ -1,10 +1,10 @@
-/** AWS's default quotas, which constructs and checker both hold to. */
+/** AWS's default quotas, shared by the constructs and the checker. */
 export const QUOTAS = {
   /** Counted apart for inbound and outbound, and for IPv4 and IPv6. Adjustable. */
   rulesPerSecurityGroup: 60,
   /** Adjustable. */
   securityGroupsPerInterface: 5,
-  /** Rules per group times groups per interface, however far the two are raised. */
+  /** The cap on rules per group times groups per interface, even when those two quotas are raised. */
   rulesPerInterface: 1000,
   entriesPerPrefixList: 1000,
   /** Not adjustable. */

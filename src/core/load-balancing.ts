@@ -20,7 +20,7 @@ export interface Setting extends Bounds {
 export const IDLE_TIMEOUT: Record<LoadBalancerType, Setting> = {
   network: { min: 60, max: 6000, default: 350 },
   application: { min: 1, max: 4000, default: 60 },
-  // Its guide says 4000, but CloudFormation stops at 3600.
+  // AWS's guide says 4000, but CloudFormation stops at 3600.
   classic: { min: 1, max: 3600, default: 60 },
 };
 

@@ -1,11 +1,14 @@
 import { Document, Scalar, visit } from 'yaml';
 
-/** Text that no reader takes for a number, a date or syntax. Go's reader sees numbers in more spellings than either standard. */
+/**
+ * Text that is safe without quotes: no parser takes it for a number, a date or syntax.
+ * The pattern is narrow because Go's parser accepts more spellings of numbers than YAML 1.1 or 1.2.
+ */
 const PLAIN_WORD = /^[a-z/][\w./@=,-]*(:[\w./@=,-]+)*$/i;
 const RESERVED_WORD = /^(y|n|yes|no|on|off|true|false|null|e[-+]?\d+)$/i;
 const SIMPLE_LINES = /^[!-~][ -~]*\n[ -~\n]*$/;
 
-/** What JSON leaves bare, and YAML 1.1 forbids or reads as a line break. */
+/** Characters that JSON does not escape, but that YAML 1.1 forbids or reads as a line break. */
 const NEEDS_ESCAPE = /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g;
 
 /** JSON values as a YAML stream, one document each, that reads back the same under YAML 1.1 (kubectl, kubeadm) and 1.2. */
@@ -27,7 +30,7 @@ function writeDocument(value: unknown): string {
 
 function styleOf(text: string, mayBeBlock: boolean): Scalar.Type {
   if (PLAIN_WORD.test(text) && !RESERVED_WORD.test(text)) return Scalar.PLAIN;
-  return mayBeBlock && SIMPLE_LINES.test(text) && !/ \n| $|\n\n$/.test(text)
-    ? Scalar.BLOCK_LITERAL
-    : Scalar.QUOTE_DOUBLE;
+  const hasTrailingWhitespace = / \n| $|\n\n$/.test(text);
+  const suitsBlock = mayBeBlock && SIMPLE_LINES.test(text) && !hasTrailingWhitespace;
+  return suitsBlock ? Scalar.BLOCK_LITERAL : Scalar.QUOTE_DOUBLE;
 }

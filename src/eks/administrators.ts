@@ -7,9 +7,12 @@ import { Construct, IConstruct } from 'constructs';
 import { PerimeterError } from '../core/errors';
 import { quote } from '../core/text';
 
+/** The resource part of an IAM ARN that can have an access entry. */
+const ROLE_OR_USER = /^(role(?!\/aws-service-role\/)|user)\//;
+
 interface Administrator {
   readonly arn: string;
-  /** The same for one principal however it is named, and free of tokens. */
+  /** Identifies the principal however the user refers to it. It holds no token, so a logical ID can be made from it. */
   readonly key: string;
 }
 
@@ -51,18 +54,22 @@ export function grantAdministrators(cluster: eks.Cluster, props: AdministratorPr
     const { arn, key } = identify(principal, cluster);
     if (granted.has(key) || granted.has(resolved(arn))) return;
     granted.add(key).add(resolved(arn));
-    cluster.grantClusterAdmin(id ?? `Administrator${createHash('sha256').update(key).digest('hex').slice(0, 8)}`, arn);
+    const hash = createHash('sha256').update(key).digest('hex').slice(0, 8);
+    cluster.grantClusterAdmin(id ?? `Administrator${hash}`, arn);
   };
   for (const [id, principal] of Object.entries(props.administratorsById ?? {})) grant(principal, id);
   for (const principal of props.administrators ?? []) grant(principal);
 }
 
-/** By its type, since the class would load a second copy of every EKS resource. */
+/** Compares the resource type, because importing `CfnAccessEntry` would load the older EKS module as well. */
 function isAccessEntry(construct: IConstruct): construct is CfnAccessEntry {
   return CfnResource.isCfnResource(construct) && construct.cfnResourceType === 'AWS::EKS::AccessEntry';
 }
 
-/** The key sets the entry's logical ID. Moving a principal to another ID fails the update, so the key follows the principal. */
+/**
+ * The key decides the access entry's logical ID. An update that moves a principal to another logical ID fails,
+ * so the key depends on the principal alone, and never on its position in a list.
+ */
 function identify(principal: iam.IPrincipal, cluster: eks.Cluster): Administrator {
   const refuse = (problem: string, fix: string) =>
     new PerimeterError('invalid-administrator', { where: cluster.node.path, problem, fix });
@@ -76,11 +83,10 @@ function identify(principal: iam.IPrincipal, cluster: eks.Cluster): Administrato
   }
 
   const [, service, account, resource] = /:(iam|sts)::([^:]*):(.+)$/.exec(arn) ?? [];
-  if (
-    resource === undefined
-      ? !Token.isUnresolved(arn)
-      : service !== 'iam' || !/^(role(?!\/aws-service-role\/)|user)\//.test(resource)
-  ) {
+  // An ARN that cannot be taken apart passes only if it is a token.
+  const mayBeRoleOrUser =
+    resource === undefined ? Token.isUnresolved(arn) : service === 'iam' && ROLE_OR_USER.test(resource);
+  if (!mayBeRoleOrUser) {
     throw refuse(
       `EKS gives no access entry to ${quote(arn)}.`,
       'Name an IAM role or user: not an account, a group, a session or a service-linked role.',
@@ -88,7 +94,8 @@ function identify(principal: iam.IPrincipal, cluster: eks.Cluster): Administrato
   }
   if (resource !== undefined && !Token.isUnresolved(resource)) {
     const isForeign = !Token.isUnresolved(account) && account !== cluster.stack.account;
-    return { arn, key: `${isForeign ? account : ''}:${resource.replace(/\/.*\//, '/')}` };
+    const withoutIamPath = resource.replace(/\/.*\//, '/');
+    return { arn, key: `${isForeign ? account : ''}:${withoutIamPath}` };
   }
   if (Construct.isConstruct(principal)) return { arn, key: pathInStack(principal, cluster.stack) };
   throw refuse(
@@ -97,7 +104,10 @@ function identify(principal: iam.IPrincipal, cluster: eks.Cluster): Administrato
   );
 }
 
-/** A path that survives a renamed stage, and a renamed stack where the principal is in the cluster's. */
+/**
+ * The principal's path without the stage, and without the stack if that is the cluster's,
+ * so that renaming those keeps the key.
+ */
 function pathInStack(principal: Construct, clusterStack: Stack): string {
   const stack = Stack.of(principal);
   return `${stack === clusterStack ? '' : stack.node.id}${principal.node.path.slice(stack.node.path.length)}`;

@@ -3,11 +3,14 @@ import * as eks from 'aws-cdk-lib/aws-eks-v2';
 import { requireAdministrator } from './administrators';
 import { publicAccessCidrs } from './endpoint-settings';
 import type { RestrictedEksClusterProps } from './restricted-eks-cluster';
-import { innerSubnets, requireNonPublicSubnets } from './subnets';
+import { privateOrIsolatedSubnets, requireNonPublicSubnets } from './subnets';
 import { AccessTarget, refuseWholeInternet, resolveAccess, ResolvedAccess } from '../access/resolve';
 import { PerimeterError, Warning } from '../core/errors';
 
-/** All that is settled, or refused, before the base class makes anything. */
+/**
+ * What is worked out from the props before `super()` runs,
+ * so that bad props are refused before any resource exists.
+ */
 export interface ClusterPlan {
   readonly clusterProps: eks.ClusterProps;
   readonly access: ResolvedAccess;
@@ -64,16 +67,19 @@ export function accessTarget(
   };
 }
 
-/** The base class's own default wherever that works, so that adopting a cluster moves nothing. */
+/**
+ * The default of `eks.Cluster` wherever that works,
+ * so that an existing cluster keeps its subnets when it adopts this class.
+ */
 function defaultSubnets(vpc: ec2.IVpc): ec2.SubnetSelection[] {
-  if (vpc.publicSubnets.length === 0 || vpc.privateSubnets.length === 0) return [innerSubnets(vpc)];
+  if (vpc.publicSubnets.length === 0 || vpc.privateSubnets.length === 0) return [privateOrIsolatedSubnets(vpc)];
   return [{ subnetType: ec2.SubnetType.PUBLIC }, { subnetType: ec2.SubnetType.PRIVATE_WITH_EGRESS }];
 }
 
 function refuseConflicts(where: string, props: RestrictedEksClusterProps): void {
   const refuse = (problem: string, fix: string) => new PerimeterError('eks-prop-conflict', { where, problem, fix });
   const handler = props.kubectlProviderOptions;
-  // Spreading an old ClusterProps gets past the compiler.
+  // The type has no endpointAccess, but the compiler allows it in a spread `eks.ClusterProps`.
   if ((props as eks.ClusterProps).endpointAccess) {
     throw refuse('endpointAccess is set, but only "access" decides the endpoint.', 'Remove it.');
   }

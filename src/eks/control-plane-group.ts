@@ -1,7 +1,10 @@
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import * as eks from 'aws-cdk-lib/aws-eks-v2';
 
-/** The group of a cluster that is on its control plane and not on its nodes, or else the one that is on both. */
+/**
+ * The security group that is on the control plane only.
+ * If the cluster has none, the one that it shares with its nodes.
+ */
 export function controlPlaneGroupOf(cluster: eks.ICluster): ec2.ISecurityGroup {
   const isSharedWithNodes = (group: ec2.ISecurityGroup) =>
     group.node.scope === cluster && group.node.id === 'ClusterSecurityGroup';

@@ -6,7 +6,7 @@ import * as iam from 'aws-cdk-lib/aws-iam';
 import * as ssm from 'aws-cdk-lib/aws-ssm';
 import { Construct } from 'constructs';
 import { controlPlaneGroupOf } from './control-plane-group';
-import { innerSubnets, isolatedAmong, requireNonPublicSubnets } from './subnets';
+import { privateOrIsolatedSubnets, isolatedAmong, requireNonPublicSubnets } from './subnets';
 import { grantOperators, TUNNEL_TAG } from './tunnel-operators';
 import { VpcEndpoints } from './vpc-endpoints';
 import { EKS_API_PORT } from '../core/eks';
@@ -86,7 +86,11 @@ export class OperatorTunnel extends Construct {
       });
     }
     const localPort = requireWithin(where, 'localPort', props.localPort ?? DEFAULT_LOCAL_PORT, PORTS);
-    const subnets = requireNonPublicSubnets(cluster.vpc, [props.vpcSubnets ?? innerSubnets(cluster.vpc)], where);
+    const subnets = requireNonPublicSubnets(
+      cluster.vpc,
+      [props.vpcSubnets ?? privateOrIsolatedSubnets(cluster.vpc)],
+      where,
+    );
     const apiHost = Fn.select(1, Fn.split('//', cluster.clusterEndpoint));
 
     this.documentName = this.addDocument(apiHost, localPort).ref;
@@ -101,7 +105,7 @@ export class OperatorTunnel extends Construct {
         vpc: cluster.vpc,
         subnets,
         services: AGENT_SERVICES,
-        client: this.autoScalingGroup,
+        dependent: this.autoScalingGroup,
       });
     }
     grantOperators(this, operators, this.documentName);

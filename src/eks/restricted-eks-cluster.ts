@@ -12,7 +12,7 @@ import { controlPlaneGroupOf } from './control-plane-group';
 import { isolatedAmong } from './subnets';
 import { VpcEndpoints } from './vpc-endpoints';
 import { Access } from '../access/access';
-import { admit } from '../access/ingress';
+import { allowIngress } from '../access/ingress';
 import { fitRuleQuota, quotaAcknowledgement, ruleQuota } from '../access/quota';
 import { resolveAccess, ResolvedAccess } from '../access/resolve';
 import { ruleDescription } from '../access/rule-description';
@@ -90,7 +90,10 @@ export class RestrictedEksCluster extends eks.Cluster {
   /** The group that guards the private endpoint. Unlike `connections`, it does not cover the nodes. */
   public readonly controlPlaneSecurityGroup: ec2.ISecurityGroup;
 
-  /** The stacks that the cluster refers to, which therefore cannot refer to it. */
+  /**
+   * The stacks that the cluster refers to.
+   * A rule placed in one of them would refer back, and make a dependency cycle.
+   */
   private readonly upstreamStacks: Set<Stack>;
 
   constructor(scope: Construct, id: string, props: RestrictedEksClusterProps) {
@@ -122,12 +125,8 @@ export class RestrictedEksCluster extends eks.Cluster {
     const description = ruleDescription(options.description);
     const isDownstream = (group: ec2.IPeer) =>
       Construct.isConstruct(group) && !this.upstreamStacks.has(Stack.of(group));
-    admit(
-      this.controlPlaneSecurityGroup,
-      API_PORT,
-      { ...sources, groups: groups.filter((group) => !isDownstream(group)) },
-      description,
-    );
+    const upstreamGroups = groups.filter((group) => !isDownstream(group));
+    allowIngress(this.controlPlaneSecurityGroup, API_PORT, { ...sources, groups: upstreamGroups }, description);
     // These rules go into the peer's stack, which may itself refer to the cluster.
     for (const group of groups.filter(isDownstream) as ec2.ISecurityGroup[]) {
       this.controlPlaneSecurityGroup.addIngressRule(group, API_PORT, description, true);
@@ -151,7 +150,10 @@ export class RestrictedEksCluster extends eks.Cluster {
     return this.node.defaultChild as CfnCluster;
   }
 
-  /** Refuses what a property injector on the base class changed, and writes the list out even when it is empty. */
+  /**
+   * Refuses endpoint settings that a property injector changed,
+   * and writes `publicAccessCidrs` out even when it is empty.
+   */
   private pinEndpoint(publicAccessCidrs: string[]): void {
     const config = this.cfnCluster.resourcesVpcConfig as CfnCluster.ResourcesVpcConfigProperty;
     const describe = (isPrivate: unknown, isPublic: unknown, cidrs: string[] = []) =>
@@ -175,34 +177,27 @@ export class RestrictedEksCluster extends eks.Cluster {
     const quota = ruleQuota(where, props.rulesPerSecurityGroup);
     selfCheck(this, { acknowledge: quotaAcknowledgement(quota) });
 
-    const hybridRanges = [...(props.remoteNodeNetworks ?? []), ...(props.remotePodNetworks ?? [])].flatMap(
-      ({ cidrs }) => cidrs,
-    );
-    const ranges = hybridRanges.map((text) => ({ text, family: 4 as const }));
+    const hybridNetworks = [...(props.remoteNodeNetworks ?? []), ...(props.remotePodNetworks ?? [])];
+    const hybridRanges = hybridNetworks.flatMap(({ cidrs }) => cidrs).map((text) => ({ text, family: 4 as const }));
     const handlerGroups = this.kubectlHandlerGroups();
-    admit(group, API_PORT, { ranges, prefixLists: [], groups: [] }, 'Hybrid nodes');
-    admit(group, API_PORT, { ranges: [], prefixLists: [], groups: handlerGroups }, 'kubectl handler');
+    allowIngress(group, API_PORT, { ranges: hybridRanges, prefixLists: [], groups: [] }, 'Hybrid nodes');
+    allowIngress(group, API_PORT, { ranges: [], prefixLists: [], groups: handlerGroups }, 'kubectl handler');
 
     if (!access.internetFacing) {
-      admit(
-        group,
-        API_PORT,
-        fitRuleQuota(access, {
-          where,
-          limit: quota - ranges.length - handlerGroups.length,
-          holder: "the control plane's security group",
-          fix: "Shorten the list, or raise the account's quota and set rulesPerSecurityGroup.",
-        }),
-      );
+      const sources = fitRuleQuota(access, {
+        where,
+        limit: quota - hybridRanges.length - handlerGroups.length,
+        holder: "the control plane's security group",
+        fix: "Shorten the list, or raise the account's quota and set rulesPerSecurityGroup.",
+      });
+      allowIngress(group, API_PORT, sources);
     }
 
-    const needsRules = !access.internetFacing || ranges.length > 0 || handlerGroups.length > 0;
-    if (
-      needsRules &&
-      Resource.isResource(group) &&
-      !Resource.isOwnedResource(group) &&
-      group.node.children.length === 0
-    ) {
+    const needsRules = !access.internetFacing || hybridRanges.length > 0 || handlerGroups.length > 0;
+    const isImported = Resource.isResource(group) && !Resource.isOwnedResource(group);
+    // An imported group gets each rule as a child construct. One imported as immutable drops them silently.
+    const droppedRules = isImported && group.node.children.length === 0;
+    if (needsRules && droppedRules) {
       warn(this, {
         code: 'eks-security-group-immutable',
         message: `${group.node.path} takes no rules, so its own rules decide who reaches the private endpoint. Import it as mutable, or leave securityGroup unset.`,
@@ -210,7 +205,10 @@ export class RestrictedEksCluster extends eks.Cluster {
     }
   }
 
-  /** The handler's own groups. By default it has none, and is in the group that EKS lets in. */
+  /**
+   * The kubectl handler's groups that need a rule.
+   * By default it is only in the cluster security group, which EKS already allows.
+   */
   private kubectlHandlerGroups(): ec2.ISecurityGroup[] {
     const functions = this.kubectlProvider?.node.findAll().filter((child) => child instanceof lambda.Function) ?? [];
     const groups = functions
@@ -231,7 +229,7 @@ export class RestrictedEksCluster extends eks.Cluster {
         ...(this.kubectlProvider ? kubectlHandler : []),
         ...(this.albController ? loadBalancerController : []),
       ],
-      client: this.cfnCluster,
+      dependent: this.cfnCluster,
     });
     Annotations.of(this).acknowledgeWarning(
       '@aws-cdk/aws-eks:isolatedSubnetsForKubectlPrivateSubnets',

@@ -2,7 +2,7 @@ import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import { PerimeterError } from '../core/errors';
 
 /** The VPC's private subnets, or its isolated ones if it has none. */
-export function innerSubnets(vpc: ec2.IVpc): ec2.SubnetSelection {
+export function privateOrIsolatedSubnets(vpc: ec2.IVpc): ec2.SubnetSelection {
   return { subnets: vpc.privateSubnets.length > 0 ? vpc.privateSubnets : vpc.isolatedSubnets };
 }
 

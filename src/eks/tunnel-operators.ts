@@ -4,15 +4,21 @@ import { Construct } from 'constructs';
 import { NAMESPACE } from '../core/errors';
 import { warn } from '../private/warn';
 
-/** Marks a tunnel's machine, whose ID changes. Its value is the name of the tunnel's document. */
+/**
+ * Identifies a tunnel's instance, whose ID changes with each replacement.
+ * The value is the name of the tunnel's SSM document.
+ */
 export const TUNNEL_TAG = `${NAMESPACE}:tunnel`;
 
-/** The policy stands in the tunnel's stack, so that the operators' stacks need not refer to it. */
+/**
+ * Lets the operators open the tunnel.
+ * The policy is created in the tunnel's stack, so that their stacks need not refer to it.
+ */
 export function grantOperators(tunnel: Construct, operators: readonly iam.IIdentity[], documentName: string): void {
   const policy = new iam.Policy(tunnel, 'OperatorPolicy', {
     statements: operatorStatements(Stack.of(tunnel), documentName),
   });
-  const unattached = [...new Set(operators)].filter((operator) => !attach(policy, operator));
+  const unattached = [...new Set(operators)].filter((operator) => !tryAttach(policy, operator));
   if (unattached.length === 0) return;
 
   const managed = new iam.ManagedPolicy(tunnel, 'ManagedOperatorPolicy', { document: policy.document });
@@ -28,8 +34,12 @@ export function grantOperators(tunnel: Construct, operators: readonly iam.IIdent
   });
 }
 
-/** False for an identity that takes no policy from here. CDK passes over an immutable or foreign one in silence. */
-function attach(policy: iam.Policy, operator: iam.IIdentity): boolean {
+/**
+ * Attaches the policy, and returns whether that worked. CDK silently skips an identity that is immutable or in another
+ * account, so this compares who holds the policy before and after.
+ */
+function tryAttach(policy: iam.Policy, operator: iam.IIdentity): boolean {
+  // IAM Identity Center owns these roles, and IAM refuses changes to them.
   if ((operator as Partial<iam.IRole>).roleName?.startsWith('AWSReservedSSO_')) return false;
   const { roles, users, groups } = policy.node.defaultChild as iam.CfnPolicy;
   const holders = () => JSON.stringify(policy.stack.resolve([roles, users, groups]));
@@ -60,7 +70,7 @@ function operatorStatements(stack: Stack, documentName: string): iam.PolicyState
       conditions: { StringLike: { 'ssm:resourceTag/aws:ssmmessages:session-id': '${aws:userid}*' } },
     },
     { actions: ['ec2:DescribeInstances'], resources: ['*'] },
-    // Holds even against an operator's other policies.
+    // An explicit deny, so that an operator's other policies cannot allow commands on the machine.
     { effect: iam.Effect.DENY, actions: ['ssm:SendCommand'], resources: machines, conditions: isTunnel },
   ].map((statement) => new iam.PolicyStatement(statement));
 }

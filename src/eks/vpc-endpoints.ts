@@ -2,7 +2,7 @@ import { Aspects, Stack, Stage } from 'aws-cdk-lib';
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import { Construct, IConstruct } from 'constructs';
 import { Access } from '../access/access';
-import { admit } from '../access/ingress';
+import { allowIngress } from '../access/ingress';
 import { resolveAccess } from '../access/resolve';
 
 /** Ahead of users' aspects, so that those see the endpoints. */
@@ -13,11 +13,14 @@ export interface VpcEndpointsProps {
   readonly subnets: ec2.ISubnet[];
   /** The names after `com.amazonaws.<region>.`. */
   readonly services: readonly string[];
-  /** What must wait for the endpoints. */
-  readonly client: IConstruct;
+  /** The construct that is deployed only once the endpoints exist. */
+  readonly dependent: IConstruct;
 }
 
-/** The VPC endpoints that the app does not have already. It looks at synth, since the user may add theirs later in the app. */
+/**
+ * Adds the VPC endpoints that the app lacks.
+ * It decides at synthesis, since the user may add their own later in the app.
+ */
 export class VpcEndpoints extends Construct {
   private securityGroup?: ec2.SecurityGroup;
 
@@ -27,22 +30,21 @@ export class VpcEndpoints extends Construct {
     private readonly props: VpcEndpointsProps,
   ) {
     super(scope, id);
-    props.client.node.addDependency(this);
+    props.dependent.node.addDependency(this);
     Aspects.of(this).add({ visit: (node) => node === this && this.addMissing() }, { priority: ASPECT_PRIORITY });
   }
 
   private addMissing(): void {
-    const { vpc, services, client } = this.props;
+    const { vpc, services, dependent } = this.props;
     const inVpc = this.node.root.node
       .findAll()
       .filter(ec2.CfnVPCEndpoint.isCfnVPCEndpoint)
       .filter((endpoint) => isInVpc(endpoint, vpc));
     for (const service of new Set(services)) {
       const existing = inVpc.filter((endpoint) => serves(endpoint, service));
-      // Another construct's endpoints admit the whole VPC and refer to nothing else, so waiting for them makes no cycle.
-      client.node.addDependency(
-        ...existing.filter(({ node }) => node.scopes.some((scope) => scope instanceof VpcEndpoints)),
-      );
+      // Wait only for endpoints that this class made: they refer to nothing but the VPC, so they cannot make a cycle.
+      const ours = existing.filter(({ node }) => node.scopes.some((scope) => scope instanceof VpcEndpoints));
+      dependent.node.addDependency(...ours);
       if (existing.some(({ privateDnsEnabled }) => privateDnsEnabled)) continue;
       if (service === 's3') this.addS3Gateway(existing);
       else this.addInterface(service);
@@ -82,8 +84,9 @@ export class VpcEndpoints extends Construct {
       allowAllOutbound: false,
       disableInlineRules: false,
     });
-    admit(group, ec2.Port.HTTPS, resolveAccess(Access.vpcOnly(), { where: this.node.path, vpc, ipv6: false }));
-    for (const { cidrBlock, vpcId } of vpc.node.root.node.findAll().filter(ec2.CfnVPCCidrBlock.isCfnVPCCidrBlock)) {
+    allowIngress(group, ec2.Port.HTTPS, resolveAccess(Access.vpcOnly(), { where: this.node.path, vpc, ipv6: false }));
+    const secondaryRanges = vpc.node.root.node.findAll().filter(ec2.CfnVPCCidrBlock.isCfnVPCCidrBlock);
+    for (const { cidrBlock, vpcId } of secondaryRanges) {
       if (cidrBlock && vpcId === vpc.vpcId) group.addIngressRule(ec2.Peer.ipv4(cidrBlock), ec2.Port.HTTPS, 'VPC');
     }
     return group;

@@ -35,7 +35,10 @@ const DELIVERY_SERVICE = {
   classic: 'logdelivery.elasticloadbalancing.amazonaws.com',
 };
 
-/** Lets AWS write to the bucket before `loadBalancer` exists, since it tries a write on creation. CDK's own method needs a fixed Region. */
+/**
+ * Lets AWS write to the bucket, and makes `loadBalancer` wait for that, since AWS tests a write when it creates one.
+ * CDK's own `logAccessLogs` is not used because it needs a stack with a fixed Region.
+ */
 export function allowLogDelivery(
   scope: Construct,
   loadBalancer: IConstruct,
@@ -81,11 +84,12 @@ function requireUsable(scope: Construct, { bucket, prefix = '' }: AccessLogOptio
   const problem = logPrefixProblem(prefix);
   if (problem) refuse(where, `The prefix is ${quote(prefix)}, but it ${problem}.`, 'Change the prefix.');
 
-  const regions = [bucket.env.region, Stack.of(scope).region];
-  if (!regions.some(Token.isUnresolved) && regions[0] !== regions[1]) {
+  const bucketRegion = bucket.env.region;
+  const { region } = Stack.of(scope);
+  if (!Token.isUnresolved(bucketRegion) && !Token.isUnresolved(region) && bucketRegion !== region) {
     refuse(
       where,
-      `The bucket is in ${regions[0]} and the load balancer in ${regions[1]}.`,
+      `The bucket is in ${bucketRegion} and the load balancer in ${region}.`,
       'Use a bucket in the same Region.',
     );
   }
@@ -94,7 +98,9 @@ function requireUsable(scope: Construct, { bucket, prefix = '' }: AccessLogOptio
   const encryption = s3.CfnBucket.isCfnBucket(resource)
     ? JSON.stringify(Stack.of(resource).resolve(resource.bucketEncryption) ?? {})
     : '';
-  if (bucket.encryptionKey ? type === 'classic' : encryption.includes('aws:kms')) {
+  // Only a Network Load Balancer can log with a customer's key, and neither type with the key that AWS manages.
+  const hasUnusableKey = bucket.encryptionKey ? type === 'classic' : encryption.includes('aws:kms');
+  if (hasUnusableKey) {
     const key = bucket.encryptionKey ? 'a KMS key' : 'the KMS key that AWS manages';
     refuse(
       where,

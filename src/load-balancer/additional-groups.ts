@@ -7,26 +7,27 @@ import { PerimeterError } from '../core/errors';
 import { quote } from '../core/text';
 import { warn } from '../private/warn';
 
-interface Guarded extends ec2.IConnectable {
+interface ApiLoadBalancer extends ec2.IConnectable {
   readonly securityGroup: ec2.ISecurityGroup;
   readonly loadBalancer: ec2.IConnectable;
 }
 
-/** The user's groups, whether given as a prop or added later through either `connections`. */
+/**
+ * The user's groups, whether given as a prop or added later through the `connections` of the construct
+ * or of its load balancer.
+ */
 export function additionalGroupsOf(
-  guarded: Guarded,
+  construct: ApiLoadBalancer,
   { additionalSecurityGroups = [] }: ApiLoadBalancerOptions,
 ): ec2.ISecurityGroup[] {
   const all = [
     ...additionalSecurityGroups,
-    ...guarded.connections.securityGroups,
-    ...guarded.loadBalancer.connections.securityGroups,
+    ...construct.connections.securityGroups,
+    ...construct.loadBalancer.connections.securityGroups,
   ];
-  return [
-    ...new Map(
-      all.filter((group) => group !== guarded.securityGroup).map((group) => [group.securityGroupId, group]),
-    ).values(),
-  ];
+  const additional = all.filter((group) => group !== construct.securityGroup);
+  const byId = new Map(additional.map((group) => [group.securityGroupId, group]));
+  return [...byId.values()];
 }
 
 /** A load balancer admits whoever any of its groups admits, so each further group could widen the access. Call this at synthesis. */

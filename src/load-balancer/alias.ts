@@ -49,8 +49,11 @@ function hostnameIn(where: string, zoneName: string, recordName: string): string
   if (!Token.isUnresolved(name) && !name.split('.').every((label) => LABEL.test(label))) {
     refuse('which is not a host name', 'Use letters, digits, hyphens and dots.');
   }
-  if (`.${name}`.toLowerCase().endsWith(`.${zoneName}`.toLowerCase())) return name;
-  if (name === recordName) return `${name}.${zoneName}`;
+  const isInZone = `.${name}`.toLowerCase().endsWith(`.${zoneName}`.toLowerCase());
+  if (isInZone) return name;
+  // A trailing dot, which `name` has lost, marks a fully qualified name.
+  const isRelative = name === recordName;
+  if (isRelative) return `${name}.${zoneName}`;
   if (Token.isUnresolved(name) || Token.isUnresolved(zoneName)) return name;
   return refuse(`which lies outside the zone ${zoneName}`, 'Give a name within the zone.');
 }

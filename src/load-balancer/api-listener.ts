@@ -122,7 +122,7 @@ export class ApiListener {
   }
 }
 
-/** For options that the types forbid, which plain JavaScript or a spread object can still bring. */
+/** Refuses options that the types forbid, which plain JavaScript or a spread object can still bring. */
 export function refuseOptions(where: string, options: object, names: string[], fix: string): void {
   const given = Object.entries(options).find(([name, value]) => names.includes(name) && value !== undefined);
   if (given) {

@@ -2,7 +2,7 @@ import { knownPort } from './ports';
 import { PerimeterError } from '../core/errors';
 import { API_SERVER_PORT } from '../core/load-balancing';
 
-/** A target that is not an API server says so with this member. */
+/** A `ServiceTarget`. Any target without this member is taken for an API server. */
 export interface ServiceBackend {
   readonly _backend: { readonly port: number; readonly tls: boolean };
 }
@@ -18,7 +18,7 @@ function serviceOf(target?: object): ServiceBackend['_backend'] | undefined {
   return (target as Partial<ServiceBackend> | undefined)?._backend;
 }
 
-/** The first target decides. With none yet, API servers are expected. */
+/** What a load balancer's targets serve, going by the first one. If it has none yet, they will be API servers. */
 export function backendOf(where: string, firstTarget: object | undefined, targetPort: number | undefined): Backend {
   const service = serviceOf(firstTarget);
   if (!service) {
@@ -36,7 +36,8 @@ export function backendOf(where: string, firstTarget: object | undefined, target
 
 export function requireSameBackend(where: string, backend: Backend, target: object): void {
   const service = serviceOf(target);
-  if (backend.apiServer ? !service : service?.port === backend.port && service.tls === backend.tls) return;
+  const isSameService = service?.port === backend.port && service.tls === backend.tls;
+  if (backend.apiServer ? !service : isSameService) return;
   throw new PerimeterError('invalid-targets', {
     where,
     problem: `The load balancer is set up for ${backend.apiServer ? 'API servers' : `a Service on port ${backend.port}`}, and this target serves something else.`,

@@ -9,16 +9,16 @@ import { addAlias } from './alias';
 import { defaultPort, ListenerSpec, listenerSpecs, passthroughPorts, refuseOptions } from './api-listener';
 import { atSynthesis } from './at-synthesis';
 import { backendOf } from './backend';
+import { distributeRules } from './distribute-rules';
+import { warnIfHairpinBlocked } from './hairpin';
 import { probeTiming, TcpHealthCheck } from './health-check';
 import { listenerPolicyName } from './listener-tls';
-import { ApiLoadBalancerOptions, validName } from './options';
+import { ApiLoadBalancerOptions, requireValidName } from './options';
 import { requireWithinQuota } from './rule-quota';
-import { GROUP_DESCRIPTION, roomForGroups } from './security-groups';
-import { warnIfTargetsShutOut } from './self-call';
-import { spreadRules } from './spread';
+import { GROUP_DESCRIPTION, maxOwnGroups } from './security-groups';
 import { selectSubnets } from './subnets';
-import { admitLoadBalancer, NO_TARGETS, securityGroupsOf } from './targets';
-import { admit } from '../access/ingress';
+import { allowFromLoadBalancer, NO_TARGETS, securityGroupsOf } from './targets';
+import { allowIngress } from '../access/ingress';
 import { quotaAcknowledgement, ruleQuota } from '../access/quota';
 import { resolveAccess, ResolvedAccess } from '../access/resolve';
 import { PerimeterError } from '../core/errors';
@@ -84,7 +84,7 @@ export class ClassicApiLoadBalancer extends Construct implements ec2.IConnectabl
 
   constructor(scope: Construct, id: string, props: ClassicApiLoadBalancerProps) {
     super(scope, id);
-    // Inline rules need no logical ID, which a range that is a token could not give.
+    // Keep rules inline: a separate rule needs a logical ID, which cannot be made from a range that is a token.
     this.node.setContext('@aws-cdk/aws-ec2.securityGroupDisableInlineRules', false);
     const where = this.node.path;
     const { vpc } = props;
@@ -107,16 +107,17 @@ export class ClassicApiLoadBalancer extends Construct implements ec2.IConnectabl
       crossZone: props.crossZoneEnabled ?? true,
     });
     this.resource = this.loadBalancer.node.defaultChild as elb.CfnLoadBalancer;
-    this.resource.loadBalancerName = validName(where, props.loadBalancerName, 'classic');
+    this.resource.loadBalancerName = requireValidName(where, props.loadBalancerName, 'classic');
     this.dnsName = this.loadBalancer.loadBalancerDnsName;
     this.addListeners(specs, targetPort);
-    this.targetPorts = new Set([targetPort, this.addHealthCheck(props.healthCheck ?? {}, targetPort)]);
+    const healthCheckPort = this.addHealthCheck(props.healthCheck ?? {}, targetPort);
+    this.targetPorts = new Set([targetPort, healthCheckPort]);
     this.setTimeouts(props);
     if (props.accessLogs) this.logTo(props.accessLogs);
 
     [this.securityGroup] = this.loadBalancer.connections.securityGroups;
     this.connections = new ec2.Connections({ securityGroups: [this.securityGroup], defaultPort: defaultPort(specs) });
-    this.guard(props, access, ports);
+    this.configureSecurityGroups(props, access, ports);
     for (const target of props.targets ?? []) this.addTarget(target);
 
     const aliasTarget = {
@@ -129,7 +130,7 @@ export class ClassicApiLoadBalancer extends Construct implements ec2.IConnectabl
     atSynthesis(this, () => {
       const targets = [...this.targets.values()];
       if (targets.length === 0) warn(this, NO_TARGETS);
-      warnIfTargetsShutOut(this, {
+      warnIfHairpinBlocked(this, {
         vpc,
         access,
         ports: passthroughPorts(specs),
@@ -152,19 +153,23 @@ export class ClassicApiLoadBalancer extends Construct implements ec2.IConnectabl
     if (this.targets.has(target)) return;
     this.targets.set(target, groups);
     target.attachToClassicLB(this.loadBalancer);
-    admitLoadBalancer(this.securityGroup, groups, this.targetPorts, target);
+    allowFromLoadBalancer(this.securityGroup, groups, this.targetPorts, target);
   }
 
-  private guard(props: ClassicApiLoadBalancerProps, access: ResolvedAccess, ports: readonly number[]): void {
+  private configureSecurityGroups(
+    props: ClassicApiLoadBalancerProps,
+    access: ResolvedAccess,
+    ports: readonly number[],
+  ): void {
     const where = this.node.path;
     const group = this.securityGroup;
-    // CDK describes the group by its path, so moving the stack into a stage would replace it.
+    // CDK's own description holds the construct path, so moving the stack into a stage would replace the group.
     (group.node.defaultChild as ec2.CfnSecurityGroup).groupDescription = GROUP_DESCRIPTION;
     const rulesPerGroup = ruleQuota(where, props.rulesPerSecurityGroup);
-    roomForGroups(where, rulesPerGroup, new Set(props.additionalSecurityGroups).size);
-    for (const { port, source } of spreadRules(access, ports, { where, rulesPerGroup, groups: 1 }).flat()) {
-      admit(group, ec2.Port.tcp(port), source);
-    }
+    // A Classic Load Balancer has one group of its own, so this is called only to refuse too many additional ones.
+    maxOwnGroups(where, rulesPerGroup, new Set(props.additionalSecurityGroups).size);
+    const rules = distributeRules(access, ports, { where, rulesPerGroup, groups: 1 }).flat();
+    for (const { port, source } of rules) allowIngress(group, ec2.Port.tcp(port), source);
 
     const additional = () => additionalGroupsOf(this, props);
     this.resource.securityGroups = Lazy.list({
@@ -204,7 +209,7 @@ export class ClassicApiLoadBalancer extends Construct implements ec2.IConnectabl
         internalProtocol: protocol,
         sslCertificateArn: spec.kind === 'tls' ? spec.certificate.certificateArn : undefined,
         policyNames: policy && [policy.policyName],
-        // Left out, this means everyone.
+        // Without this, CDK opens the listener to everyone.
         allowConnectionsFrom: [],
       });
     }
@@ -224,8 +229,8 @@ export class ClassicApiLoadBalancer extends Construct implements ec2.IConnectabl
       target: `TCP:${probe.port}`,
       interval: Tokenization.stringifyNumber(probe.interval),
       timeout: Tokenization.stringifyNumber(probe.timeout),
-      healthyThreshold: Tokenization.stringifyNumber(probe.healthy),
-      unhealthyThreshold: Tokenization.stringifyNumber(probe.unhealthy),
+      healthyThreshold: Tokenization.stringifyNumber(probe.healthyThreshold),
+      unhealthyThreshold: Tokenization.stringifyNumber(probe.unhealthyThreshold),
     };
     return probe.port;
   }
@@ -233,11 +238,11 @@ export class ClassicApiLoadBalancer extends Construct implements ec2.IConnectabl
   private setTimeouts(props: ClassicApiLoadBalancerProps): void {
     const where = this.node.path;
     // AWS's own 60 seconds would cut quiet watches and `kubectl logs -f`.
-    const { idleTimeout = Duration.minutes(10), deregistrationDelay = Duration.seconds(DRAINING.classic.default) } =
-      props;
+    const { idleTimeout = Duration.minutes(10) } = props;
     this.resource.connectionSettings = {
       idleTimeout: secondsWithin(where, 'idleTimeout', idleTimeout, IDLE_TIMEOUT.classic),
     };
+    const { deregistrationDelay = Duration.seconds(DRAINING.classic.default) } = props;
     const timeout = secondsWithin(where, 'deregistrationDelay', deregistrationDelay, { ...DRAINING.classic, min: 0 });
     this.resource.connectionDrainingPolicy = timeout === 0 ? { enabled: false } : { enabled: true, timeout };
   }
@@ -253,7 +258,10 @@ export class ClassicApiLoadBalancer extends Construct implements ec2.IConnectabl
   }
 }
 
-/** A listener cannot name a predefined policy, only one of its load balancer's. Those cannot be edited, so the name follows the content. */
+/**
+ * A Classic listener cannot name a predefined policy, only a policy of its own load balancer that refers to one.
+ * Such a policy cannot be edited, so its name holds the predefined one's, and a change makes a new policy.
+ */
 function negotiationPolicy(predefined: string): elb.CfnLoadBalancer.PoliciesProperty {
   return {
     policyName: `Uses-${predefined}`,

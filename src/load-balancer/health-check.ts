@@ -76,8 +76,8 @@ export interface ProbeTiming {
   readonly port: number;
   readonly interval: number;
   readonly timeout: number;
-  readonly healthy: number;
-  readonly unhealthy: number;
+  readonly healthyThreshold: number;
+  readonly unhealthyThreshold: number;
 }
 
 export interface Probe extends ProbeTiming {
@@ -99,7 +99,7 @@ export function probeTiming(
     check.interval ?? Duration.seconds(10),
     bounds.interval,
   );
-  // The default is below the shortest interval, so that setting one never moves the other.
+  // The default is below the shortest interval, so that it is valid whatever interval the user sets.
   const timeout = secondsWithin(where, 'healthCheck.timeout', check.timeout ?? Duration.seconds(4), bounds.timeout);
   if (!Token.isUnresolved(interval) && !Token.isUnresolved(timeout) && timeout >= interval) {
     refuse(
@@ -108,22 +108,14 @@ export function probeTiming(
       'Shorten the timeout or lengthen the interval.',
     );
   }
+  const threshold = (prop: 'healthyThresholdCount' | 'unhealthyThresholdCount') =>
+    numberWithin(where, `healthCheck.${prop}`, check[prop] ?? 2, bounds.threshold);
   return {
     port: check.port === undefined ? trafficPort : knownPort(where, 'healthCheck.port', check.port),
     interval,
     timeout,
-    healthy: numberWithin(
-      where,
-      'healthCheck.healthyThresholdCount',
-      check.healthyThresholdCount ?? 2,
-      bounds.threshold,
-    ),
-    unhealthy: numberWithin(
-      where,
-      'healthCheck.unhealthyThresholdCount',
-      check.unhealthyThresholdCount ?? 2,
-      bounds.threshold,
-    ),
+    healthyThreshold: threshold('healthyThresholdCount'),
+    unhealthyThreshold: threshold('unhealthyThresholdCount'),
   };
 }
 

@@ -21,28 +21,24 @@ export function ingressRulesOf(app: IConstruct, groups: readonly ec2.ISecurityGr
     .findAll()
     .filter(ec2.CfnSecurityGroupIngress.isCfnSecurityGroupIngress)
     .filter(({ groupId }) => ids.has(groupId!));
-  return [
-    ...inline,
-    ...separate.map(
-      ({ stack, ipProtocol, fromPort, toPort, cidrIp, cidrIpv6, sourceSecurityGroupId, sourcePrefixListId }) => ({
-        ...stack.resolve({ ipProtocol, fromPort, toPort, cidrIp, cidrIpv6, sourceSecurityGroupId, sourcePrefixListId }),
-        stack,
-      }),
-    ),
-  ];
+  return [...inline, ...separate.map(resolveRule)];
+}
+
+function resolveRule(resource: ec2.CfnSecurityGroupIngress): IngressRule {
+  const { stack, ipProtocol, fromPort, toPort, cidrIp, cidrIpv6, sourceSecurityGroupId, sourcePrefixListId } = resource;
+  const rule = { ipProtocol, fromPort, toPort, cidrIp, cidrIpv6, sourceSecurityGroupId, sourcePrefixListId };
+  return { ...stack.resolve(rule), stack };
 }
 
 /** False where the port range is not known. */
 export function opensPort({ ipProtocol, fromPort, toPort }: IngressRule, port: number): boolean {
-  return (
-    ipProtocol === '-1' || (['tcp', '6'].includes(ipProtocol) && Number(fromPort) <= port && port <= Number(toPort))
-  );
+  if (ipProtocol === '-1') return true;
+  const isTcp = ['tcp', '6'].includes(ipProtocol);
+  return isTcp && Number(fromPort) <= port && port <= Number(toPort);
 }
 
 /** Whether a rule's source is this IPv4 range, prefix list or group ID, which may be a token. */
 export function hasSource(rule: IngressRule, source: string): boolean {
-  return (
-    JSON.stringify(rule.cidrIp ?? rule.sourcePrefixListId ?? rule.sourceSecurityGroupId) ===
-    JSON.stringify(rule.stack.resolve(source))
-  );
+  const ruleSource = rule.cidrIp ?? rule.sourcePrefixListId ?? rule.sourceSecurityGroupId;
+  return JSON.stringify(ruleSource) === JSON.stringify(rule.stack.resolve(source));
 }

@@ -7,7 +7,7 @@ import { LoadBalancerType } from '../core/load-balancing';
 import { quote } from '../core/text';
 import { selfCheck } from '../validation/self-check';
 
-/** Also refuses certificates that the load balancer cannot use. */
+/** The name of a TLS listener's security policy. It also refuses a certificate from another Region. */
 export function listenerPolicyName(scope: Construct, spec: TlsSpec, type: LoadBalancerType): string {
   const where = `${scope.node.path}, port ${spec.port}`;
   const { region } = Stack.of(scope);

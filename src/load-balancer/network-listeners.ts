@@ -8,12 +8,12 @@ import { listenerPolicyName } from './listener-tls';
 import { IDLE_TIMEOUT } from '../core/load-balancing';
 import { secondsWithin } from '../private/numbers';
 
-type Route = Required<Pick<elbv2.NetworkListenerProps, 'loadBalancer' | 'defaultTargetGroups'>>;
+type Forwarding = Required<Pick<elbv2.NetworkListenerProps, 'loadBalancer' | 'defaultTargetGroups'>>;
 
 export function addPassthroughListener(
   scope: Construct,
   { port, idleTimeout }: PassthroughSpec,
-  route: Route,
+  forwarding: Forwarding,
 ): elbv2.NetworkListener {
   const bounds = IDLE_TIMEOUT.network;
   const seconds = secondsWithin(
@@ -23,7 +23,7 @@ export function addPassthroughListener(
     bounds,
   );
   const listener = new elbv2.NetworkListener(scope, `Listener${port}`, {
-    ...route,
+    ...forwarding,
     port,
     protocol: elbv2.Protocol.TCP,
   });
@@ -31,30 +31,32 @@ export function addPassthroughListener(
   return listener;
 }
 
-export function addTlsListener(scope: Construct, spec: TlsSpec, route: Route): elbv2.NetworkListener {
+export function addTlsListener(scope: Construct, spec: TlsSpec, forwarding: Forwarding): elbv2.NetworkListener {
   const listener = new elbv2.NetworkListener(scope, `Listener${spec.port}`, {
-    ...route,
+    ...forwarding,
     port: spec.port,
     protocol: elbv2.Protocol.TLS,
     certificates: [spec.certificate],
     sslPolicy: listenerPolicyName(scope, spec, 'network') as elbv2.SslPolicy,
     alpnPolicy: spec.alpnPolicy ?? elbv2.AlpnPolicy.NONE,
   });
-  const further = new Map(spec.additionalCertificates?.map((certificate) => [certificate.certificateArn, certificate]));
-  further.delete(spec.certificate.certificateArn);
+  const additional = new Map(
+    spec.additionalCertificates?.map((certificate) => [certificate.certificateArn, certificate]),
+  );
+  additional.delete(spec.certificate.certificateArn);
   // One at a time: CDK numbers them by position, so removing one would detach another.
-  for (const certificate of further.values()) {
+  for (const certificate of additional.values()) {
     listener.addCertificates(`Certificate${fingerprint(scope, certificate)}`, [certificate]);
   }
   return listener;
 }
 
-/** From the ARN where it is known, and otherwise from the certificate's place in the app. */
+/** A stable suffix for a logical ID: a hash of the ARN or, if that is a token, of the certificate's construct path. */
 function fingerprint(scope: Construct, { certificateArn, node }: acm.ICertificate): string {
   const ownStack = `${Stack.of(scope).node.path}/`;
-  const place = node.path.startsWith(ownStack) ? node.path.slice(ownStack.length) : `/${node.path}`;
+  const path = node.path.startsWith(ownStack) ? node.path.slice(ownStack.length) : `/${node.path}`;
   return createHash('sha256')
-    .update(Token.isUnresolved(certificateArn) ? place : certificateArn)
+    .update(Token.isUnresolved(certificateArn) ? path : certificateArn)
     .digest('hex')
     .slice(0, 8);
 }

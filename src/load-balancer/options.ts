@@ -79,7 +79,7 @@ export interface ApiLoadBalancerOptions {
   readonly loadBalancerName?: string;
 }
 
-export function validName(where: string, name: string | undefined, type: LoadBalancerType): string | undefined {
+export function requireValidName(where: string, name: string | undefined, type: LoadBalancerType): string | undefined {
   const problem = name === undefined || Token.isUnresolved(name) ? undefined : nameProblem(name, type);
   if (!problem) return name;
   throw new PerimeterError('invalid-load-balancer-name', {

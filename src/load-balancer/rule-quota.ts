@@ -5,7 +5,7 @@ import { ResolvedAccess } from '../access/resolve';
 import { FAMILIES, Family } from '../core/addresses';
 import { PerimeterError } from '../core/errors';
 
-/** For a group that `connections` adds to. Call this at synthesis. */
+/** Refuses a group that rules added through `connections` have taken over the quota. Call this at synthesis. */
 export function requireWithinQuota(
   scope: Construct,
   group: ec2.ISecurityGroup,
@@ -13,9 +13,8 @@ export function requireWithinQuota(
   rulesPerGroup: number,
 ): void {
   const rules = ingressRulesOf(scope.node.root, [group]);
-  const count = Math.max(
-    ...FAMILIES.map((family) => rules.reduce((sum, rule) => sum + costOf(rule, family, access), 0)),
-  );
+  const countIn = (family: Family) => rules.reduce((sum, rule) => sum + costOf(rule, family, access), 0);
+  const count = Math.max(...FAMILIES.map(countIn));
   if (count <= rulesPerGroup) return;
   throw new PerimeterError('allowlist-over-quota', {
     where: scope.node.path,
@@ -28,5 +27,6 @@ function costOf(rule: IngressRule, family: Family, { prefixLists }: ResolvedAcce
   if (rule.sourceSecurityGroupId !== undefined) return 1;
   const list = rule.sourcePrefixListId === undefined ? undefined : prefixLists.find(({ id }) => hasSource(rule, id));
   if (list) return list.family === family ? list.maxEntries : 0;
-  return (rule.cidrIpv6 === undefined ? 4 : 6) === family ? 1 : 0;
+  const ruleFamily = rule.cidrIpv6 === undefined ? 4 : 6;
+  return ruleFamily === family ? 1 : 0;
 }

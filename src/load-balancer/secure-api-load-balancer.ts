@@ -9,11 +9,11 @@ import { addAlias } from './alias';
 import { defaultPort, ListenerSpec, listenerSpecs, passthroughPorts } from './api-listener';
 import { atSynthesis } from './at-synthesis';
 import { Backend, backendOf } from './backend';
+import { warnIfHairpinBlocked } from './hairpin';
 import { ApiHealthCheck, networkProbe } from './health-check';
 import { addPassthroughListener, addTlsListener } from './network-listeners';
-import { ApiLoadBalancerOptions, validName } from './options';
+import { ApiLoadBalancerOptions, requireValidName } from './options';
 import { SecurityGroups } from './security-groups';
-import { warnIfTargetsShutOut } from './self-call';
 import { mappedSubnets, Placement, requireIpv6, selectSubnets } from './subnets';
 import { TargetGroups } from './target-groups';
 import { NO_TARGETS } from './targets';
@@ -138,12 +138,8 @@ export class SecureApiLoadBalancer extends Construct implements ec2.IConnectable
     const where = this.node.path;
     const { vpc, dualStack = false, targets = [] } = props;
     const rulesPerGroup = ruleQuota(where, props.rulesPerSecurityGroup);
-    const access = (this.access = resolveAccess(props.access, {
-      where,
-      vpc,
-      ipv6: dualStack,
-      howToEnableIpv6: 'set dualStack',
-    }));
+    const access = resolveAccess(props.access, { where, vpc, ipv6: dualStack, howToEnableIpv6: 'set dualStack' });
+    this.access = access;
     warn(this, ...access.warnings);
     const placement = { where, vpc, internetFacing: access.internetFacing };
     const backend = backendOf(where, targets[0], props.targetPort);
@@ -179,8 +175,10 @@ export class SecureApiLoadBalancer extends Construct implements ec2.IConnectable
       targetSecurityGroups: props.targetSecurityGroups ?? [],
     });
     this.listeners = this.specs.map((spec) => {
-      const route = { loadBalancer: this.loadBalancer, defaultTargetGroups: [this.targeting.behind(spec)] };
-      return spec.kind === 'tls' ? addTlsListener(this, spec, route) : addPassthroughListener(this, spec, route);
+      const forwarding = { loadBalancer: this.loadBalancer, defaultTargetGroups: [this.targeting.groupFor(spec)] };
+      return spec.kind === 'tls'
+        ? addTlsListener(this, spec, forwarding)
+        : addPassthroughListener(this, spec, forwarding);
     });
     for (const target of targets) this.addTarget(target);
 
@@ -248,7 +246,7 @@ export class SecureApiLoadBalancer extends Construct implements ec2.IConnectable
       vpc,
       internetFacing,
       ...(subnetMappings ? { subnetMappings } : { vpcSubnets: { subnets } }),
-      loadBalancerName: validName(where, this.props.loadBalancerName, 'network'),
+      loadBalancerName: requireValidName(where, this.props.loadBalancerName, 'network'),
       securityGroups: [this.securityGroup],
       enforceSecurityGroupInboundRulesOnPrivateLinkTraffic: true,
       ipAddressType: dualStack ? elbv2.IpAddressType.DUAL_STACK : elbv2.IpAddressType.IPV4,
@@ -258,7 +256,7 @@ export class SecureApiLoadBalancer extends Construct implements ec2.IConnectable
     });
     loadBalancer.setAttribute('access_logs.s3.enabled', 'false');
 
-    // CDK knows of the main group only, or its own `connections` would repeat each rule in every group.
+    // The L2 construct is given only the main group, or its `connections` would repeat each rule in every group.
     const resource = loadBalancer.node.defaultChild as elbv2.CfnLoadBalancer;
     resource.securityGroups = Lazy.list({
       produce: () => [...this.groups.all, ...this.additionalGroups].map((group) => group.securityGroupId),
@@ -294,7 +292,7 @@ export class SecureApiLoadBalancer extends Construct implements ec2.IConnectable
     if (targets.length === 0) warn(this, NO_TARGETS);
     if (!backend.apiServer) return;
     const ports = passthroughPorts(this.specs);
-    warnIfTargetsShutOut(this, {
+    warnIfHairpinBlocked(this, {
       vpc: this.props.vpc,
       access: this.access,
       ports,

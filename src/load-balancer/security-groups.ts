@@ -1,19 +1,19 @@
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import { Construct } from 'constructs';
 import { atSynthesis } from './at-synthesis';
+import { distributeRules } from './distribute-rules';
 import { requireWithinQuota } from './rule-quota';
-import { spreadRules } from './spread';
-import { admit } from '../access/ingress';
+import { allowIngress } from '../access/ingress';
 import { ResolvedAccess } from '../access/resolve';
 import { PerimeterError } from '../core/errors';
 import { QUOTAS } from '../core/limits';
 import { declare } from '../validation/declarations';
 
-/** A new description replaces a group. */
+/** Never change this: CloudFormation replaces a security group whose description changes. */
 export const GROUP_DESCRIPTION = 'API load balancer';
 
 /** How many groups a load balancer can have of its own, beside the user's. */
-export function roomForGroups(where: string, rulesPerGroup: number, additional: number): number {
+export function maxOwnGroups(where: string, rulesPerGroup: number, additional: number): number {
   const limit = Math.min(QUOTAS.securityGroupsPerInterface, Math.floor(QUOTAS.rulesPerInterface / rulesPerGroup));
   if (additional < limit) return limit - additional;
   throw new PerimeterError('too-many-security-groups', {
@@ -23,12 +23,15 @@ export function roomForGroups(where: string, rulesPerGroup: number, additional: 
   });
 }
 
-/** A group that hands rules on to another once its share of the access is in it. */
+/**
+ * The load balancer's first group.
+ * Once it holds its share of the access, it redirects further ingress rules to another group.
+ */
 class MainGroup extends ec2.SecurityGroup {
-  public laterRulesGoTo?: () => ec2.ISecurityGroup;
+  public redirectRulesTo?: () => ec2.ISecurityGroup;
 
   public addIngressRule(peer: ec2.IPeer, connection: ec2.Port, description?: string, remoteRule?: boolean): void {
-    if (this.laterRulesGoTo) this.laterRulesGoTo().addIngressRule(peer, connection, description, remoteRule);
+    if (this.redirectRulesTo) this.redirectRulesTo().addIngressRule(peer, connection, description, remoteRule);
     else super.addIngressRule(peer, connection, description, remoteRule);
   }
 }
@@ -42,14 +45,16 @@ export interface SecurityGroupsProps {
 }
 
 /**
- * The groups of a Network Load Balancer. The access may fill them to the brim, so rules that come later
- * through `connections` get a group to themselves, where the length of the allowlist never moves them.
+ * The security groups of a Network Load Balancer.
+ *
+ * The rules of the access may fill their groups completely. Rules that are added later through `connections`
+ * therefore get a group of their own, where they stay however long the allowlist grows.
  */
 export class SecurityGroups {
   /** The one that targets admit, and the only one with outbound rules. */
   public readonly main: ec2.SecurityGroup;
   public readonly all: ec2.SecurityGroup[];
-  private readonly room: number;
+  private readonly maxGroups: number;
   private connectionsGroup?: ec2.SecurityGroup;
 
   constructor(
@@ -58,29 +63,28 @@ export class SecurityGroups {
   ) {
     const { access, ports, rulesPerGroup } = props;
     const where = scope.node.path;
-    this.room = roomForGroups(where, rulesPerGroup, props.additionalGroups);
+    this.maxGroups = maxOwnGroups(where, rulesPerGroup, props.additionalGroups);
     const main = new MainGroup(scope, 'SecurityGroup', this.groupProps(GROUP_DESCRIPTION));
     this.main = main;
-    this.all = spreadRules(access, ports, { where, rulesPerGroup, groups: this.room }).map((rules, index) => {
-      const group =
-        index === 0
-          ? main
-          : new ec2.SecurityGroup(
-              scope,
-              `SecurityGroup${index + 1}`,
-              this.groupProps(`${GROUP_DESCRIPTION}, more of its allowlist`),
-            );
-      for (const { port, source } of rules) admit(group, ec2.Port.tcp(port), source);
+    const rulesByGroup = distributeRules(access, ports, { where, rulesPerGroup, groups: this.maxGroups });
+    this.all = rulesByGroup.map((rules, index) => {
+      const group = index === 0 ? main : this.createOverflowGroup(index + 1);
+      for (const { port, source } of rules) allowIngress(group, ec2.Port.tcp(port), source);
       return group;
     });
-    main.laterRulesGoTo = () => (this.connectionsGroup ??= this.createConnectionsGroup());
+    main.redirectRulesTo = () => (this.connectionsGroup ??= this.createConnectionsGroup());
+  }
+
+  private createOverflowGroup(number: number): ec2.SecurityGroup {
+    const props = this.groupProps(`${GROUP_DESCRIPTION}, more of its allowlist`);
+    return new ec2.SecurityGroup(this.scope, `SecurityGroup${number}`, props);
   }
 
   private createConnectionsGroup(): ec2.SecurityGroup {
-    if (this.all.length === this.room) {
+    if (this.all.length === this.maxGroups) {
       throw new PerimeterError('too-many-security-groups', {
         where: this.scope.node.path,
-        problem: `Sources beside the access need a security group of their own, and all ${this.room + this.props.additionalGroups} are taken.`,
+        problem: `Sources beside the access need a security group of their own, and all ${this.maxGroups + this.props.additionalGroups} are taken.`,
         fix: 'Name the source in "access", shorten the allowlist, or give fewer additionalSecurityGroups.',
       });
     }

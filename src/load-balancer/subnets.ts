@@ -6,7 +6,7 @@ import { Cidr, parseCidr, readCidr } from '../core/addresses';
 import { PerimeterError } from '../core/errors';
 import { quote } from '../core/text';
 
-/** Where a load balancer is to stand. */
+/** What decides which subnets a load balancer can use. */
 export interface Placement {
   readonly where: string;
   readonly vpc: ec2.IVpc;
@@ -18,11 +18,11 @@ const RESERVED_AT_START = 4n;
 
 export function selectSubnets(placement: Placement, selection: ec2.SubnetSelection = {}): ec2.ISubnet[] {
   const { where, vpc, internetFacing } = placement;
-  const namesItsKind = selection.subnets ?? selection.subnetType ?? selection.subnetGroupName;
-  const kind = internetFacing && !namesItsKind ? { subnetType: ec2.SubnetType.PUBLIC } : {};
+  const hasOwnChoice = selection.subnets ?? selection.subnetType ?? selection.subnetGroupName;
+  const defaultType = internetFacing && !hasOwnChoice ? { subnetType: ec2.SubnetType.PUBLIC } : {};
   let selected: ec2.SelectedSubnets;
   try {
-    selected = vpc.selectSubnets({ ...selection, ...kind, onePerAz: selection.onePerAz ?? !selection.subnets });
+    selected = vpc.selectSubnets({ ...selection, ...defaultType, onePerAz: selection.onePerAz ?? !selection.subnets });
   } catch (error) {
     const fix = internetFacing ? 'An access from the internet needs public subnets.' : 'Check vpcSubnets.';
     return refuse(where, `No subnets can be selected (${(error as Error).message}).`, fix);

@@ -5,7 +5,7 @@ import { Construct } from 'constructs';
 import { ListenerSpec } from './api-listener';
 import { Backend, requireSameBackend } from './backend';
 import { Probe } from './health-check';
-import { admitLoadBalancer, securityGroupsOf } from './targets';
+import { allowFromLoadBalancer, securityGroupsOf } from './targets';
 import { PerimeterError } from '../core/errors';
 import { warn } from '../private/warn';
 
@@ -17,11 +17,14 @@ export interface TargetGroupsProps {
   readonly preserveClientIp: boolean;
   readonly ipAddressType?: elbv2.TargetGroupIpAddressType;
   readonly loadBalancerGroup: ec2.SecurityGroup;
-  /** For the targets that have none. */
+  /** Used for each target whose own security groups are not known. */
   readonly targetSecurityGroups: readonly ec2.ISecurityGroup[];
 }
 
-/** The target groups of a Network Load Balancer, which all hold the same targets, and the rules that lead to those. */
+/**
+ * The target groups of a Network Load Balancer, which all hold the same targets,
+ * and the rules that let it reach them.
+ */
 export class TargetGroups {
   /** The security groups of each target. */
   public readonly targets = new Map<elbv2.INetworkLoadBalancerTarget, readonly ec2.ISecurityGroup[]>();
@@ -32,7 +35,7 @@ export class TargetGroups {
     private readonly scope: Construct,
     private readonly props: TargetGroupsProps,
   ) {
-    admitLoadBalancer(
+    allowFromLoadBalancer(
       props.loadBalancerGroup,
       props.targetSecurityGroups,
       new Set([props.backend.port, props.probe.port]),
@@ -43,8 +46,8 @@ export class TargetGroups {
     return [...this.byProtocol.values()];
   }
 
-  /** Call this for every listener before adding a target. */
-  public behind({ kind }: ListenerSpec): elbv2.NetworkTargetGroup {
+  /** The target group for a listener, created on first use. Call this for every listener before adding a target. */
+  public groupFor({ kind }: ListenerSpec): elbv2.NetworkTargetGroup {
     const protocol = kind === 'tls' && this.props.backend.tls ? elbv2.Protocol.TLS : elbv2.Protocol.TCP;
     const group = this.byProtocol.get(protocol) ?? this.create(protocol);
     this.byProtocol.set(protocol, group);
@@ -81,13 +84,14 @@ export class TargetGroups {
         },
       });
     }
-    const ports = new Set([port, probe.port === backend.port ? port : probe.port]);
+    const probePort = probe.port === backend.port ? port : probe.port;
+    const ports = new Set([port, probePort]);
 
     const own = securityGroupsOf(target);
     const groups = own.length + named.length > 0 ? [...new Set([...own, ...named])] : targetSecurityGroups;
     this.targets.set(target, groups);
-    admitLoadBalancer(loadBalancerGroup, groups, ports, own.length > 0 ? target : undefined);
-    if (groups.length === 0) this.reachUnknownGroup(ports);
+    allowFromLoadBalancer(loadBalancerGroup, groups, ports, own.length > 0 ? target : undefined);
+    if (groups.length === 0) this.allowEgressToAnyTarget(ports);
   }
 
   private create(protocol: elbv2.Protocol): elbv2.NetworkTargetGroup {
@@ -113,21 +117,22 @@ export class TargetGroups {
           healthyHttpCodes: probe.successCodes,
           interval: seconds(probe.interval),
           timeout: seconds(probe.timeout),
-          healthyThresholdCount: known(probe.healthy),
-          unhealthyThresholdCount: known(probe.unhealthy),
+          healthyThresholdCount: known(probe.healthyThreshold),
+          unhealthyThresholdCount: known(probe.unhealthyThreshold),
         },
       },
     );
     group.setAttribute('deregistration_delay.timeout_seconds', Tokenization.stringifyNumber(drainingSeconds));
 
-    // CDK holds a token against the bounds as if it were a number, so tokens go around it.
+    // The L2 construct checks a token's bounds as if it were a number, so tokens are set on the L1 resource.
     const resource = group.node.defaultChild as elbv2.CfnTargetGroup;
     if (Token.isUnresolved(probe.interval)) resource.healthCheckIntervalSeconds = probe.interval;
     if (Token.isUnresolved(probe.timeout)) resource.healthCheckTimeoutSeconds = probe.timeout;
-    if (Token.isUnresolved(probe.healthy)) resource.healthyThresholdCount = probe.healthy;
-    if (Token.isUnresolved(probe.unhealthy)) resource.unhealthyThresholdCount = probe.unhealthy;
+    if (Token.isUnresolved(probe.healthyThreshold)) resource.healthyThresholdCount = probe.healthyThreshold;
+    if (Token.isUnresolved(probe.unhealthyThreshold)) resource.unhealthyThresholdCount = probe.unhealthyThreshold;
 
-    // It asks for a prop that users cannot reach; the load balancer warns of having no targets itself.
+    // CDK's warning asks for a prop that our users cannot set.
+    // The load balancer has its own warning about having no targets.
     Annotations.of(group).acknowledgeWarning('@aws-cdk/aws-elbv2:targetGroupSpecifyTargetTypeForEmptyTargetGroup');
     return group;
   }
@@ -147,8 +152,11 @@ export class TargetGroups {
     return attachment;
   }
 
-  /** Outbound rules only ever lead to registered targets, so a wide one admits nobody. */
-  private reachUnknownGroup(ports: Set<number>): void {
+  /**
+   * Opens egress to any address. That exposes nothing,
+   * since a load balancer connects only to its registered targets.
+   */
+  private allowEgressToAnyTarget(ports: Set<number>): void {
     const anywhere =
       this.props.ipAddressType === elbv2.TargetGroupIpAddressType.IPV6 ? ec2.Peer.anyIpv6() : ec2.Peer.anyIpv4();
     for (const port of ports) {

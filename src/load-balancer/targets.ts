@@ -15,17 +15,18 @@ export function securityGroupsOf(target: object): ec2.ISecurityGroup[] {
 }
 
 /** Lets the load balancer's group, and nothing else, into a target's groups. */
-export function admitLoadBalancer(
+export function allowFromLoadBalancer(
   loadBalancer: ec2.ISecurityGroup,
   groups: readonly ec2.ISecurityGroup[],
   ports: Iterable<number>,
   target?: object,
 ) {
-  // A target that is a construct registers itself, so its stack depends on ours. Rules in ours would close a cycle.
-  const dependent = Construct.isConstruct(target) ? Stack.of(target) : undefined;
+  // A target that is a construct registers itself, so its stack depends on the load balancer's.
+  // Its rules must go into its own stack, or the two stacks would depend on each other.
+  const targetStack = Construct.isConstruct(target) ? Stack.of(target) : undefined;
   for (const port of ports) {
     for (const group of groups) {
-      if (Stack.of(group) === dependent) {
+      if (Stack.of(group) === targetStack) {
         group.connections.allowFrom(loadBalancer, ec2.Port.tcp(port), 'Load balancer to target');
       } else {
         loadBalancer.connections.allowTo(group, ec2.Port.tcp(port), 'Load balancer to target');

@@ -81,7 +81,8 @@ export class TlsPolicy {
       const facts = selectPolicy(where, spec.requirements, type);
       return { name: facts.name, facts };
     }
-    // An unlisted name that the table has learnt since keeps working.
+    // A name given to `unlisted` may have been added to the table in a later release.
+    // It keeps working, and gains its facts.
     return findPolicy(spec.name) ? { ...spec, facts: requirePolicy(where, spec.name, type) } : spec;
   }
 

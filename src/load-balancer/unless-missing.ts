@@ -1,4 +1,7 @@
-/** CDK's imported constructs throw for each attribute that they were not given. */
+/**
+ * Reads an attribute of a construct, or gives undefined:
+ * an imported one throws for each attribute that it was not given.
+ */
 export function unlessMissing<Value>(read: () => Value): Value | undefined {
   try {
     return read();

@@ -3,14 +3,14 @@ import { CfnCluster } from 'aws-cdk-lib/aws-eks';
 import * as eks from 'aws-cdk-lib/aws-eks-v2';
 import { Construct, IConstruct } from 'constructs';
 import { requireKubectlHandler } from './kubectl-handler';
-import { requireController, spelt } from './manifest/draft';
+import { enumMemberName, requireController } from './manifest/annotation-writer';
 import { ControllerId, CONTROLLERS, isCloudProvider } from '../core/controllers';
 import { PerimeterError } from '../core/errors';
 
-/** The controller that acts for a construct, and what the app tells of it. */
+/** The controller that will handle a Service or a TargetGroupBinding. */
 export interface ClusterController {
   readonly id: ControllerId;
-  /** The release of the Load Balancer Controller, where it is the one and CDK installs it. */
+  /** The release of the Load Balancer Controller, if that is the controller and CDK installs it. */
   readonly version?: string;
 }
 
@@ -26,37 +26,35 @@ export function useController(
     throw new PerimeterError('service-controller-mismatch', { where, problem, fix });
   };
   const autoMode = hasAutoMode(cluster);
-  const installation = installationIn(scope, cluster);
-  const values = installation ? helmValuesOf(installation) : '';
+  const albController = findAlbController(scope, cluster);
+  const values = albController ? helmValuesOf(albController) : '';
   // Until its pods are ready, its webhook fails the creation of any Service.
-  if (installation) scope.node.addDependency(installation);
+  if (albController) scope.node.addDependency(albController);
 
-  if (given === undefined && !installation && autoMode === undefined) {
+  if (given === undefined && !albController && autoMode === undefined) {
     refuse(
       `The controllers of the cluster ${cluster.node.path} cannot be seen from here.`,
       'Set the prop "controller".',
     );
   }
-  const id = requireController(
-    where,
-    given ?? (installation ? 'load-balancer-controller' : autoMode ? 'auto-mode' : 'cloud-provider-nlb'),
-  );
+  const builtIn = autoMode ? 'auto-mode' : 'cloud-provider-nlb';
+  const detected = albController ? 'load-balancer-controller' : builtIn;
+  const id = requireController(where, given ?? detected);
   if (id === 'auto-mode' && autoMode === false) {
     refuse('Auto Mode is off in this cluster, so nothing would act.', 'Remove the prop "controller".');
   }
 
-  const hasWebhook = installation && !/"enableServiceMutatorWebhook\\*":false/.test(values);
-  const claimant = hasWebhook ? 'load-balancer-controller' : autoMode ? 'auto-mode' : undefined;
-  if (isCloudProvider(id) && claimant) {
+  const hasWebhook = albController && !/"enableServiceMutatorWebhook\\*":false/.test(values);
+  // The webhook and Auto Mode each write their class into a Service that has none, so the cloud provider ignores it.
+  if (isCloudProvider(id) && (hasWebhook || autoMode)) {
+    const claimant = hasWebhook ? 'load-balancer-controller' : 'auto-mode';
     refuse(
       `In this cluster ${CONTROLLERS[claimant].title} takes the Services that are meant for the cloud provider.`,
-      `Use ${spelt(claimant)}.`,
+      `Use ${enumMemberName(claimant)}.`,
     );
   }
-  return {
-    id,
-    version: id === 'load-balancer-controller' ? /"tag\\*":\\*"(v\d+\.\d+\.\d+)/.exec(values)?.[1] : undefined,
-  };
+  const imageTag = /"tag\\*":\\*"(v\d+\.\d+\.\d+)/.exec(values)?.[1];
+  return { id, version: id === 'load-balancer-controller' ? imageTag : undefined };
 }
 
 /** Unknown for an imported cluster. */
@@ -67,8 +65,12 @@ function hasAutoMode(cluster: eks.ICluster): boolean | undefined {
   return typeof enabled === 'boolean' ? enabled : undefined;
 }
 
-/** From the cluster's prop `albController`, or from `AlbController.create`, which gives it this ID. */
-function installationIn(scope: Construct, cluster: eks.ICluster): IConstruct | undefined {
+/**
+ * The Load Balancer Controller that CDK installs,
+ * through the prop `albController` or through `AlbController.create`.
+ */
+function findAlbController(scope: Construct, cluster: eks.ICluster): IConstruct | undefined {
+  // The construct ID that `AlbController.create` uses.
   const id = `${Names.nodeUniqueId(cluster.node)}-AlbController`;
   return (
     (cluster as eks.Cluster).albController ??
@@ -78,10 +80,10 @@ function installationIn(scope: Construct, cluster: eks.ICluster): IConstruct | u
 }
 
 /** The chart's values as JSON, with its quotes escaped. CDK has no public way to read them. */
-function helmValuesOf(installation: IConstruct): string {
-  const chart = installation.node
+function helmValuesOf(albController: IConstruct): string {
+  const chart = albController.node
     .findAll()
     .find((child) => CfnResource.isCfnResource(child) && child.cfnResourceType === eks.HelmChart.RESOURCE_TYPE);
   const values = (chart as { cfnProperties?: Record<string, unknown> } | undefined)?.cfnProperties?.Values;
-  return JSON.stringify(Stack.of(installation).resolve(values) ?? '');
+  return JSON.stringify(Stack.of(albController).resolve(values) ?? '');
 }

@@ -2,10 +2,10 @@ import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import * as eks from 'aws-cdk-lib/aws-eks-v2';
 import { Construct } from 'constructs';
 import { ServiceController, ServiceTargetType } from './choices';
-import { rivalFor } from './claims';
+import { claim } from './claims';
 import { useController } from './cluster-controllers';
 import { renderService } from './manifest';
-import { Draft } from './manifest/draft';
+import { AnnotationWriter } from './manifest/annotation-writer';
 import { ServiceOptions } from './options';
 import { registerService } from './policy/apply';
 import { readingOf } from '../core/controllers';
@@ -53,22 +53,20 @@ export class LoadBalancedService extends Construct {
     this.controller = controller.id as ServiceController;
 
     const vpc = unlessMissing((): ec2.IVpc => cluster.vpc);
-    const { object, access, draft } = renderService(
-      this.node.path,
-      controller.id,
-      { ...this.suitedToFamily(props), namespace },
-      vpc,
-    );
-    if (controller.version) requireRelease(draft, controller.version);
+    const options = { ...this.withIpFamilyDefaults(props), namespace };
+    const { object, access, writer } = renderService(this.node.path, controller.id, options, vpc);
+    if (controller.version) requireControllerVersion(writer, controller.version);
+    const type = writer.isClassic ? 'classic' : 'network';
     for (const { port, tls } of props.ports) {
-      if (tls) listenerPolicyName(this, { ...tls, kind: 'tls', port }, draft.isClassic ? 'classic' : 'network');
+      // Called for its checks of the certificates and the policy. The annotation already has the name.
+      if (tls) listenerPolicyName(this, { ...tls, kind: 'tls', port }, type);
     }
 
     this.claimName(namespace);
     this.manifest = new eks.KubernetesManifest(this, 'Manifest', { cluster, manifest: [object] });
-    if (accessLogs) allowLogDelivery(this, this.manifest, accessLogs, draft.isClassic ? 'classic' : 'network');
+    if (accessLogs) allowLogDelivery(this, this.manifest, accessLogs, type);
     registerService(this, cluster, namespace, access);
-    warn(this, ...draft.warnings);
+    warn(this, ...writer.warnings);
     selfCheck(this, { access });
   }
 
@@ -89,19 +87,22 @@ export class LoadBalancedService extends Construct {
     return this.address.value;
   }
 
-  /** A second manifest of one name fails on creation, and on an update overwrites the first one's access. */
+  /**
+   * Refuses a second Service of the same name: creating it would fail,
+   * and an update would overwrite the first one's access.
+   */
   private claimName(namespace: string): void {
     const name = `${namespace}/${this.props.name}`;
-    const rival = rivalFor(this.props.cluster, name, this);
-    if (!rival) return;
+    const holder = claim(this.props.cluster, name, this);
+    if (!holder) return;
     throw new PerimeterError('service-name-taken', {
       where: this.node.path,
-      problem: `${rival.node.path} already creates the Service ${quote(name)}.`,
+      problem: `${holder.node.path} already creates the Service ${quote(name)}.`,
       fix: 'Give this one another name or namespace.',
     });
   }
 
-  private suitedToFamily(props: LoadBalancedServiceProps): ServiceOptions {
+  private withIpFamilyDefaults(props: LoadBalancedServiceProps): ServiceOptions {
     if (props.cluster.ipFamily !== eks.IpFamily.IP_V6) return props;
     if (props.dualStack && props.targetType !== ServiceTargetType.INSTANCE) {
       return { ...props, targetType: props.targetType ?? ServiceTargetType.IP };
@@ -114,13 +115,13 @@ export class LoadBalancedService extends Construct {
   }
 }
 
-function requireRelease(draft: Draft, version: string): void {
-  for (const [name, option] of draft.options) {
-    const since = readingOf(draft.id, name)?.since;
+function requireControllerVersion(writer: AnnotationWriter, version: string): void {
+  for (const [name, option] of writer.propByAnnotation) {
+    const since = readingOf(writer.controllerId, name)?.since;
     if (since && version.localeCompare(since, 'en', { numeric: true }) < 0) {
-      draft.refuse(
+      writer.refuse(
         'service-option-ignored',
-        `${option} is ignored by ${version} of ${draft.controller.title}.`,
+        `${option} is ignored by ${version} of ${writer.controller.title}.`,
         `Install ${since} or later.`,
       );
     }

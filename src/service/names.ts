@@ -33,7 +33,7 @@ export function requireName(where: string, prop: string, text: string, kind: key
   throw new PerimeterError('service-invalid-value', { where, problem: `${prop} is ${quote(text)}.`, fix });
 }
 
-/** Like `requireName`, for a name that decides what is written. */
+/** Like `requireName`, for a name that is needed at synthesis and so cannot be a token. */
 export function requireKnownName(where: string, prop: string, text: string, kind: keyof typeof SYNTAX): string {
   return requireName(where, prop, requireKnown(where, prop, text), kind);
 }
@@ -56,7 +56,7 @@ export function requireLabels(where: string, prop: string, labels: Record<string
   );
 }
 
-/** The list without its repeats. One string in its place would be read as a list of letters. */
+/** The list without its repeats. It refuses a lone string, which would be read as a list of letters. */
 export function requireList(where: string, prop: string, items: string[]): string[] {
   if (Array.isArray(items)) return [...new Set(requireKnown(where, prop, items))];
   throw new PerimeterError('service-invalid-value', {

@@ -15,7 +15,8 @@ export function plainYaml(where: string, objects: readonly object[]): string {
 
 function pathOfToken(value: unknown): string[] | undefined {
   if (Token.isUnresolved(value)) return [];
-  for (const [key, child] of Object.entries(typeof value === 'object' ? (value ?? {}) : {})) {
+  if (typeof value !== 'object' || value === null) return undefined;
+  for (const [key, child] of Object.entries(value)) {
     const path = pathOfToken(child);
     if (path) return [key, ...path];
   }

@@ -28,9 +28,9 @@ export class ServiceManifest {
 
   constructor(props: ServiceManifestProps) {
     this.where = `Service ${quote(props.name)}`;
-    const { object, draft } = renderService(this.where, props.controller, props, props.vpcCidrs);
+    const { object, writer } = renderService(this.where, props.controller, props, props.vpcCidrs);
     this.object = object;
-    this.warnings = draft.warnings.map(warningText);
+    this.warnings = writer.warnings.map(warningText);
   }
 
   /** A copy of the Service, which may hold tokens. */

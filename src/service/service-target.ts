@@ -4,7 +4,7 @@ import * as eks from 'aws-cdk-lib/aws-eks-v2';
 import * as elbv2 from 'aws-cdk-lib/aws-elasticloadbalancingv2';
 import { Construct } from 'constructs';
 import { ServiceBackendProtocol, ServiceController } from './choices';
-import { rivalFor } from './claims';
+import { claim } from './claims';
 import { useController } from './cluster-controllers';
 import { requireKnown, requireName } from './names';
 import { AUTO_MODE_CLUSTER_TAG, ControllerId, CONTROLLERS, isCloudProvider } from '../core/controllers';
@@ -13,7 +13,7 @@ import { PORTS } from '../core/limits';
 import { quote } from '../core/text';
 import { requireWithin } from '../core/validate';
 import { atSynthesis } from '../load-balancer/at-synthesis';
-import { admitLoadBalancer } from '../load-balancer/targets';
+import { allowFromLoadBalancer } from '../load-balancer/targets';
 import { unlessMissing } from '../load-balancer/unless-missing';
 import { warn } from '../private/warn';
 import { selfCheck } from '../validation/self-check';
@@ -126,10 +126,10 @@ export class ServiceTarget extends Construct implements elbv2.INetworkLoadBalanc
 
   /** Binds the target group to the Service. The target group calls this. */
   public attachToNetworkTargetGroup(targetGroup: elbv2.INetworkTargetGroup): elbv2.LoadBalancerTargetProps {
-    const rival = rivalFor(targetGroup, 'binding', this);
-    if (rival) {
+    const holder = claim(targetGroup, 'binding', this);
+    if (holder) {
       this.refuse(
-        `${targetGroup.node.path} is bound to ${rival.node.path}, and takes one Service.`,
+        `${targetGroup.node.path} is bound to ${holder.node.path}, and takes one Service.`,
         'Give each ServiceTarget a target group or load balancer of its own.',
       );
     }
@@ -140,7 +140,7 @@ export class ServiceTarget extends Construct implements elbv2.INetworkLoadBalanc
         cluster: this.props.cluster,
         manifest: [this.bindingTo(targetGroup)],
       });
-      if (this.controller === 'auto-mode') this.tag(targetGroup);
+      if (this.controller === 'auto-mode') this.tagForAutoMode(targetGroup);
       const visit = (node: Construct) => node === binding && this.connect(targetGroup, binding);
       Aspects.of(binding).add({ visit }, { priority: AspectPriority.MUTATING });
     }
@@ -153,7 +153,7 @@ export class ServiceTarget extends Construct implements elbv2.INetworkLoadBalanc
 
   private bindingTo({ targetGroupArn }: elbv2.INetworkTargetGroup): Record<string, unknown> {
     const { name, port, namespace = 'default' } = this.props;
-    // A binding cannot move to another target group, so its name follows the group's own ID.
+    // A binding's target group cannot be changed, so its name holds the group's ID, and a new group gets a new binding.
     const groupId = Fn.select(2, Fn.split('/', targetGroupArn));
     return {
       apiVersion: CONTROLLERS[this.controller].apiVersion,
@@ -163,7 +163,7 @@ export class ServiceTarget extends Construct implements elbv2.INetworkLoadBalanc
     };
   }
 
-  private tag(targetGroup: elbv2.INetworkTargetGroup): void {
+  private tagForAutoMode(targetGroup: elbv2.INetworkTargetGroup): void {
     if (resourceOf(targetGroup)) return Tags.of(targetGroup).add(AUTO_MODE_CLUSTER_TAG, this.props.cluster.clusterName);
     warn(this, {
       code: 'service-target-untagged',
@@ -181,6 +181,7 @@ export class ServiceTarget extends Construct implements elbv2.INetworkLoadBalanc
         `Use an ${family} target group.`,
       );
     }
+    // NaN for `traffic-port`, or when it is not known.
     const probePort = Number(Stack.of(targetGroup).resolve(resource?.healthCheckPort));
     const ports = new Set([this._backend.port, probePort || this._backend.port]);
 
@@ -192,7 +193,7 @@ export class ServiceTarget extends Construct implements elbv2.INetworkLoadBalanc
       });
     }
     for (const listener of listeners) {
-      this.admit(listener.loadBalancer, ports);
+      this.allowLoadBalancer(listener.loadBalancer, ports);
       // Auto Mode deletes the target group with the binding, which it cannot do while a listener uses the group.
       if (this.controller === 'auto-mode' && Stack.of(listener) === Stack.of(this)) {
         listener.node.defaultChild!.node.addDependency(binding);
@@ -200,9 +201,9 @@ export class ServiceTarget extends Construct implements elbv2.INetworkLoadBalanc
     }
   }
 
-  private admit(loadBalancer: elbv2.INetworkLoadBalancer, ports: Set<number>): void {
+  private allowLoadBalancer(loadBalancer: elbv2.INetworkLoadBalancer, ports: Set<number>): void {
     const [group] = loadBalancer.connections.securityGroups;
-    if (group) return admitLoadBalancer(group, this.connections.securityGroups, ports, this);
+    if (group) return allowFromLoadBalancer(group, this.connections.securityGroups, ports, this);
 
     const range = this.isIpv6 ? undefined : unlessMissing(() => loadBalancer.vpc?.vpcCidrBlock);
     if (!range) {

@@ -84,7 +84,7 @@ export const INGRESS_ANNOTATION_FAMILIES = [
   'target-control-port',
 ];
 
-/** Those that decide who can reach the load balancer, or its TLS. A backend Service cannot set them. */
+/** The annotations that decide who can reach the load balancer, or its TLS. A backend Service cannot set them. */
 export const INGRESS_GUARDS: readonly IngressAnnotation[] = [
   'scheme',
   'inbound-cidrs',
@@ -112,9 +112,12 @@ export const DEFAULT_INGRESS_CLASS_ANNOTATION = 'ingressclass.kubernetes.io/is-d
 /** What the Load Balancer Controller's Helm chart installs. */
 export const CONTROLLER_CHART = {
   name: 'aws-load-balancer-controller',
-  /** Its parameters are empty unless the chart's values fill them. */
+  /**
+   * The IngressClass that it creates.
+   * That class's IngressClassParams are empty unless the chart's values fill them.
+   */
   ingressClass: 'alb',
-  /** Writes the controller's class into each new LoadBalancer Service that has none. */
+  /** The mutating webhook that writes the controller's class into each new LoadBalancer Service that has none. */
   serviceWebhook: 'mservice.elbv2.k8s.aws',
   /** The versions of the chart whose controller, older than v2.5.0, has no such webhook. */
   beforeServiceWebhook: /^v?(0\.|1\.[0-4]\.)/,

@@ -2,9 +2,15 @@ import { CONTROLLER_IDS, ControllerId } from './controllers';
 import { Bounds } from '../limits';
 import { ALPN_POLICIES, CLASSIC_LOG_INTERVALS, DRAINING, HEALTH_CHECK } from '../load-balancing';
 
-/** How one controller reads one setting. A controller with no reading ignores the setting in silence. */
+/**
+ * The values that one controller accepts for one annotation.
+ * A controller with no `Reading` silently ignores the annotation.
+ */
 export interface Reading {
-  /** Auto Mode's source is closed, and its guide does not list this. The values are the Load Balancer Controller's. */
+  /**
+   * The controller may or may not read it. Most are Auto Mode's, whose source is closed and whose guide does not list
+   * them; their accepted values are taken from the Load Balancer Controller.
+   */
   readonly unconfirmed?: boolean;
   /** The value is a whole number within these. */
   readonly bounds?: Bounds;
@@ -20,7 +26,10 @@ export type Readings = Readonly<Partial<Record<ControllerId, Reading>>>;
 
 export const ANNOTATION_PREFIX = 'service.beta.kubernetes.io/aws-load-balancer-';
 
-/** The one key without `aws-`. All but Auto Mode read it where `spec.loadBalancerSourceRanges` is empty. */
+/**
+ * The only key without `aws-`. Every controller but Auto Mode reads it where
+ * `spec.loadBalancerSourceRanges` is empty.
+ */
 export const SOURCE_RANGES_ANNOTATION = 'service.beta.kubernetes.io/load-balancer-source-ranges';
 
 /** The spellings of Go's `strconv.ParseBool`. */
@@ -161,7 +170,10 @@ export function annotationKey(name: AnnotationName): string {
   return ANNOTATION_PREFIX + name;
 }
 
-/** The key of one listener's attributes. It follows the listener's protocol, so `TCP-443` does nothing once 443 is TLS. */
+/**
+ * The key of one listener's attributes.
+ * It names the listener's protocol, so `TCP-443` does nothing once 443 is TLS.
+ */
 export function listenerAttributesKey(protocol: string, port: number): string {
   return `${annotationKey('listener-attributes')}.${protocol}-${port}`;
 }

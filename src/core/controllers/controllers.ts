@@ -67,5 +67,5 @@ export function isCloudProvider(controller: ControllerId): boolean {
   return CONTROLLERS[controller].loadBalancerClass === undefined;
 }
 
-/** Auto Mode may change only the target groups that have this tag, with the cluster's name. */
+/** Auto Mode may change a target group only if it has this tag, with the cluster's name as the value. */
 export const AUTO_MODE_CLUSTER_TAG = 'eks:eks-cluster-name';

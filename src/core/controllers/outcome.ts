@@ -9,7 +9,7 @@ import {
 } from './annotations';
 import { CONTROLLER_IDS, ControllerId, CONTROLLERS, isCloudProvider } from './controllers';
 
-/** Stands for a value that the input does not settle. */
+/** Stands for a value that cannot be known from the input, such as one that is set at deployment. */
 export const UNSETTLED = Symbol('unsettled');
 
 export type Setting = string | typeof UNSETTLED;
@@ -22,34 +22,40 @@ export interface ServiceSettings {
   readonly loadBalancerSourceRanges?: readonly Setting[] | typeof UNSETTLED;
 }
 
-/** `none`: it asks for no load balancer. `nobody`: it asks, and no controller answers. `other`: its class is someone else's. */
+/**
+ * The controller that builds a Service's load balancer, or why there is none.
+ *
+ * - `none`: the Service asks for no load balancer.
+ * - `nobody`: it asks for one, but no controller takes it.
+ * - `other`: its `loadBalancerClass` belongs to a controller that is not AWS's.
+ */
 export type Owner = ControllerId | 'none' | 'nobody' | 'other' | 'unknown';
 
 /**
  * Who builds the Service's load balancer.
  *
- * @param classWriter the controller that writes its class into each new LoadBalancer Service that has none, whatever
+ * @param defaultingController the controller that writes its class into each new LoadBalancer Service
+ * that has none, whatever
  * the annotations say: Auto Mode, or the Load Balancer Controller once its webhook is registered
  */
-export function ownerOf(service: ServiceSettings, classWriter?: ControllerId): Owner {
+export function ownerOf(service: ServiceSettings, defaultingController?: ControllerId): Owner {
   const { type, loadBalancerClass } = service;
   if (type === UNSETTLED || loadBalancerClass === UNSETTLED) return 'unknown';
   if (loadBalancerClass !== undefined) {
     return CONTROLLER_IDS.find((id) => CONTROLLERS[id].loadBalancerClass === loadBalancerClass) ?? 'other';
   }
   const isLoadBalancer = type === 'LoadBalancer';
-  if (isLoadBalancer && classWriter) return classWriter;
+  if (isLoadBalancer && defaultingController) return defaultingController;
 
-  // The Load Balancer Controller answers its annotations on a Service of any type.
+  // The Load Balancer Controller acts on its annotations even if the Service's type is not LoadBalancer.
   const balancerType = annotation(service, 'type');
   if (balancerType === UNSETTLED) return 'unknown';
   if (balancerType === 'nlb-ip') return 'load-balancer-controller';
   if (balancerType === 'external') {
     const targetType = annotation(service, 'nlb-target-type');
     if (targetType === UNSETTLED) return 'unknown';
-    if (targetType === 'ip' || (targetType === 'instance' && (isLoadBalancer || type === 'NodePort'))) {
-      return 'load-balancer-controller';
-    }
+    const hasNodePorts = isLoadBalancer || type === 'NodePort';
+    if (targetType === 'ip' || (targetType === 'instance' && hasNodePorts)) return 'load-balancer-controller';
     return isLoadBalancer ? 'nobody' : 'none';
   }
   if (!isLoadBalancer) return 'none';
@@ -59,7 +65,10 @@ export function ownerOf(service: ServiceSettings, classWriter?: ControllerId): O
 export interface SchemeOutcome {
   /** `rejected`: the controller reports an error and builds nothing. */
   readonly scheme: 'internal' | 'internet-facing' | 'rejected' | 'unknown';
-  /** The annotation that decides. Without one a default does, and a flag can make the Load Balancer Controller's public. */
+  /**
+   * The annotation that decides the scheme. Without one, the controller's default does,
+   * and a command-line flag can make the Load Balancer Controller's default public.
+   */
   readonly decidedBy?: 'scheme' | 'internal';
 }
 
@@ -84,7 +93,12 @@ function schemeNamedBy(controller: ControllerId, name: AnnotationName, value: st
 }
 
 export interface SourcesOutcome {
-  /** With `default`, the ranges are everyone, unless prefix lists stand in for them. With `security-groups`, ranges are ignored. */
+  /**
+   * The setting that decides who may connect.
+   *
+   * - `default`: no ranges are given, which means everyone unless there are prefix lists.
+   * - `security-groups`: the Service names its own groups, and the controller ignores any ranges.
+   */
   readonly decidedBy: 'spec' | 'annotation' | 'default' | 'security-groups';
   /** As written, trimmed. */
   readonly ranges: readonly string[];
@@ -98,11 +112,12 @@ export interface SourcesOutcome {
 /** Whom the controller lets through to the Service. */
 export function sourcesOf(controller: ControllerId, service: ServiceSettings): SourcesOutcome {
   let exact = true;
-  const settled = (items: readonly Setting[]): string[] => {
+  // Both helpers clear `exact` when they leave something out.
+  const knownItems = (items: readonly Setting[]): string[] => {
     exact &&= !items.includes(UNSETTLED);
     return items.flatMap((item) => (item === UNSETTLED ? [] : item.trim()));
   };
-  const listIn = (name: AnnotationName): readonly Setting[] => {
+  const annotationItems = (name: AnnotationName): readonly Setting[] => {
     const reading = readingOf(controller, name);
     const items = reading ? itemsOf(annotation(service, name)) : [];
     if (items.length === 0 || !reading?.unconfirmed) return items;
@@ -110,14 +125,14 @@ export function sourcesOf(controller: ControllerId, service: ServiceSettings): S
     return [];
   };
 
-  const ownGroups = listIn('security-groups');
-  const securityGroups = settled([...ownGroups, ...listIn('extra-security-groups')]);
+  const ownGroups = annotationItems('security-groups');
+  const securityGroups = knownItems([...ownGroups, ...annotationItems('extra-security-groups')]);
   if (ownGroups.length > 0) return { decidedBy: 'security-groups', ranges: [], prefixLists: [], securityGroups, exact };
 
-  const lists = listIn('security-group-prefix-lists');
-  const prefixLists = settled(lists);
+  const lists = annotationItems('security-group-prefix-lists');
+  const prefixLists = knownItems(lists);
   const outcome = (decidedBy: SourcesOutcome['decidedBy'], items: readonly Setting[]): SourcesOutcome => {
-    const ranges = settled(items);
+    const ranges = knownItems(items);
     return { decidedBy, ranges, prefixLists, securityGroups, exact };
   };
 
@@ -126,13 +141,15 @@ export function sourcesOf(controller: ControllerId, service: ServiceSettings): S
   if (inSpec.length > 0) return outcome('spec', inSpec);
 
   const inAnnotation = itemsOf(service.annotations[SOURCE_RANGES_ANNOTATION]);
-  // Auto Mode's guide lists the annotation as both supported and unsupported.
   if (inAnnotation.length > 0) {
+    // Auto Mode's guide lists the annotation as both supported and unsupported.
     return outcome('annotation', controller === 'auto-mode' ? [...inAnnotation, UNSETTLED] : inAnnotation);
   }
 
+  if (lists.length > 0) return outcome('default', []);
+
   const dualStack = readingOf(controller, 'ip-address-type') && annotation(service, 'ip-address-type') === 'dualstack';
-  return outcome('default', lists.length > 0 ? [] : ['0.0.0.0/0', ...(dualStack ? ['::/0'] : [])]);
+  return outcome('default', dualStack ? ['0.0.0.0/0', '::/0'] : ['0.0.0.0/0']);
 }
 
 function annotation({ annotations }: ServiceSettings, name: AnnotationName): Setting | undefined {

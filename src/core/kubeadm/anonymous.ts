@@ -1,7 +1,7 @@
 /** What the kubelet's probes of the API server ask for, without credentials. */
 export const PROBE_PATHS: readonly string[] = ['/livez', '/readyz'];
 
-/** Those, and what many load balancers' health checks ask for. */
+/** The probe paths, and the one that many load balancers' health checks ask for. */
 export const HEALTH_PATHS: readonly string[] = [...PROBE_PATHS, '/healthz'];
 
 /** What `kubeadm join` reads, without credentials, to discover the cluster with a token. */

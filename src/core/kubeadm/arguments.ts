@@ -11,7 +11,7 @@ export interface Argument {
   readonly value?: string;
 }
 
-/** Arguments whose repeats add up, and whose order means nothing. */
+/** Arguments that may be repeated in any order, because the component combines all their values. */
 const UNORDERED = new Set([
   'authorization-always-allow-paths',
   'cors-allowed-origins',
@@ -43,7 +43,7 @@ export function entriesOf(args: readonly Argument[], name: string): string[] | u
   return values.includes(undefined) ? undefined : values.flatMap((value) => (value ? value.split(',') : []));
 }
 
-/** Arguments that stop their component from starting. Paths are positions in the list. */
+/** Arguments that stop their component from starting. Each fault's path is the argument's index. */
 export function* argumentFaults(
   component: Component,
   args: readonly Argument[],
@@ -84,7 +84,8 @@ export function* reorderedArguments(args: readonly Argument[]): Iterable<Fault> 
   const shown = (value: string | undefined): string =>
     value === undefined ? 'a value known only later' : quote(value);
   for (const [index, { name, value }] of args.entries()) {
-    const [isRepeat, earlier] = [previous.has(name), previous.get(name)];
+    const isRepeat = previous.has(name);
+    const earlier = previous.get(name);
     previous.set(name, value);
     const isSorted = earlier !== undefined && value !== undefined && earlier <= value;
     if (!isRepeat || isSorted || UNORDERED.has(name) || reported.has(name)) continue;

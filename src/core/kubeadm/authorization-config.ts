@@ -37,13 +37,8 @@ export function* authorizationConfigFaults(config: Mapping, minor: number | unde
   yield* apiVersionFaults(config.apiVersion, minor);
 
   const authorizers = itemsOf(config.authorizers).map(fieldsOf);
-  yield* within(
-    ['authorizers'],
-    chainFaults(
-      authorizers.map(({ type }) => (typeof type === 'string' ? type : '')),
-      'file',
-    ),
-  );
+  const types = authorizers.map(({ type }) => (typeof type === 'string' ? type : ''));
+  yield* within(['authorizers'], chainFaults(types, 'file'));
   const names = new Set<unknown>();
   for (const [index, authorizer] of authorizers.entries()) {
     yield* within(['authorizers', index], authorizerFaults(authorizer, names, minor));
@@ -52,7 +47,8 @@ export function* authorizationConfigFaults(config: Mapping, minor: number | unde
 }
 
 function* apiVersionFaults(apiVersion: unknown, minor: number | undefined): Iterable<Fault> {
-  const versions = ['v1alpha1', 'v1beta1', ...((minor ?? Infinity) >= SINCE.authorizationConfigV1 ? ['v1'] : [])];
+  const versions = ['v1alpha1', 'v1beta1'];
+  if (minor === undefined || minor >= SINCE.authorizationConfigV1) versions.push('v1');
   const accepted = versions.map((version) => `${API_SERVER_CONFIG_GROUP}/${version}`);
   if (accepted.includes(apiVersion as string)) return;
   yield {
@@ -70,7 +66,7 @@ function* authorizerFaults(
   const { type, name, webhook } = authorizer;
   yield* unknownFields(authorizer, ['type', 'name', 'webhook']);
   if (typeof name !== 'string' || !isSubdomain(name)) {
-    yield wrong(authorizer, 'name', 'Name the authorizer with lower-case letters, digits, hyphens and dots.');
+    yield invalidField(authorizer, 'name', 'Name the authorizer with lower-case letters, digits, hyphens and dots.');
   } else if (earlierNames.has(name)) {
     yield { problem: `Two authorizers are named ${quote(name)}.`, fix: 'Give each its own name.', path: ['name'] };
   }
@@ -86,7 +82,7 @@ function* authorizerFaults(
   } else if (isMapping(webhook)) {
     yield* within(['webhook'], webhookFaults(webhook, minor));
   } else {
-    yield wrong(
+    yield invalidField(
       authorizer,
       'webhook',
       'Give it a timeout, a subjectAccessReviewVersion, a failurePolicy and connectionInfo.',
@@ -98,26 +94,26 @@ function* webhookFaults(webhook: Mapping, minor: number | undefined): Iterable<F
   yield* unknownFields(webhook, WEBHOOK_FIELDS);
   const timeout = secondsOf(webhook.timeout);
   if (!(timeout > 0 && timeout <= MAX_WEBHOOK_TIMEOUT_SECONDS)) {
-    yield wrong(webhook, 'timeout', `Use a duration above zero and at most ${MAX_WEBHOOK_TIMEOUT_SECONDS}s.`);
+    yield invalidField(webhook, 'timeout', `Use a duration above zero and at most ${MAX_WEBHOOK_TIMEOUT_SECONDS}s.`);
   }
   for (const field of ['authorizedTTL', 'unauthorizedTTL']) {
     if (isSet(webhook[field]) && !(secondsOf(webhook[field]) >= 0)) {
-      yield wrong(webhook, field, 'Use a duration such as 30s or 5m.');
+      yield invalidField(webhook, field, 'Use a duration such as 30s or 5m.');
     }
   }
   for (const field of CACHE_SWITCHES.filter((name) => isSet(webhook[name]))) {
-    if ((minor ?? Infinity) < SINCE.webhookCacheSwitches) {
+    if (minor !== undefined && minor < SINCE.webhookCacheSwitches) {
       yield {
         problem: `The API server of 1.${minor} has no ${field}.`,
         fix: `Remove it until 1.${SINCE.webhookCacheSwitches}.`,
         path: [field],
       };
     } else {
-      yield* oneOf(webhook, field, [true, false]);
+      yield* enumFaults(webhook, field, [true, false]);
     }
   }
-  yield* oneOf(webhook, 'subjectAccessReviewVersion', ['v1', 'v1beta1']);
-  yield* oneOf(webhook, 'failurePolicy', ['Deny', 'NoOpinion']);
+  yield* enumFaults(webhook, 'subjectAccessReviewVersion', ['v1', 'v1beta1']);
+  yield* enumFaults(webhook, 'failurePolicy', ['Deny', 'NoOpinion']);
   yield* within(['connectionInfo'], connectionFaults(fieldsOf(webhook.connectionInfo)));
   yield* conditionFaults(webhook);
 }
@@ -126,19 +122,19 @@ function* connectionFaults(connection: Mapping): Iterable<Fault> {
   yield* unknownFields(connection, ['type', 'kubeConfigFile']);
   // InClusterConfig passes the API server's validation, and then crashes it.
   if (connection.type !== 'KubeConfigFile') {
-    yield wrong(connection, 'type', 'Set connectionInfo.type to KubeConfigFile.');
+    yield invalidField(connection, 'type', 'Set connectionInfo.type to KubeConfigFile.');
   } else if (typeof connection.kubeConfigFile !== 'string' || !connection.kubeConfigFile.startsWith('/')) {
-    yield wrong(connection, 'kubeConfigFile', 'Give an absolute path.');
+    yield invalidField(connection, 'kubeConfigFile', 'Give an absolute path.');
   }
 }
 
 function* conditionFaults(webhook: Mapping): Iterable<Fault> {
   if (isSet(webhook.matchConditions) && !Array.isArray(webhook.matchConditions)) {
-    yield wrong(webhook, 'matchConditions', 'Make it a list.');
+    yield invalidField(webhook, 'matchConditions', 'Make it a list.');
   }
   const conditions = itemsOf(webhook.matchConditions).map(fieldsOf);
   if (conditions.length > 0 || webhook.matchConditionSubjectAccessReviewVersion) {
-    yield* oneOf(webhook, 'matchConditionSubjectAccessReviewVersion', ['v1']);
+    yield* enumFaults(webhook, 'matchConditionSubjectAccessReviewVersion', ['v1']);
   }
   if (conditions.length > MAX_MATCH_CONDITIONS) {
     yield {
@@ -153,7 +149,9 @@ function* conditionFaults(webhook: Mapping): Iterable<Fault> {
     const { expression } = condition;
     yield* within(path, unknownFields(condition, ['expression']));
     if (typeof expression !== 'string' || expression.trim() === '') {
-      yield* within(path, [wrong(condition, 'expression', 'Write a CEL expression, or remove the match condition.')]);
+      yield* within(path, [
+        invalidField(condition, 'expression', 'Write a CEL expression, or remove the match condition.'),
+      ]);
     } else if (seen.has(expression)) {
       yield { problem: `The match condition ${quote(expression)} is repeated.`, fix: 'Keep one.', path };
     }
@@ -168,32 +166,30 @@ function secondsOf(value: unknown): number {
   const unsigned = value.replace(/^[+-]/, '');
   const parts = [...unsigned.matchAll(/(\d+(?:\.\d*)?|\.\d+)(ns|[uµμ]s|ms|s|m|h)/gy)];
   if (parts.length === 0 || parts.map(([part]) => part).join('') !== unsigned) return NaN;
-  return (
-    parts.reduce((sum, [, count, unit]) => sum + Number(count) * SECONDS_PER_UNIT[unit], 0) *
-    (value.startsWith('-') ? -1 : 1)
-  );
+  const seconds = parts.reduce((sum, [, count, unit]) => sum + Number(count) * SECONDS_PER_UNIT[unit], 0);
+  return value.startsWith('-') ? -seconds : seconds;
 }
 
 function isSet(value: unknown): boolean {
   return value !== undefined && value !== null;
 }
 
-function wrong(parent: Mapping, field: string, fix: string): Fault {
+function invalidField(parent: Mapping, field: string, fix: string): Fault {
   return { problem: `${field} is ${isSet(parent[field]) ? quote(parent[field]) : 'missing'}.`, fix, path: [field] };
 }
 
-function oneOf(parent: Mapping, field: string, allowed: readonly unknown[]): Fault[] {
-  return allowed.includes(parent[field]) ? [] : [wrong(parent, field, `Set it to ${allowed.join(' or ')}.`)];
+function enumFaults(parent: Mapping, field: string, allowed: readonly unknown[]): Fault[] {
+  return allowed.includes(parent[field]) ? [] : [invalidField(parent, field, `Set it to ${allowed.join(' or ')}.`)];
 }
 
 function unknownFields(parent: Mapping, known: readonly string[]): Fault[] {
   return Object.keys(parent)
     .filter((field) => !known.includes(field))
     .map((field) => {
-      const meant = nearest(field.slice(0, 60), known, 3);
+      const suggestion = nearest(field.slice(0, 60), known, 3);
       return {
         problem: `The API server knows no field ${quote(field)} here.`,
-        fix: meant ? `Write ${meant}.` : 'Remove it.',
+        fix: suggestion ? `Write ${suggestion}.` : 'Remove it.',
         path: [field],
       };
     });

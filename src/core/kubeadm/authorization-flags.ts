@@ -5,7 +5,7 @@ import { Fault } from './fault';
 export const MODE_FLAG = 'authorization-mode';
 export const CONFIG_FLAG = 'authorization-config';
 
-/** Modes that need a file, which in turn needs its mode. */
+/** Modes, each with the flag that names its file. The API server rejects either one without the other. */
 const FILE_FLAGS = [
   ['Webhook', 'authorization-webhook-config-file'],
   ['ABAC', 'authorization-policy-file'],
@@ -17,8 +17,10 @@ export function authorizationConfigPath(args: readonly Argument[]): string | und
 }
 
 /**
- * The chain when no file holds it; unset if a value cannot be known. Either flag stops kubeadm from writing its default, even
- * with an empty value, and an API server that is given no chain allows everything.
+ * The chain of authorizers when no file holds it; unset if a value cannot be known.
+ *
+ * Either flag, even with an empty value, stops kubeadm from writing its default chain.
+ * An API server that is given no chain then allows everything.
  */
 export function modesOf(args: readonly Argument[]): readonly string[] | undefined {
   if (!hasArgument(args, MODE_FLAG) && !hasArgument(args, CONFIG_FLAG)) return DEFAULT_CHAIN;
@@ -26,13 +28,14 @@ export function modesOf(args: readonly Argument[]): readonly string[] | undefine
   return modes?.length === 0 ? ['AlwaysAllow'] : modes;
 }
 
-/** Why the API server would reject its authorization flags. Paths are positions in the list of arguments. */
+/** Why the API server would reject its authorization flags. Each fault's path is the argument's index. */
 export function* authorizationFlagFaults(args: readonly Argument[]): Iterable<Fault> {
   const pathOf = (flag: string): number[] =>
     hasArgument(args, flag) ? [args.findIndex(({ name }) => name === flag)] : [];
   if (authorizationConfigPath(args)) {
     for (const [index, { name, value }] of args.entries()) {
-      if (!value || (name !== MODE_FLAG && !name.startsWith('authorization-webhook-'))) continue;
+      const conflictsWithFile = name === MODE_FLAG || name.startsWith('authorization-webhook-');
+      if (!value || !conflictsWithFile) continue;
       yield {
         problem: `The API server exits when given both ${CONFIG_FLAG} and ${name}.`,
         fix: `Remove ${name}, and say it in the file.`,
@@ -46,7 +49,7 @@ export function* authorizationFlagFaults(args: readonly Argument[]): Iterable<Fa
   if (!modes) return;
   const faults = [...chainFaults(modes, 'flag')];
   for (const fault of faults) yield { ...fault, path: pathOf(MODE_FLAG) };
-  // A misspelt mode would be reported twice.
+  // Stop here, or a misspelt mode would be reported again as a file flag without its mode.
   if (faults.length > 0) return;
   for (const [mode, flag] of FILE_FLAGS) {
     const hasFile = valuesOf(args, flag).some((value) => value !== '');

@@ -7,7 +7,7 @@ export const AUTHORIZER_TYPES: readonly string[] = ['Node', 'RBAC', 'Webhook', '
 /** kubeadm's chain when none is given. */
 export const DEFAULT_CHAIN: readonly string[] = ['Node', 'RBAC'];
 
-const WITHOUT: Readonly<Record<string, string>> = {
+const EFFECT_IF_MISSING: Readonly<Record<string, string>> = {
   Node: 'Without Node, kubelets cannot register or read their pods.',
   RBAC: 'Without RBAC, no role binding counts, and kubeadm relies on them for joining, the controllers and admin.conf.',
 };
@@ -27,9 +27,9 @@ export function* chainFaults(types: readonly string[], form: 'flag' | 'file'): I
   const seen = new Set<string>();
   for (const [index, type] of types.entries()) {
     if (!AUTHORIZER_TYPES.includes(type)) {
-      const meant = nearest(type.trim().slice(0, 20), AUTHORIZER_TYPES, 2);
-      const fix = meant
-        ? `Write ${meant}, in that case and with no spaces.`
+      const suggestion = nearest(type.trim().slice(0, 20), AUTHORIZER_TYPES, 2);
+      const fix = suggestion
+        ? `Write ${suggestion}, in that case and with no spaces.`
         : `Use one of ${AUTHORIZER_TYPES.join(', ')}.`;
       yield { problem: `${quote(type)} is not an authorizer.`, fix, path: [index] };
     } else if (seen.has(type) && (type !== 'Webhook' || form === 'flag')) {
@@ -43,17 +43,18 @@ export function* chainFaults(types: readonly string[], form: 'flag' | 'file'): I
   }
 }
 
-/** That the chain lacks an authorizer which a kubeadm cluster relies on. */
+/** A fault if the chain lacks an authorizer which a kubeadm cluster relies on. */
 export function missingAuthorizers(types: readonly string[]): Fault | undefined {
   const missing = DEFAULT_CHAIN.filter((type) => !types.includes(type));
   if (missing.length === 0) return undefined;
+  const effects = missing.map((type) => EFFECT_IF_MISSING[type]).join(' ');
   return {
-    problem: `The chain of authorizers is ${chainText(types)}, and nothing adds ${missing.join(' or ')} back. ${missing.map((type) => WITHOUT[type]).join(' ')}`,
+    problem: `The chain of authorizers is ${chainText(types)}, and nothing adds ${missing.join(' or ')} back. ${effects}`,
     fix: `Add ${missing.join(' and ')}, unless another authorizer grants all of that.`,
   };
 }
 
-/** That the chain has Node and RBAC, but is not just those two in that order. */
+/** A fault if the chain has Node and RBAC, but is not just those two in that order. */
 export function chainDifference(types: readonly string[]): Fault | undefined {
   if (missingAuthorizers(types) || types.join() === DEFAULT_CHAIN.join()) return undefined;
   const isLateWebhook = types.lastIndexOf('Webhook') > types.indexOf('RBAC');

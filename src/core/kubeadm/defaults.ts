@@ -9,15 +9,17 @@ export interface DroppedDefault extends Fault {
 }
 
 interface DefaultEntry {
+  /** The argument whose default value lists the entry. */
   readonly name: string;
   readonly entry: string;
+  /** What happens without the entry. */
   readonly loss: string;
   readonly weakens?: boolean;
-  /** Other entries that keep it, or that turn it off on purpose. */
-  readonly orElse?: RegExp;
-  /** The argument in which to turn it off on purpose. */
+  /** Other spellings of the entry, including those that turn it off on purpose. */
+  readonly alternatives?: RegExp;
+  /** An argument that can list the entry to turn it off on purpose. */
   readonly disabledIn?: string;
-  /** An argument that makes it needless. */
+  /** An argument that makes the entry needless. */
   readonly needlessWith?: string;
 }
 
@@ -37,7 +39,7 @@ const DEFAULT_ENTRIES: Readonly<Record<Component, readonly DefaultEntry[]>> = {
       name: 'service-account-key-file',
       entry: '/etc/kubernetes/pki/sa.pub',
       loss: 'the tokens that the cluster signs are refused',
-      orElse: /\/sa\.(pub|key)$/,
+      alternatives: /\/sa\.(pub|key)$/,
       needlessWith: 'service-account-signing-key-file',
     },
     {
@@ -50,13 +52,13 @@ const DEFAULT_ENTRIES: Readonly<Record<Component, readonly DefaultEntry[]>> = {
       name: 'requestheader-username-headers',
       entry: 'X-Remote-User',
       loss: AGGREGATION_LOSS,
-      orElse: /^x-remote-user$/i,
+      alternatives: /^x-remote-user$/i,
     },
     {
       name: 'requestheader-group-headers',
       entry: 'X-Remote-Group',
       loss: AGGREGATION_LOSS,
-      orElse: /^x-remote-group$/i,
+      alternatives: /^x-remote-group$/i,
     },
   ],
   controllerManager: [
@@ -65,13 +67,13 @@ const DEFAULT_ENTRIES: Readonly<Record<Component, readonly DefaultEntry[]>> = {
       name: 'controllers',
       entry: 'bootstrapsigner',
       loss: 'nodes cannot join by token discovery',
-      orElse: /^-?bootstrap(signer|-signer-controller)$/,
+      alternatives: /^-?bootstrap(signer|-signer-controller)$/,
     },
     {
       name: 'controllers',
       entry: 'tokencleaner',
       loss: 'expired tokens are never deleted',
-      orElse: /^-?token(cleaner|-cleaner-controller)$/,
+      alternatives: /^-?token(cleaner|-cleaner-controller)$/,
     },
   ],
   scheduler: [],
@@ -80,25 +82,23 @@ const DEFAULT_ENTRIES: Readonly<Record<Component, readonly DefaultEntry[]>> = {
       name: 'feature-gates',
       entry: 'InitialCorruptCheck=true',
       loss: 'a member with corrupt data starts serving',
-      orElse: /^InitialCorruptCheck=/,
+      alternatives: /^InitialCorruptCheck=/,
     },
   ],
 };
 
-/** Paths are positions in the list of arguments. */
+/** The defaults that these arguments remove. Each fault's path is the argument's index. */
 export function* droppedDefaults(component: Component, args: readonly Argument[]): Iterable<DroppedDefault> {
-  for (const { name, entry, loss, weakens = false, orElse, disabledIn, needlessWith } of DEFAULT_ENTRIES[component]) {
+  for (const { name, entry, loss, weakens = false, alternatives, disabledIn, needlessWith } of DEFAULT_ENTRIES[
+    component
+  ]) {
+    // A value that cannot be known may list the entry, so it is not reported.
     const mayList = (argument: string): boolean =>
-      entriesOf(args, argument)?.some((listed) => listed === entry || orElse?.test(listed)) ?? true;
+      entriesOf(args, argument)?.some((listed) => listed === entry || alternatives?.test(listed)) ?? true;
     const index = args.findIndex((argument) => argument.name === name);
-    if (
-      index < 0 ||
-      mayList(name) ||
-      (disabledIn && mayList(disabledIn)) ||
-      (needlessWith && hasArgument(args, needlessWith))
-    ) {
-      continue;
-    }
+    if (index < 0 || mayList(name)) continue;
+    if (disabledIn && mayList(disabledIn)) continue;
+    if (needlessWith && hasArgument(args, needlessWith)) continue;
     yield {
       problem: `${name} is ${quote(valuesOf(args, name).join())}, which replaces kubeadm's value and so drops ${entry}: ${loss}.`,
       fix: `Add ${entry}${disabledIn ? `, or name it in ${disabledIn} to turn it off on purpose` : ''}.`,

@@ -5,7 +5,7 @@ export type FieldPath = readonly (string | number)[];
 export interface Fault {
   readonly problem: string;
   readonly fix: string;
-  /** The place, from the value that was judged. */
+  /** The field at fault, relative to the value that was checked. */
   readonly path?: FieldPath;
 }
 
@@ -25,7 +25,7 @@ export function itemsOf(value: unknown): readonly unknown[] {
   return Array.isArray(value) ? value : [];
 }
 
-/** Faults of a part, placed within the whole. */
+/** Puts `path` in front of each fault's own path. */
 export function* within(path: FieldPath, faults: Iterable<Fault>): Iterable<Fault> {
   for (const fault of faults) yield { ...fault, path: [...path, ...(fault.path ?? [])] };
 }

@@ -70,10 +70,9 @@ export function filesNamedBy({ name, value }: Argument): NamedFile[] {
     return value === '-' || value.startsWith('/dev/') ? [] : [file(value, true)];
   }
   if (name === 'tls-sni-cert-key') {
-    return value
-      .split(':')[0]
-      .split(',')
-      .map((path) => file(path.trim()));
+    // The value is "certificate,key", optionally followed by ":domains".
+    const [paths] = value.split(':');
+    return paths.split(',').map((path) => file(path.trim()));
   }
   return READ_ARGUMENTS.has(name) || /(-file|kubeconfig)$/.test(name) ? [file(value)] : [];
 }
@@ -91,7 +90,7 @@ export function isInside(path: string, folder: string): boolean {
   return !/^\.\.(\/|$)/.test(posix.relative(posix.resolve('/', folder), posix.resolve('/', path)));
 }
 
-/** The mount through which a pod sees a path: the deepest that holds it, and of equals the last. */
+/** The mount through which a pod sees a path: the deepest that holds it, and the last one if several are as deep. */
 export function mountOf(path: string, mounts: readonly Mount[]): Mount | undefined {
   return mounts
     .filter(({ mountPath }) => isInside(path, mountPath))

@@ -53,12 +53,7 @@ export function isLoopback(host: string): boolean {
 
 /** An absolute path with no empty, `.` or `..` part, and no control character. */
 export function isCleanPath(text: string): boolean {
-  return (
-    text.startsWith('/') &&
-    !/\p{Cc}/u.test(text) &&
-    text
-      .split('/')
-      .slice(1)
-      .every((part) => !['', '.', '..'].includes(part))
-  );
+  if (!text.startsWith('/') || /\p{Cc}/u.test(text)) return false;
+  const parts = text.slice(1).split('/');
+  return parts.every((part) => !['', '.', '..'].includes(part));
 }

@@ -18,7 +18,7 @@ export function versionLabel(version: TlsVersion): string {
   return `TLS 1.${TLS_VERSIONS.indexOf(version)}`;
 }
 
-/** Takes AWS's spelling too, as a Classic custom policy has it after `Protocol-`. */
+/** Takes a plain string, since a Classic custom policy names its protocols in attributes such as `Protocol-SSLv3`. */
 export function isDeprecatedProtocol(protocol: string): boolean {
   return protocol !== TlsVersion.TLS_1_2 && protocol !== TlsVersion.TLS_1_3;
 }
@@ -27,6 +27,7 @@ export type CipherWeakness = 'broken' | 'no forward secrecy' | 'CBC' | 'SHA-1';
 
 /** What is wrong with a cipher, from its OpenSSL name. That covers the ciphers of Classic custom policies as well. */
 export function cipherWeaknesses(cipher: string): CipherWeakness[] {
+  // Only TLS 1.3 suites have this prefix, and none of them is weak.
   if (cipher.startsWith('TLS_')) return [];
   const weaknesses: CipherWeakness[] = [];
   if (/DES|RC2|RC4|MD5|IDEA|NULL|EXP|ADH/.test(cipher)) weaknesses.push('broken');
@@ -36,15 +37,13 @@ export function cipherWeaknesses(cipher: string): CipherWeakness[] {
   return weaknesses;
 }
 
-/** Choosing a policy asks for the same lists again and again. */
+/** A cache, since sorting the policies asks about each one's ciphers many times. */
 const weakByList = new WeakMap<readonly string[], readonly string[]>();
 
 export function weakCiphers(ciphers: readonly string[]): readonly string[] {
   if (!weakByList.has(ciphers)) {
-    weakByList.set(
-      ciphers,
-      ciphers.filter((cipher) => cipherWeaknesses(cipher).length > 0),
-    );
+    const weak = ciphers.filter((cipher) => cipherWeaknesses(cipher).length > 0);
+    weakByList.set(ciphers, weak);
   }
   return weakByList.get(ciphers)!;
 }

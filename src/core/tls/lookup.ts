@@ -10,7 +10,7 @@ export function policiesFor(type?: LoadBalancerType): TlsPolicyFacts[] {
   return tlsPolicies().filter(({ types }) => (type ? types.includes(type) : types.length > 0));
 }
 
-/** Without a type, this finds a policy of any type, or of none. */
+/** Without `type`, this searches every policy, including those that no listener can select. */
 export function findPolicy(name: string, type?: LoadBalancerType): TlsPolicyFacts | undefined {
   return tlsPolicies().find((policy) => policy.name === name && (!type || policy.types.includes(type)));
 }
@@ -18,14 +18,9 @@ export function findPolicy(name: string, type?: LoadBalancerType): TlsPolicyFact
 /** The name that a misspelt one most likely means, with or without its prefix. */
 export function nearestPolicyName(name: string, type?: LoadBalancerType, maxEdits?: number): string | undefined {
   const names = policiesFor(type).map((policy) => policy.name.slice(POLICY_PREFIX.length));
-  const found = nearest(
-    name
-      .trim()
-      .slice(0, 200)
-      .replace(/^ELB[a-z]*-/i, ''),
-    names,
-    maxEdits,
-  );
+  const shortened = name.trim().slice(0, 200);
+  const withoutPrefix = shortened.replace(/^ELB[a-z]*-/i, '');
+  const found = nearest(withoutPrefix, names, maxEdits);
   return found && POLICY_PREFIX + found;
 }
 
@@ -36,9 +31,10 @@ export function requirePolicy(where: string, name: string, type?: LoadBalancerTy
   const other = findPolicy(name);
   if (other && type) {
     const owners = other.types.map((owner) => LOAD_BALANCER_NAMES[owner]).join(' or ');
+    const why = owners ? `it needs the type ${owners}` : 'AWS uses it towards targets only';
     throw new PerimeterError('tls-policy-wrong-type', {
       where,
-      problem: `No ${LOAD_BALANCER_NAMES[type]} can use ${quote(name)}; ${owners ? `it needs the type ${owners}` : 'AWS uses it towards targets only'}.`,
+      problem: `No ${LOAD_BALANCER_NAMES[type]} can use ${quote(name)}; ${why}.`,
       fix: 'Use TlsPolicy.recommended() or TlsPolicy.satisfying(), which choose for the type.',
     });
   }
@@ -53,8 +49,7 @@ export function requirePolicy(where: string, name: string, type?: LoadBalancerTy
 export function policyWeaknesses({ protocols, ciphers }: Pick<TlsPolicyFacts, 'protocols' | 'ciphers'>): string[] {
   const weak = weakCiphers(ciphers);
   const kinds = [...new Set(weak.flatMap(cipherWeaknesses))].sort().join(', ');
-  return [
-    ...protocols.filter(isDeprecatedProtocol).map(versionLabel),
-    ...(weak.length > 0 ? [`${weak.length} weak cipher${weak.length > 1 ? 's' : ''} (${kinds})`] : []),
-  ];
+  const weaknesses = protocols.filter(isDeprecatedProtocol).map(versionLabel);
+  if (weak.length > 0) weaknesses.push(`${weak.length} weak cipher${weak.length > 1 ? 's' : ''} (${kinds})`);
+  return weaknesses;
 }

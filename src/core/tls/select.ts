@@ -77,21 +77,21 @@ export function matchingPolicies(
   requirements: TlsRequirements,
   candidates: readonly TlsPolicyFacts[],
 ): TlsPolicyFacts[] {
-  return meeting(conditionsOf(requirements), candidates).sort(compareForSelection);
+  return policiesMeeting(conditionsOf(requirements), candidates).sort(compareForSelection);
 }
 
-/** The best policy that meets the requirements. With none, the error names the requirement in the way. */
+/** The best policy that meets the requirements. With none, the error names the requirements that conflict. */
 export function selectPolicy(where: string, requirements: TlsRequirements, type: LoadBalancerType): TlsPolicyFacts {
   validateRequirements(where, requirements);
   const candidates = policiesFor(type);
   const [best] = matchingPolicies(requirements, candidates);
   if (best) return best;
 
-  // Dropping each condition that the failure does not need leaves a smallest set that conflicts.
+  // Narrow the error down: drop each condition without which there is still no match.
   let conflict = conditionsOf(requirements);
   for (const condition of [...conflict].reverse()) {
     const others = conflict.filter((other) => other !== condition);
-    if (meeting(others, candidates).length === 0) conflict = others;
+    if (policiesMeeting(others, candidates).length === 0) conflict = others;
   }
   throw new PerimeterError('tls-policy-no-match', {
     where,
@@ -123,7 +123,7 @@ function conditionsOf({
   ];
 }
 
-function meeting(conditions: readonly Condition[], candidates: readonly TlsPolicyFacts[]): TlsPolicyFacts[] {
+function policiesMeeting(conditions: readonly Condition[], candidates: readonly TlsPolicyFacts[]): TlsPolicyFacts[] {
   return candidates.filter((policy) => !policy.byNameOnly && conditions.every(({ holds }) => holds(policy)));
 }
 

@@ -14,9 +14,15 @@ export interface TlsPolicyFacts {
   readonly ciphers: readonly string[];
   readonly fips: boolean;
   readonly postQuantum: boolean;
-  /** RFC 9151 and CNSA policies restrict curves and certificates in ways that the table does not show. */
+  /**
+   * Never chosen from requirements:
+   * RFC 9151 and CNSA policies restrict curves and certificates in ways that this table does not show.
+   */
   readonly byNameOnly: boolean;
-  /** A search takes a later edition's row only when no earlier one matches, so that an upgrade changes no listener. */
+  /**
+   * The edition of this table that added the policy. Selection prefers the earliest edition that has a match,
+   * so that upgrading this library never changes a listener's policy.
+   */
   readonly edition: number;
 }
 
@@ -24,7 +30,7 @@ export const POLICY_PREFIX = 'ELBSecurityPolicy-';
 
 const ecdhe = (...suites: string[]) => suites.flatMap((suite) => [`ECDHE-ECDSA-${suite}`, `ECDHE-RSA-${suite}`]);
 
-// With RSA key exchange, a suite's name stands alone.
+// OpenSSL names have no prefix for RSA key exchange, so these are whole names as well as arguments of `ecdhe`.
 const GCM_256 = 'AES256-GCM-SHA384';
 const GCM = ['AES128-GCM-SHA256', GCM_256];
 const CBC = ['AES128-SHA256', 'AES256-SHA384'];
@@ -46,10 +52,13 @@ const RFC9151 = ecdhe(GCM_256);
 
 const { TLS_1_0, TLS_1_1, TLS_1_2, TLS_1_3 } = TlsVersion;
 
-/** The name after its prefix, the oldest protocol, the ciphers below TLS 1.3, and the name of its post-quantum twin. */
-type Row = [name: string, oldest: TlsVersion, ciphers: string[], twin?: string];
+/**
+ * The name after its prefix, the oldest protocol, the ciphers below TLS 1.3,
+ * and the name of its post-quantum variant.
+ */
+type Row = [name: string, oldest: TlsVersion, ciphers: string[], postQuantumName?: string];
 
-interface Family {
+interface PolicyFamily {
   readonly types: LoadBalancerType[];
   readonly tls13?: string[];
   readonly fips?: boolean;
@@ -59,10 +68,10 @@ interface Family {
 
 function family(
   edition: number,
-  { types, tls13, fips = false, postQuantum = false, byNameOnly = false }: Family,
+  { types, tls13, fips = false, postQuantum = false, byNameOnly = false }: PolicyFamily,
   rows: Row[],
 ): TlsPolicyFacts[] {
-  return rows.flatMap(([name, oldest, ciphers, twin]) => {
+  return rows.flatMap(([name, oldest, ciphers, postQuantumName]) => {
     const protocols = TLS_VERSIONS.slice(TLS_VERSIONS.indexOf(oldest), tls13 ? undefined : -1);
     const policy = {
       name: POLICY_PREFIX + name,
@@ -74,7 +83,9 @@ function family(
       byNameOnly,
       edition,
     };
-    return twin ? [policy, { ...policy, name: POLICY_PREFIX + twin, postQuantum: true }] : [policy];
+    return postQuantumName
+      ? [policy, { ...policy, name: POLICY_PREFIX + postQuantumName, postQuantum: true }]
+      : [policy];
   });
 }
 

@@ -15,14 +15,14 @@ import { withTokensAs } from '../config/tokens';
 /** Content by absolute path on the machine. */
 export type Files = Readonly<Record<string, string>>;
 
-export const HOME = '/opt/kube-perimeter';
+export const INSTALL_DIR = '/opt/kube-perimeter';
 
 const SCRIPTS = join(PACKAGE_ROOT, 'assets', 'kubeadm');
 const BUNDLE_EXTENSION = '.kube-perimeter';
-/** What it takes to fetch the bundle, and to report a failure to do so. */
-const FIRST_SCRIPTS = [`${HOME}/bin/kube-perimeter-node`, `${HOME}/bin/kube-perimeter-cloud`];
-const USER_DATA_BYTES = 16 * 1024;
-/** Generous for an ARN, a host name or an ID. */
+/** These fetch the bundle and report a failure to do so, so they must be in the user data itself. */
+const BOOTSTRAP_SCRIPTS = [`${INSTALL_DIR}/bin/kube-perimeter-node`, `${INSTALL_DIR}/bin/kube-perimeter-cloud`];
+const MAX_USER_DATA_BYTES = 16 * 1024;
+/** The assumed size of a token's value. It is generous for an ARN, a host name or an ID. */
 const BYTES_PER_TOKEN = 150;
 
 /**
@@ -31,26 +31,26 @@ const BYTES_PER_TOKEN = 150;
  */
 export class BootFiles extends Construct {
   private readonly inline: Files;
-  private readonly location: Record<string, string>;
+  private readonly bundleLocation: Record<string, string>;
 
   constructor(scope: Construct, id: string, files: Files, reader: iam.IRole) {
     super(scope, id);
     const all = Object.entries({ ...scripts(), ...files });
     const isInline = ([path, content]: [string, string]): boolean =>
-      FIRST_SCRIPTS.includes(path) || Token.isUnresolved(content);
+      BOOTSTRAP_SCRIPTS.includes(path) || Token.isUnresolved(content);
     const bundle = all
       .filter((file) => !isInline(file))
-      .map(([path, content]) => put(path, content))
+      .map(([path, content]) => putCommand(path, content))
       .join('');
     const asset = this.publish(bundle);
     this.inline = Object.fromEntries(all.filter(isInline));
-    this.location = {
+    this.bundleLocation = {
       bundleBucket: asset.s3BucketName,
       bundleKey: asset.s3ObjectKey,
       bundleSha256: createHash('sha256').update(bundle).digest('hex'),
     };
 
-    // Every bundle and no other asset: during an update or a rollback, machines need the previous one too.
+    // Grants every bundle, but no other asset: during an update or a rollback, machines need the previous one too.
     reader.addToPrincipalPolicy(
       new iam.PolicyStatement({
         actions: ['s3:GetObject'],
@@ -63,20 +63,25 @@ export class BootFiles extends Construct {
   public userData(settings: object): ec2.UserData {
     const files = Object.entries({
       ...this.inline,
-      [`${HOME}/settings.json`]: JSON.stringify({ ...settings, ...this.location }),
+      [`${INSTALL_DIR}/settings.json`]: JSON.stringify({ ...settings, ...this.bundleLocation }),
     });
-    const text = (fill: (content: string) => string): string =>
-      `${readFileSync(join(SCRIPTS, 'user-data.sh'), 'utf8')}\n${files.map(([path, content]) => put(path, fill(content))).join('')}start\n`;
+    const prelude = readFileSync(join(SCRIPTS, 'user-data.sh'), 'utf8');
+    const script = (transform: (content: string) => string): string => {
+      const commands = files.map(([path, content]) => putCommand(path, transform(content))).join('');
+      return `${prelude}\n${commands}start\n`;
+    };
 
-    const bytes = Buffer.byteLength(text((content) => withTokensAs(content, 'x'.repeat(BYTES_PER_TOKEN))));
-    if (bytes > USER_DATA_BYTES) {
+    const tokenStandIn = 'x'.repeat(BYTES_PER_TOKEN);
+    const bytes = Buffer.byteLength(script((content) => withTokensAs(content, tokenStandIn)));
+    if (bytes > MAX_USER_DATA_BYTES) {
+      const paths = files.map(([path]) => path).filter((path) => !BOOTSTRAP_SCRIPTS.includes(path));
       throw new PerimeterError('user-data-too-large', {
         where: this.node.path,
-        problem: `The user data may reach ${bytes} bytes, and EC2 takes ${USER_DATA_BYTES}. It holds ${listSome(files.map(([path]) => path).filter((path) => !FIRST_SCRIPTS.includes(path)))}.`,
+        problem: `The user data may reach ${bytes} bytes, and EC2 takes ${MAX_USER_DATA_BYTES}. It holds ${listSome(paths)}.`,
         fix: 'Keep tokens out of large files, which then travel as an asset, or use fewer secretFiles.',
       });
     }
-    return ec2.UserData.custom(text((content) => content));
+    return ec2.UserData.custom(script((content) => content));
   }
 
   private publish(bundle: string): Asset {
@@ -84,14 +89,14 @@ export class BootFiles extends Construct {
     const path = join(folder, `bundle${BUNDLE_EXTENSION}`);
     writeFileSync(path, bundle);
     const asset = new Asset(this, 'Bundle', { path });
-    // With staging turned off, the assembly refers to this very file.
+    // With asset staging turned off, the path is absolute and the assembly refers to this file, so it must stay.
     if (!isAbsolute(asset.assetPath)) rmSync(folder, { recursive: true });
     return asset;
   }
 }
 
 function scripts(): Files {
-  const destinations = { bin: `${HOME}/bin`, lib: `${HOME}/lib`, units: '/etc/systemd/system' };
+  const destinations = { bin: `${INSTALL_DIR}/bin`, lib: `${INSTALL_DIR}/lib`, units: '/etc/systemd/system' };
   return Object.fromEntries(
     Object.entries(destinations).flatMap(([folder, destination]) =>
       readdirSync(join(SCRIPTS, folder))
@@ -102,7 +107,9 @@ function scripts(): Files {
 }
 
 /** A call of `put` in user-data.sh. */
-function put(path: string, content: string): string {
+function putCommand(path: string, content: string): string {
   const encoded = Token.isUnresolved(content) ? Fn.base64(content) : Buffer.from(content).toString('base64');
-  return `put '${path.replace(/'/g, "'\\''")}' ${path.startsWith(`${HOME}/bin/`) ? 755 : 644} '${encoded}'\n`;
+  const escapedPath = path.replace(/'/g, "'\\''");
+  const mode = path.startsWith(`${INSTALL_DIR}/bin/`) ? 755 : 644;
+  return `put '${escapedPath}' ${mode} '${encoded}'\n`;
 }

@@ -1,6 +1,6 @@
 import { Stack, Token } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
-import { HOME } from './boot-files';
+import { INSTALL_DIR } from './boot-files';
 import { KubeadmClusterProps } from './props';
 import { PerimeterError } from '../../core/errors';
 import { isInside } from '../../core/kubeadm/mounts';
@@ -32,22 +32,21 @@ export function checkConfig(scope: Construct, { config, secretFiles = {} }: Kube
     );
   }
   for (const [component, fixed] of Object.entries(FIXED_ARGUMENTS)) {
-    const argument = config._props[component as keyof typeof FIXED_ARGUMENTS]?.extraArgs?.find(({ name }) =>
-      fixed.test(name),
-    );
+    const options = config._props[component as keyof typeof FIXED_ARGUMENTS];
+    const argument = options?.extraArgs?.find(({ name }) => fixed.test(name));
     if (argument) {
       refuse(`${component}.extraArgs sets ${quote(argument.name)}, which the cluster decides.`, 'Remove it.');
     }
   }
   for (const [path, content] of Object.entries(config.files)) {
-    if (isInside(path, HOME)) {
-      refuse(`extraFiles has ${quote(path)}, among the boot scripts.`, `Choose a path outside ${HOME}.`);
+    if (isInside(path, INSTALL_DIR)) {
+      refuse(`extraFiles has ${quote(path)}, among the boot scripts.`, `Choose a path outside ${INSTALL_DIR}.`);
     }
     refuseSecretReference(scope, path, content);
   }
 
   for (const path of Object.keys(secretFiles)) {
-    const isTaken = [HOME, ...Object.keys(config.files)].some(
+    const isTaken = [INSTALL_DIR, ...Object.keys(config.files)].some(
       (other) => isInside(path, other) || isInside(other, path),
     );
     if (isCleanPath(path) && !isTaken) continue;
@@ -68,12 +67,9 @@ export function checkConfig(scope: Construct, { config, secretFiles = {} }: Kube
 }
 
 function refuseSecretReference(scope: Construct, path: string, content: string): void {
-  if (
-    !Token.isUnresolved(content) ||
-    !/\{\{resolve:(secretsmanager|ssm-secure):/.test(JSON.stringify(Stack.of(scope).resolve(content)))
-  ) {
-    return;
-  }
+  if (!Token.isUnresolved(content)) return;
+  const resolved = JSON.stringify(Stack.of(scope).resolve(content));
+  if (!/\{\{resolve:(secretsmanager|ssm-secure):/.test(resolved)) return;
   throw new PerimeterError('secret-in-user-data', {
     where: scope.node.path,
     problem: `${quote(path)} refers to a secret, whose value anyone who can describe the machines could then read.`,

@@ -5,10 +5,10 @@ import * as s3 from 'aws-cdk-lib/aws-s3';
 import * as secretsmanager from 'aws-cdk-lib/aws-secretsmanager';
 import { Construct } from 'constructs';
 import { BootFiles, Files } from './boot-files';
-import { Machines, Surroundings } from './machines';
+import { Machines, ClusterEnvironment } from './machines';
 import { KubeadmControlPlaneOptions } from './props';
 
-/** A place in the control plane, which outlives the machines that fill it. */
+/** One control-plane member's address and etcd volume. They stay when its machine is replaced. */
 interface Slot {
   readonly scope: Construct;
   readonly zone: string;
@@ -30,8 +30,10 @@ export interface ControlPlaneLaunch {
 }
 
 /**
- * Each slot has an address, a volume and an Auto Scaling group of exactly one machine. Replacing an instance or a group
- * would create before it deletes, and two machines cannot share an address. A rolling update terminates first.
+ * Each slot has an address, a volume and an Auto Scaling group of exactly one machine.
+ *
+ * CloudFormation replaces a plain instance by creating the new one first, but two machines cannot share an address.
+ * The rolling update of a group terminates the old machine first.
  */
 export class ControlPlane extends Machines {
   public readonly addresses: string[];
@@ -41,11 +43,11 @@ export class ControlPlane extends Machines {
   constructor(
     scope: Construct,
     id: string,
-    surroundings: Surroundings,
+    environment: ClusterEnvironment,
     placements: readonly SlotPlacement[],
     options: KubeadmControlPlaneOptions,
   ) {
-    super(scope, id, 'control-plane', surroundings, options);
+    super(scope, id, 'control-plane', environment, options);
     const size = Size.gibibytes(this.gibibytes('etcdVolumeSize', options.etcdVolumeSize ?? Size.gibibytes(20)));
     this.slots = placements.map((placement, number) => this.createSlot(number, placement, size));
     this.addresses = this.slots.map(({ networkInterface }) => networkInterface.attrPrimaryPrivateIpAddress);
@@ -66,7 +68,7 @@ export class ControlPlane extends Machines {
     this.allow(['cloudformation:DescribeStacks'], [stack.stackId]);
   }
 
-  /** Fills the slots in order, and returns the group of the last. */
+  /** Gives each slot its Auto Scaling group. Each waits for the one before it, and the last is returned. */
   public launch({ files, bucket, apiHost, apiPort, secretFiles }: ControlPlaneLaunch): autoscaling.CfnAutoScalingGroup {
     const boot = new BootFiles(this, 'Boot', files, this.role);
     for (const secret of Object.values(secretFiles)) secret.grantRead(this.role);
@@ -79,31 +81,29 @@ export class ControlPlane extends Machines {
         maxSize: '1',
         desiredCapacity: '1',
       });
-      const template = this.launchTemplate(
-        scope,
-        boot.userData({
-          ...this.settings(`control-plane-${slot}`, bucket, group.logicalId),
-          slot,
-          addresses: this.addresses,
-          volume: volume.volumeId,
-          apiHost,
-          apiPort: `${apiPort}`,
-          secretFiles: Object.entries(secretFiles).map(([path, secret]) => ({
-            path,
-            secret: secret.secretFullArn ?? secret.secretName,
-          })),
-        }),
-      );
-      (template.node.defaultChild as ec2.CfnLaunchTemplate).addPropertyOverride(
-        'LaunchTemplateData.NetworkInterfaces',
-        [{ DeviceIndex: 0, NetworkInterfaceId: networkInterface.ref, DeleteOnTermination: false }],
-      );
+      const userData = boot.userData({
+        ...this.settings(`control-plane-${slot}`, bucket, group.logicalId),
+        slot,
+        addresses: this.addresses,
+        volume: volume.volumeId,
+        apiHost,
+        apiPort: `${apiPort}`,
+        secretFiles: Object.entries(secretFiles).map(([path, secret]) => ({
+          path,
+          secret: secret.secretFullArn ?? secret.secretName,
+        })),
+      });
+      const template = this.launchTemplate(scope, userData);
+      const cfnTemplate = template.node.defaultChild as ec2.CfnLaunchTemplate;
+      cfnTemplate.addPropertyOverride('LaunchTemplateData.NetworkInterfaces', [
+        { DeviceIndex: 0, NetworkInterfaceId: networkInterface.ref, DeleteOnTermination: false },
+      ]);
       group.launchTemplate = { launchTemplateId: template.launchTemplateId, version: template.latestVersionNumber };
-      this.rollOneAtATime(group, 1, 0);
+      this.setRollingUpdate(group, { count: 1, minInstancesInService: 0 });
       group.node.addDependency(bucket.policy!);
       return group;
     });
-    groups.slice(1).forEach((group, previous) => group.node.addDependency(groups[previous]));
+    for (let slot = 1; slot < groups.length; slot++) groups[slot].node.addDependency(groups[slot - 1]);
     return groups[groups.length - 1];
   }
 

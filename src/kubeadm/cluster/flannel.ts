@@ -7,7 +7,8 @@ const SETTINGS_FOLDER = '/etc/kube-flannel';
 
 /** The objects that run Flannel, as one List. */
 export function flannelManifest(podSubnet: string, repository = 'ghcr.io/flannel-io'): object {
-  // A webhook ahead of RBAC exempts the accounts of kube-system, so the network starts while it is down.
+  // The service accounts of kube-system skip an authorization webhook ahead of RBAC,
+  // so Flannel starts even while that is down.
   const namespaced = { name: NAME, namespace: 'kube-system' };
   const rbac = 'rbac.authorization.k8s.io';
   const cni = {

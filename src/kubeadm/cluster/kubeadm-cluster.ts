@@ -6,15 +6,15 @@ import * as iam from 'aws-cdk-lib/aws-iam';
 import * as logs from 'aws-cdk-lib/aws-logs';
 import * as s3 from 'aws-cdk-lib/aws-s3';
 import { Construct } from 'constructs';
+import { writeAuthorizerMetadata } from './authorizer-metadata';
 import { checkConfig } from './config-checks';
 import { ControlPlane } from './control-plane';
 import { networksOf } from './networks';
 import { placeSlots, selectSubnets } from './placement';
-import { Plan } from './plan';
+import { BootPlan } from './plan';
 import { PodNetwork } from './pod-network';
 import { KubeadmClusterProps } from './props';
-import { createStore, KUBECONFIG_KEY } from './store';
-import { writeSummary } from './summary';
+import { createStateBucket, KUBECONFIG_KEY } from './state-bucket';
 import { Workers } from './workers';
 import { refuseWholeInternet, resolveAccess } from '../../access/resolve';
 import { NAMESPACE, PerimeterError } from '../../core/errors';
@@ -76,18 +76,20 @@ export class KubeadmCluster extends Construct {
     const subnets = selectSubnets(this, props);
     const slots = placeSlots(this, subnets, props.controlPlane ?? {});
     const workerCount = countOfWorkers(where, props);
-    const plan = new Plan(config, networksOf(where, config, vpc, slots.length + workerCount + 1), podNetwork);
+    // A rolling update runs one extra worker.
+    const maxNodes = slots.length + workerCount + 1;
+    const plan = new BootPlan(config, networksOf(where, config, vpc, maxNodes), podNetwork);
 
     // A rollback would otherwise delete the log that says why it happened.
     this.logGroup = new logs.LogGroup(this, 'Logs', {
       retention: props.logRetention ?? logs.RetentionDays.THREE_MONTHS,
       removalPolicy: RemovalPolicy.RETAIN,
     });
-    const surroundings = { vpc, subnets, logGroup: this.logGroup, sessionManager };
-    const controlPlane = new ControlPlane(this, 'ControlPlane', surroundings, slots, props.controlPlane ?? {});
-    const workers = new Workers(this, 'Workers', surroundings, workerCount, props.workers ?? {});
-    connect(controlPlane.securityGroup, workers.securityGroup, podNetwork);
-    const bucket = createStore(this, { controlPlane: controlPlane.role, workers: workers.role, administrators });
+    const environment = { vpc, subnets, logGroup: this.logGroup, sessionManager };
+    const controlPlane = new ControlPlane(this, 'ControlPlane', environment, slots, props.controlPlane ?? {});
+    const workers = new Workers(this, 'Workers', environment, workerCount, props.workers ?? {});
+    allowNodeTraffic(controlPlane.securityGroup, workers.securityGroup, podNetwork);
+    const bucket = createStateBucket(this, { controlPlane: controlPlane.role, workers: workers.role, administrators });
 
     this.loadBalancer = new SecureApiLoadBalancer(this, 'Api', {
       ...props.loadBalancer,
@@ -96,14 +98,14 @@ export class KubeadmCluster extends Construct {
       targets: controlPlane.addresses.map((address) => new IpTarget(address)),
       targetSecurityGroups: [controlPlane.securityGroup],
     });
-    // Nodes never call the load balancer.
+    // Nodes reach the API on loopback, so they need no hairpin path through the load balancer.
     Annotations.of(this).acknowledgeWarning(`${NAMESPACE}:targets-not-admitted`);
 
     const apiHost = this.loadBalancer.hostname;
     const lastSlot = controlPlane.launch({ files: plan.controlPlaneFiles(), bucket, apiHost, apiPort, secretFiles });
     this.workers = workers.launch(plan.workerFiles(controlPlane.addresses), bucket);
     this.workers.node.defaultChild!.node.addDependency(lastSlot);
-    writeSummary(bucket, config);
+    writeAuthorizerMetadata(bucket, config);
 
     this.apiUrl = `https://${apiHost}:${apiPort}`;
     this.kubeconfigCommand = `aws s3 cp --region ${Stack.of(this).region} ${bucket.s3UrlForObject(KUBECONFIG_KEY)} kubeconfig`;
@@ -130,7 +132,7 @@ export class KubeadmCluster extends Construct {
   }
 }
 
-function connect(controlPlane: ec2.ISecurityGroup, workers: ec2.ISecurityGroup, podNetwork: PodNetwork): void {
+function allowNodeTraffic(controlPlane: ec2.ISecurityGroup, workers: ec2.ISecurityGroup, podNetwork: PodNetwork): void {
   const nodes = [controlPlane, workers];
   controlPlane.addIngressRule(controlPlane, ETCD_PORTS, 'etcd');
   for (const group of nodes) {
@@ -152,7 +154,8 @@ function passthroughPort(where: string, { loadBalancer }: KubeadmClusterProps): 
   });
 }
 
-function countOfWorkers(where: string, { workers: { count = 2 } = {} }: KubeadmClusterProps): number {
+function countOfWorkers(where: string, { workers = {} }: KubeadmClusterProps): number {
+  const { count = 2 } = workers;
   requireKnown(where, 'workers.count', count);
   return requireWithin(where, 'workers.count', count, { min: 0, max: 1000 });
 }

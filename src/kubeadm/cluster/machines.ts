@@ -12,7 +12,7 @@ const SIGNAL_TIMEOUT = Duration.minutes(30).toIsoString();
 const VOLUME_GIB = { min: 8, max: 16384 };
 
 /** What a group of machines shares with the rest of the cluster. */
-export interface Surroundings {
+export interface ClusterEnvironment {
   readonly vpc: ec2.IVpc;
   readonly subnets: ec2.SelectedSubnets;
   readonly logGroup: logs.ILogGroup;
@@ -29,11 +29,11 @@ export abstract class Machines extends Construct {
     scope: Construct,
     id: string,
     name: string,
-    protected readonly surroundings: Surroundings,
+    protected readonly environment: ClusterEnvironment,
     private readonly machine: KubeadmMachineOptions,
   ) {
     super(scope, id);
-    const { vpc, logGroup, sessionManager } = surroundings;
+    const { vpc, logGroup, sessionManager } = environment;
     const stack = Stack.of(this);
     this.securityGroup = new ec2.SecurityGroup(this, 'SecurityGroup', {
       vpc,
@@ -75,7 +75,7 @@ export abstract class Machines extends Construct {
       stack: stackId,
       resource,
       bucket: bucket.bucketName,
-      logGroup: this.surroundings.logGroup.logGroupName,
+      logGroup: this.environment.logGroup.logGroupName,
     };
   }
 
@@ -103,7 +103,8 @@ export abstract class Machines extends Construct {
       blockDevices: [{ deviceName: '/dev/xvda', volume }],
       httpEndpoint: true,
       httpTokens: ec2.LaunchTemplateHttpTokens.REQUIRED,
-      // A pod with a network of its own is a second hop, so it never gets the machine's credentials.
+      // A pod that is not on the host network is two hops from the metadata service,
+      // so it cannot get the machine's credentials.
       httpPutResponseHopLimit: 1,
     });
   }
@@ -115,7 +116,10 @@ export abstract class Machines extends Construct {
   }
 
   /** Makes a deployment replace a group's machines one at a time, and wait for each to say that it is healthy. */
-  protected rollOneAtATime(group: CfnResource, count: number, minInstancesInService: number): void {
+  protected setRollingUpdate(
+    group: CfnResource,
+    { count, minInstancesInService }: { count: number; minInstancesInService: number },
+  ): void {
     const { HEALTH_CHECK, REPLACE_UNHEALTHY, AZ_REBALANCE, ALARM_NOTIFICATION, SCHEDULED_ACTIONS } =
       autoscaling.ScalingProcess;
     group.cfnOptions.creationPolicy = { resourceSignal: { count, timeout: SIGNAL_TIMEOUT } };
@@ -129,6 +133,6 @@ export abstract class Machines extends Construct {
         suspendProcesses: [HEALTH_CHECK, REPLACE_UNHEALTHY, AZ_REBALANCE, ALARM_NOTIFICATION, SCHEDULED_ACTIONS],
       },
     };
-    group.node.addDependency(this.role, this.securityGroup, this.surroundings.subnets.internetConnectivityEstablished);
+    group.node.addDependency(this.role, this.securityGroup, this.environment.subnets.internetConnectivityEstablished);
   }
 }

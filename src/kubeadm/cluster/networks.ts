@@ -16,12 +16,12 @@ export interface Networks {
 }
 
 /** The ranges of pods and Services. A node sends their traffic into the cluster, so a VPC address inside one is unreachable. */
-export function networksOf(where: string, config: KubeadmConfig, vpc: ec2.IVpc, machines: number): Networks {
+export function networksOf(where: string, config: KubeadmConfig, vpc: ec2.IVpc, maxNodes: number): Networks {
   const { podSubnet = DEFAULT_POD_SUBNET, serviceSubnet = DEFAULT_SERVICE_SUBNET, controllerManager } = config._props;
   const refuse = (problem: string, fix: string): never => {
     throw new PerimeterError('cluster-network', { where, problem, fix });
   };
-  const [pods] = Object.entries({ podSubnet, serviceSubnet }).map(([name, text]) => {
+  const requireUsableRange = (name: string, text: string): Cidr => {
     requireKnown(where, name, text);
     if (text.includes(':')) {
       refuse(`${name} is ${quote(text)}, but the machines have only IPv4 addresses.`, 'Give one IPv4 range.');
@@ -32,15 +32,19 @@ export function networksOf(where: string, config: KubeadmConfig, vpc: ec2.IVpc, 
       refuse(`${name} is ${range}, which overlaps the VPC's ${clash}.`, `Set another ${name} in the KubeadmConfig.`);
     }
     return range;
-  });
+  };
+  const pods = requireUsableRange('podSubnet', podSubnet);
+  requireUsableRange('serviceSubnet', serviceSubnet);
 
   const hasOwnNodePrefix = controllerManager?.extraArgs?.some(({ name }) =>
     /^(node-cidr-mask-size|allocate-node-cidrs)/.test(name),
   );
-  const room = Math.floor(Number(pods.last - pods.first + 1n) / 2 ** (32 - DEFAULT_NODE_PREFIX));
-  if (!hasOwnNodePrefix && room < machines) {
+  const podAddresses = Number(pods.last - pods.first + 1n);
+  const addressesPerNode = 2 ** (32 - DEFAULT_NODE_PREFIX);
+  const nodeCapacity = Math.floor(podAddresses / addressesPerNode);
+  if (!hasOwnNodePrefix && nodeCapacity < maxNodes) {
     refuse(
-      `podSubnet is ${pods}, which has a /${DEFAULT_NODE_PREFIX} for ${room} nodes, but an update needs ${machines}.`,
+      `podSubnet is ${pods}, which has a /${DEFAULT_NODE_PREFIX} for ${nodeCapacity} nodes, but an update needs ${maxNodes}.`,
       'Give a wider range.',
     );
   }

@@ -9,7 +9,8 @@ import { requireWithin } from '../../core/validate';
 import { warn } from '../../private/warn';
 import { requireKnown } from '../config/refuse';
 
-const COUNTS = [1, 3, 5];
+const CONTROL_PLANE_SIZES = [1, 3, 5];
+/** Instance types with fewer than the 2 CPUs and 2 GiB that kubeadm requires. */
 const TOO_SMALL = /\.(nano|micro)$|^t2\.small$|^[^t].*\.medium$/;
 
 export function selectSubnets(scope: Construct, { vpc, vpcSubnets }: KubeadmClusterProps): ec2.SelectedSubnets {
@@ -23,7 +24,7 @@ export function selectSubnets(scope: Construct, { vpc, vpcSubnets }: KubeadmClus
     );
   }
   const selected = vpc.selectSubnets(vpcSubnets ?? { subnetType: ec2.SubnetType.PRIVATE_WITH_EGRESS });
-  // A lookup's first pass knows no subnet groups.
+  // Until a VPC lookup has run, CDK gives a dummy VPC that lacks the user's subnet groups.
   if (selected.isPendingLookup) return vpc.selectSubnets({ subnetType: ec2.SubnetType.PRIVATE_WITH_EGRESS });
   if (selected.subnets.length === 0) refuse('vpcSubnets selects no subnet.', 'Select private subnets with a way out.');
   if (selected.hasPublic) {
@@ -42,7 +43,7 @@ export function selectSubnets(scope: Construct, { vpc, vpcSubnets }: KubeadmClus
   return selected;
 }
 
-/** Deals the slots out over the zones. */
+/** Assigns the slots to availability zones, round robin. */
 export function placeSlots(
   scope: Construct,
   selected: ec2.SelectedSubnets,
@@ -59,6 +60,7 @@ export function placeSlots(
     });
   }
 
+  // The first subnet of each zone.
   const zones = selected.subnets.filter(
     (subnet, _, all) => all.find((other) => other.availabilityZone === subnet.availabilityZone) === subnet,
   );
@@ -79,7 +81,7 @@ function volumeGenerations(
   { count = 3, volumeGenerations: given }: KubeadmControlPlaneOptions,
 ): number[] {
   requireKnown(where, 'controlPlane.count', count);
-  if (!COUNTS.includes(count)) {
+  if (!CONTROL_PLANE_SIZES.includes(count)) {
     throw new PerimeterError('control-plane-count', {
       where,
       problem: `controlPlane.count is ${quote(count)}.`,

@@ -1,5 +1,5 @@
 import { parseAllDocuments } from 'yaml';
-import { Files, HOME } from './boot-files';
+import { Files, INSTALL_DIR } from './boot-files';
 import { Networks } from './networks';
 import { PodNetwork } from './pod-network';
 import { API_SERVER_PORT } from '../../core/load-balancing';
@@ -7,14 +7,14 @@ import { KubeadmConfig } from '../config/kubeadm-config';
 import { NodeLocalApiProxy } from '../proxy/node-local-api-proxy';
 
 const LOOPBACK = '127.0.0.1';
-const PLAN_PATH = `${HOME}/plan.json`;
+const PLAN_PATH = `${INSTALL_DIR}/plan.json`;
 
 interface KubeadmDocument {
   readonly kind: string;
 }
 
 /** What each kind of machine is to run, as the files that the boot scripts read. */
-export class Plan {
+export class BootPlan {
   private readonly documents: KubeadmDocument[];
   private readonly configFiles: Files;
   private readonly shared: object;
@@ -41,13 +41,14 @@ export class Plan {
     const kubeadm = [{ apiVersion: this.config.apiVersion, kind: 'InitConfiguration' }, ...this.documents];
     return {
       ...this.configFiles,
-      ...(manifest && { [`${HOME}/pod-network.json`]: JSON.stringify(manifest(this.networks.podSubnet)) }),
+      ...(manifest && { [`${INSTALL_DIR}/pod-network.json`]: JSON.stringify(manifest(this.networks.podSubnet)) }),
       [PLAN_PATH]: JSON.stringify({ ...this.shared, kubeadm, podNetworkDownload: download }),
     };
   }
 
   public workerFiles(addresses: readonly string[]): Files {
-    // The proxy takes a token for a name, to be resolved. These are addresses, so they go in afterwards.
+    // The addresses are tokens, which the proxy would treat as host names and look up in DNS.
+    // So it is rendered with placeholder addresses, and the tokens replace them afterwards.
     const proxy = new NodeLocalApiProxy({ upstreams: addresses.map((_, slot) => `192.0.2.${slot}`) });
     return {
       ...proxy.files,
@@ -57,7 +58,7 @@ export class Plan {
         kubeadm: [{ apiVersion: this.config.apiVersion, kind: 'JoinConfiguration' }],
         proxyService: proxy.serviceName,
         proxyPackages: ['haproxy'],
-        // A worker gets this from the cluster when it joins. It stands here so that a change replaces the workers.
+        // A worker gets this from the cluster when it joins. It is repeated here so that a change replaces the workers.
         kubelet: this.documents.find(({ kind }) => kind === 'KubeletConfiguration'),
       }),
     };

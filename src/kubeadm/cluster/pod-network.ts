@@ -39,11 +39,8 @@ export class PodNetwork {
   /** Flannel over VXLAN, at one pinned release. It does not enforce NetworkPolicies. */
   public static flannel(options: FlannelOptions = {}): PodNetwork {
     const { imageRepository } = options;
-    if (
-      imageRepository !== undefined &&
-      !Token.isUnresolved(imageRepository) &&
-      !/^[\w.-]+(:\d+)?(\/[\w.-]+)*$/.test(imageRepository)
-    ) {
+    const isKnown = imageRepository !== undefined && !Token.isUnresolved(imageRepository);
+    if (isKnown && !/^[\w.-]+(:\d+)?(\/[\w.-]+)*$/.test(imageRepository)) {
       refuse(
         'flannel',
         `imageRepository is ${quote(imageRepository)}.`,

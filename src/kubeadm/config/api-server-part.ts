@@ -6,10 +6,10 @@ import { NamedFile } from '../../core/kubeadm/mounts';
 /** The folder of the API server's files. It is mounted whole, so that the server sees a file that is replaced. */
 export const API_SERVER_FOLDER = '/etc/kubernetes/apiserver';
 
-/** What one concern adds to the API server. */
+/** What authentication or authorization adds to the API server's configuration. */
 export interface ApiServerPart {
   readonly args: readonly ExtraArgument[];
-  /** By path. */
+  /** Configuration files, by their path on the machine. */
   readonly documents: Readonly<Record<string, Mapping>>;
   /** Files that the documents name. */
   readonly namedFiles: readonly NamedFile[];

@@ -1,7 +1,7 @@
 import { API_SERVER_FOLDER, ApiServerPart } from './api-server-part';
 import { KubeadmConfigProps } from './props';
 import { requireList, requireText } from './refuse';
-import { PerimeterError } from '../../core/errors';
+import { PerimeterError, Warning } from '../../core/errors';
 import { CLUSTER_INFO_PATH, HEALTH_PATHS } from '../../core/kubeadm/anonymous';
 import { API_SERVER_CONFIG_GROUP, SINCE } from '../../core/kubeadm/versions';
 
@@ -41,17 +41,17 @@ export function authenticationOf(
     jwt: jwtAuthenticators.length > 0 ? jwtAuthenticators : undefined,
   };
   const isNeeded = config.anonymous ?? config.jwt;
+  const warnings: Warning[] = [];
+  if (!canLimit) {
+    warnings.push({
+      code: 'anonymous-access-unlimited',
+      message: `Kubernetes 1.${minor} takes anonymous requests on every path, and only the authorizers refuse them. From 1.${SINCE.anonymousConditions} they are limited to probes and joining.`,
+    });
+  }
   return {
     args: isNeeded ? [{ name: 'authentication-config', value: CONFIG_PATH }] : [],
     documents: isNeeded ? { [CONFIG_PATH]: config } : {},
     namedFiles: [],
-    warnings: canLimit
-      ? []
-      : [
-          {
-            code: 'anonymous-access-unlimited',
-            message: `Kubernetes 1.${minor} takes anonymous requests on every path, and only the authorizers refuse them. From 1.${SINCE.anonymousConditions} they are limited to probes and joining.`,
-          },
-        ],
+    warnings,
   };
 }

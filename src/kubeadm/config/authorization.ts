@@ -16,6 +16,7 @@ import { CONFIG_FLAG, MODE_FLAG } from '../../core/kubeadm/authorization-flags';
 import { chainDifference, missingAuthorizers } from '../../core/kubeadm/chain';
 import { unguardedCondition } from '../../core/kubeadm/conditions';
 import { Mapping } from '../../core/kubeadm/fault';
+import { NamedFile } from '../../core/kubeadm/mounts';
 import { API_SERVER_CONFIG_GROUP, SINCE } from '../../core/kubeadm/versions';
 import { quote } from '../../core/text';
 
@@ -53,6 +54,7 @@ export function authorizationOf(chain: readonly Authorizer[], minor: number): Au
     })),
   };
   for (const fault of authorizationConfigFaults(config, minor)) {
+    // The path of an authorizer's fault starts with ['authorizers', index].
     const index = fault.path?.[1];
     refuseAny('authorizer-chain-rejected', index === undefined ? WHERE : `${WHERE}[${index}]`, [fault]);
   }
@@ -66,15 +68,17 @@ export function authorizationOf(chain: readonly Authorizer[], minor: number): Au
           ...webhooks.map((webhook) => [kubeconfigPath(webhook), kubeconfigOf(webhook)]),
         ])
       : {},
-    namedFiles: webhooks.flatMap((webhook) =>
-      CREDENTIAL_FILES.flatMap((namedBy) => {
-        const path = webhook[namedBy];
-        return path === undefined ? [] : [{ path, namedBy, isWritten: false }];
-      }),
-    ),
+    namedFiles: webhooks.flatMap(credentialFiles),
     warnings: [...chainWarnings(chain)],
     exemptions: exemptions.flat(),
   };
+}
+
+function credentialFiles(webhook: WebhookAuthorizerOptions): NamedFile[] {
+  return CREDENTIAL_FILES.flatMap((namedBy) => {
+    const path = webhook[namedBy];
+    return path === undefined ? [] : [{ path, namedBy, isWritten: false }];
+  });
 }
 
 function kubeconfigPath({ name }: WebhookAuthorizerOptions): string {
@@ -90,7 +94,7 @@ function webhookFields(
     ...exemptions.flatMap(({ matchCondition }) => matchCondition ?? []),
     ...(webhook.matchConditions ?? []),
   ];
-  // The API server reads a TTL of zero as its default, so no caching takes a switch.
+  // The API server reads a TTL of zero as its default TTL, so turning the cache off needs a separate field.
   const cache = (ttlField: string, switchField: string, ttl: Duration): Mapping => {
     if (ttl.toMilliseconds() > 0) return { [ttlField]: durationText(ttl) };
     if (minor >= SINCE.webhookCacheSwitches) return { [switchField]: false };
@@ -144,7 +148,8 @@ function* chainWarnings(chain: readonly Authorizer[]): Iterable<Warning> {
   for (const [index, { _webhook: webhook }] of chain.entries()) {
     if (!webhook) continue;
     const title = `Webhook ${quote(webhook.name)}`;
-    if (webhook.failurePolicy === WebhookFailurePolicy.NO_OPINION && modes.includes('RBAC', index)) {
+    const isRbacLater = modes.includes('RBAC', index);
+    if (webhook.failurePolicy === WebhookFailurePolicy.NO_OPINION && isRbacLater) {
       yield {
         code: 'webhook-fails-open',
         message: `${title} fails open: while it is down, RBAC allows what the webhook would deny. To refuse instead, use WebhookFailurePolicy.DENY.`,

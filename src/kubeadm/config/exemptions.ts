@@ -51,8 +51,8 @@ const ALLOWED_BY_RBAC = [
 ];
 
 /**
- * Who skips a webhook. The cluster's own components do so only if a later authorizer can allow them: an earlier one has
- * had its turn, and with none at all the webhook is their only way in.
+ * Who skips a webhook. The cluster's own components skip it only if an authorizer later in the chain can allow them.
+ * Otherwise the webhook is the last that could allow their requests, and skipping it would deny them.
  */
 export function exemptionsOf(webhook: WebhookAuthorizerOptions, laterModes: readonly string[]): WebhookExemption[] {
   const isRbacLater = laterModes.includes('RBAC');

@@ -39,11 +39,8 @@ export function checkExtraArgs(component: Component, args: readonly ExtraArgumen
   refuseAny('argument-invalid', where, argumentFaults(component, known, minor));
   if (minor < SINCE.kubeadmV1beta4) refuseAny('argument-repeated', where, lostRepeats(known, minor));
   const dropped = [...droppedDefaults(component, known)];
-  refuseAny(
-    'argument-drops-default',
-    where,
-    dropped.filter(({ weakens }) => weakens),
-  );
+  const weakening = dropped.filter(({ weakens }) => weakens);
+  refuseAny('argument-drops-default', where, weakening);
   return [
     ...dropped.map((fault) => warningOf('argument-replaces-default', fault)),
     ...[...reorderedArguments(known)].map((fault) => warningOf('argument-reordered', fault)),

@@ -5,8 +5,11 @@ import { CONFIG_PATH, kubeadmApiVersion, render } from './render';
 import { checkSettings, checkSubnets, supportedMinor } from './settings';
 import { Warning, warningText } from '../../core/errors';
 
-/** What only the cluster knows. The endpoint and names are written unchecked, so they may be tokens. */
-export interface ClusterFacts {
+/**
+ * The settings that a `KubeadmCluster` supplies.
+ * The endpoint and names are written unchecked, so they may be tokens.
+ */
+export interface ClusterSettings {
   /** Takes the place of the user's. */
   readonly controlPlaneEndpoint: string;
   /** Added to the user's. */
@@ -78,10 +81,10 @@ export class KubeadmConfig {
   }
 
   /**
-   * The files, completed with what only the cluster knows.
+   * The files, with the settings that a `KubeadmCluster` supplies.
    * @internal
    */
-  public _filesFor(cluster: ClusterFacts): Record<string, string> {
+  public _filesFor(cluster: ClusterSettings): Record<string, string> {
     const props = {
       ...this._props,
       controlPlaneEndpoint: cluster.controlPlaneEndpoint,

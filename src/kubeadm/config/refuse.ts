@@ -22,7 +22,8 @@ export function requireText(
   isValid: (text: string) => boolean,
   fix: string,
 ): void {
-  if (value === undefined || (typeof value === 'string' && (Token.isUnresolved(value) || isValid(value)))) return;
+  if (value === undefined) return;
+  if (typeof value === 'string' && (Token.isUnresolved(value) || isValid(value))) return;
   throw new PerimeterError('kubeadm-invalid-value', { where, problem: `${name} is ${quote(value)}.`, fix });
 }
 
@@ -35,7 +36,7 @@ export function requireKnown(where: string, name: string, value: unknown): void 
   });
 }
 
-/** Refuses a list token, and a lone text, which untyped callers would otherwise have read letter by letter. */
+/** Refuses a list token, and a lone string from an untyped caller, which would be read as a list of letters. */
 export function requireList(
   where: string,
   name: string,

@@ -32,25 +32,27 @@ export function render(props: KubeadmConfigProps, chain: readonly Authorizer[], 
   const authentication = authenticationOf(props, minor);
   const documents = { ...authorization.documents, ...authentication.documents };
   const extraFiles = props.extraFiles ?? {};
-  const shipped = [CONFIG_PATH, ...Object.keys(documents)];
+  const providedPaths = [CONFIG_PATH, ...Object.keys(documents)];
   for (const [path, content] of Object.entries(extraFiles)) {
-    checkExtraFile(path, content, shipped);
-    shipped.push(path);
+    checkExtraFile(path, content, providedPaths);
+    providedPaths.push(path);
   }
 
   const warnings = [...authorization.warnings, ...authentication.warnings];
-  const opened = new Set<string>();
-  const component = (
+  const hostPathsRead = new Set<string>();
+  // Also collects each component's warnings and the host paths that it reads.
+  const componentFields = (
     name: Component,
     options: ControlPlaneComponentOptions = {},
-    own: readonly ApiServerPart[] = [],
+    parts: readonly ApiServerPart[] = [],
   ): Mapping => {
     warnings.push(...checkExtraArgs(name, options.extraArgs ?? [], minor));
-    const args = [...own.flatMap((part) => part.args), ...(options.extraArgs ?? [])];
-    const namedFiles = [...args.flatMap(filesNamedBy), ...own.flatMap((part) => part.namedFiles)];
-    const volumes = volumesOf(name, options.extraVolumes ?? [], namedFiles, shipped);
+    const args = [...parts.flatMap((part) => part.args), ...(options.extraArgs ?? [])];
+    const namedFiles = [...args.flatMap(filesNamedBy), ...parts.flatMap((part) => part.namedFiles)];
+    const volumes = volumesOf(name, options.extraVolumes ?? [], namedFiles, providedPaths);
     for (const { path } of namedFiles.filter(({ isWritten }) => !isWritten)) {
-      opened.add(hostPathOf(path, mountOf(path, [...builtInMounts(name), ...volumes])!));
+      const mount = mountOf(path, [...builtInMounts(name), ...volumes])!;
+      hostPathsRead.add(hostPathOf(path, mount));
     }
     return { extraArgs: extraArgsField(args, minor), extraVolumes: volumes.length > 0 ? volumes : undefined };
   };
@@ -70,32 +72,39 @@ export function render(props: KubeadmConfigProps, chain: readonly Authorizer[], 
     }),
     apiServer: {
       certSANs: props.subjectAlternativeNames?.length ? [...new Set(props.subjectAlternativeNames)] : undefined,
-      ...component('apiServer', props.apiServer, [authorization, authentication]),
+      ...componentFields('apiServer', props.apiServer, [authorization, authentication]),
     },
-    controllerManager: ifAnySet(component('controllerManager', props.controllerManager)),
-    scheduler: ifAnySet(component('scheduler', props.scheduler)),
+    controllerManager: ifAnySet(componentFields('controllerManager', props.controllerManager)),
+    scheduler: ifAnySet(componentFields('scheduler', props.scheduler)),
     etcd: ifAnySet({
       local: ifAnySet({
         imageRepository: props.etcd?.imageRepository,
         imageTag: props.etcd?.imageTag,
-        ...component('etcd', props.etcd),
+        ...componentFields('etcd', props.etcd),
       }),
     }),
   };
+  const kubeadmDocuments: Mapping[] = [cluster];
+  if (props.kubelet) {
+    kubeadmDocuments.push({
+      apiVersion: 'kubelet.config.k8s.io/v1beta1',
+      kind: 'KubeletConfiguration',
+      ...props.kubelet,
+    });
+  }
+  if (props.kubeProxy) {
+    kubeadmDocuments.push({
+      apiVersion: 'kubeproxy.config.k8s.io/v1alpha1',
+      kind: 'KubeProxyConfiguration',
+      ...props.kubeProxy,
+    });
+  }
   const files = {
-    [CONFIG_PATH]: toYaml(
-      cluster,
-      ...(props.kubelet
-        ? [{ apiVersion: 'kubelet.config.k8s.io/v1beta1', kind: 'KubeletConfiguration', ...props.kubelet }]
-        : []),
-      ...(props.kubeProxy
-        ? [{ apiVersion: 'kubeproxy.config.k8s.io/v1alpha1', kind: 'KubeProxyConfiguration', ...props.kubeProxy }]
-        : []),
-    ),
+    [CONFIG_PATH]: toYaml(...kubeadmDocuments),
     ...Object.fromEntries(Object.entries(documents).map(([path, document]) => [path, toYaml(document)])),
     ...extraFiles,
   };
-  const requiredFiles = [...opened].filter((path) => !shipped.includes(path) && !isMadeByKubeadm(path));
+  const requiredFiles = [...hostPathsRead].filter((path) => !providedPaths.includes(path) && !isMadeByKubeadm(path));
   return { files, requiredFiles, warnings, exemptions: authorization.exemptions };
 }
 
@@ -108,6 +117,7 @@ function checkExtraFile(path: string, content: string, taken: readonly string[])
   requirePath(where, 'A path', path);
   const clash = taken.find((other) => isInside(path, other) || isInside(other, path));
   requireText(where, 'A path', path, () => clash === undefined, `Choose another: ${clash} is also written.`);
+  // `requireText` lets undefined pass as an unset option, so null stands in for missing content.
   requireText(where, `The content of ${quote(path)}`, content ?? null, () => true, 'Give text.');
   if (/-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----/.test(content)) {
     throw new PerimeterError('kubeadm-secret-in-config', {

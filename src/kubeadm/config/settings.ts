@@ -106,9 +106,8 @@ export function checkSubnets({
   );
   for (const { family, prefixLength } of pods) {
     const flags = ['node-cidr-mask-size', `node-cidr-mask-size-ipv${family}`];
-    const mask = Number(
-      controllerManager?.extraArgs?.filter(({ name }) => flags.includes(name)).at(-1)?.value ?? NODE_MASK_SIZE[family],
-    );
+    const maskArgument = controllerManager?.extraArgs?.filter(({ name }) => flags.includes(name)).at(-1);
+    const mask = Number(maskArgument?.value ?? NODE_MASK_SIZE[family]);
     requireText(
       WHERE,
       'podSubnet',
@@ -131,13 +130,13 @@ function rangesOf(name: string, text: string | undefined): Cidr[] {
   if (text === undefined || Token.isUnresolved(text)) return [];
   const parts = String(text).split(',');
   const ranges = parts.map((part) => parseCidr(part, `${WHERE} ${name}`));
-  const isOneOfEach =
-    new Set(ranges.map(({ family }) => family)).size === ranges.length && parts.every((part) => part.includes('/'));
+  const isOnePerFamily = new Set(ranges.map(({ family }) => family)).size === ranges.length;
+  const allHavePrefixLength = parts.every((part) => part.includes('/'));
   requireText(
     WHERE,
     name,
     text,
-    () => isOneOfEach,
+    () => isOnePerFamily && allHavePrefixLength,
     'Give one CIDR range, or one of IPv4 and one of IPv6 joined by a comma.',
   );
   return ranges;

@@ -22,19 +22,23 @@ export interface Volume extends Mount {
   readonly pathType?: HostPathType;
 }
 
-/** The user's volumes, and one more for each file that the component could not otherwise open. `shipped` lists our own files. */
+/**
+ * The user's volumes, and one more for each file that the component could not otherwise open.
+ * `providedPaths` are the files that the configuration itself puts on the machine.
+ */
 export function volumesOf(
   component: Component,
   given: readonly ExtraVolume[],
   files: readonly NamedFile[],
-  shipped: readonly string[],
+  providedPaths: readonly string[],
 ): Volume[] {
   const where = `KubeadmConfig ${component}`;
   const builtIn = builtInMounts(component);
   const volumes = checkedVolumes(`${where}.extraVolumes`, given, builtIn);
 
   // Written files go first: the folder that one needs may hold files that are only read.
-  for (const file of [...files].sort((a, b) => Number(b.isWritten) - Number(a.isWritten))) {
+  const writtenFirst = [...files].sort((a, b) => Number(b.isWritten) - Number(a.isWritten));
+  for (const file of writtenFirst) {
     const refuse = (problem: string, fix: string): PerimeterError =>
       new PerimeterError('file-not-mounted', {
         where,
@@ -60,7 +64,7 @@ export function volumesOf(
         `but ${quote(mount.mountPath)} is mounted read-only.`,
         'Write it elsewhere, or give that volume readOnly: false.',
       );
-    } else if (shipped.includes(file.path) && !shipped.includes(hostPathOf(file.path, mount))) {
+    } else if (providedPaths.includes(file.path) && !providedPaths.includes(hostPathOf(file.path, mount))) {
       throw refuse(`which the volume at ${quote(mount.mountPath)} hides.`, 'Mount that volume elsewhere.');
     }
   }
@@ -73,20 +77,17 @@ function isSharedFolder(folder: string, builtIn: readonly Mount[]): boolean {
 }
 
 function volumeFor({ path, isWritten }: NamedFile): Volume {
-  // A log is rotated by renaming, which takes its whole folder.
-  const [hostPath, pathType] = isWritten
-    ? [posix.dirname(path), HostPathType.DIRECTORY_OR_CREATE]
-    : isInside(path, API_SERVER_FOLDER)
-      ? [API_SERVER_FOLDER, HostPathType.DIRECTORY]
-      : [path, HostPathType.FILE];
-  const words =
-    posix
-      .basename(hostPath)
-      .toLowerCase()
-      .slice(0, 50)
-      .match(/[a-z\d]+/g) ?? [];
-  const name = [...words, createHash('sha256').update(hostPath).digest('hex').slice(0, 8)].join('-');
-  return { name, hostPath, mountPath: hostPath, readOnly: !isWritten, pathType };
+  // A log is rotated by renaming it, which needs write access to its folder.
+  if (isWritten) return hostPathVolume(posix.dirname(path), HostPathType.DIRECTORY_OR_CREATE, { readOnly: false });
+  if (isInside(path, API_SERVER_FOLDER)) return hostPathVolume(API_SERVER_FOLDER, HostPathType.DIRECTORY);
+  return hostPathVolume(path, HostPathType.FILE);
+}
+
+function hostPathVolume(hostPath: string, pathType: HostPathType, { readOnly = true } = {}): Volume {
+  const basename = posix.basename(hostPath).toLowerCase().slice(0, 50);
+  const words = basename.match(/[a-z\d]+/g) ?? [];
+  const hash = createHash('sha256').update(hostPath).digest('hex').slice(0, 8);
+  return { name: [...words, hash].join('-'), hostPath, mountPath: hostPath, readOnly, pathType };
 }
 
 function checkedVolumes(where: string, given: readonly ExtraVolume[], builtIn: readonly Mount[]): Volume[] {

@@ -23,7 +23,7 @@ const MILLISECONDS = {
   unauthorizedTtl: TTL_MILLISECONDS,
 };
 
-/** A copy of the options, once they are found to work. What depends on the rest of the chain is checked with the chain. */
+/** Checks the options and returns a copy. What depends on the rest of the chain is checked with the chain. */
 export function checkedWebhookOptions(options: WebhookAuthorizerOptions): WebhookAuthorizerOptions {
   const where = `Authorizer.webhook(${quote(options.name)})`;
   requireKnown(where, 'name', options.name);
@@ -41,7 +41,7 @@ export function checkedWebhookOptions(options: WebhookAuthorizerOptions): Webhoo
   for (const name of CREDENTIAL_FILES) {
     if (options[name] !== undefined) requirePath(where, name, options[name]);
   }
-  // Not shown, since it holds the password.
+  // The message leaves the URL out, since it holds the password.
   if (/^[^/]*\/\/[^/]*@/.test(options.url)) {
     throw new PerimeterError('kubeadm-secret-in-config', {
       where,
@@ -61,9 +61,8 @@ export function checkedWebhookOptions(options: WebhookAuthorizerOptions): Webhoo
 /** The URL, with a stand-in for each token; unset if it is malformed or begins with a token. */
 export function readUrl(text: string): URL | undefined {
   const filled = withTokensAs(String(text), '1');
-  return /^https?:\/\/[^\s\\/][^\s\\]*$/.test(filled) && !/\p{Cc}/u.test(filled) && URL.canParse(filled)
-    ? new URL(filled)
-    : undefined;
+  const isWellFormed = /^https?:\/\/[^\s\\/][^\s\\]*$/.test(filled) && !/\p{Cc}/u.test(filled);
+  return isWellFormed && URL.canParse(filled) ? new URL(filled) : undefined;
 }
 
 function* faultsOf(options: WebhookAuthorizerOptions): Iterable<Fault> {

@@ -1,5 +1,5 @@
 import { Program } from './program';
-import { CONFIG_FOLDER, DNS_SECONDS, HEALTH_PATH, ProxySettings } from './settings';
+import { CONFIG_FOLDER, DNS_SECONDS, HEALTH_PATH, ProxySettings, Server } from './settings';
 
 const CONFIG_PATH = `${CONFIG_FOLDER}/haproxy.cfg`;
 const ADDRESSES_PER_NAME = 8;
@@ -28,19 +28,7 @@ function configText({ listenHosts, port, healthPort, idleSeconds, upstreams, res
     '  timeout client-fin 30s',
     '  timeout server-fin 30s',
     '',
-    ...(upstreams.some(({ isName }) => isName)
-      ? [
-          'resolvers dns',
-          ...(resolvers.length > 0
-            ? resolvers.map(({ endpoint }, index) => `  nameserver dns${index + 1} ${endpoint}`)
-            : ['  parse-resolv-conf']),
-          '  accepted_payload_size 8192',
-          `  timeout resolve ${DNS_SECONDS}s`,
-          '  # An outage of DNS keeps the last addresses.',
-          ...['nx', 'other', 'refused', 'timeout'].map((status) => `  hold ${status} 24d`),
-          '',
-        ]
-      : []),
+    ...(upstreams.some(({ isName }) => isName) ? resolversSection(resolvers) : []),
     'frontend health',
     '  mode http',
     ...binds(healthPort),
@@ -68,4 +56,17 @@ function configText({ listenHosts, port, healthPort, idleSeconds, upstreams, res
     ),
     '',
   ].join('\n');
+}
+
+function resolversSection(resolvers: readonly Server[]): string[] {
+  const nameservers = resolvers.map(({ endpoint }, index) => `  nameserver dns${index + 1} ${endpoint}`);
+  return [
+    'resolvers dns',
+    ...(nameservers.length > 0 ? nameservers : ['  parse-resolv-conf']),
+    '  accepted_payload_size 8192',
+    `  timeout resolve ${DNS_SECONDS}s`,
+    '  # An outage of DNS keeps the last addresses.',
+    ...['nx', 'other', 'refused', 'timeout'].map((status) => `  hold ${status} 24d`),
+    '',
+  ];
 }

@@ -9,7 +9,10 @@ export const SERVICE_NAME = 'kube-api-proxy';
 
 const NOBODY = 65534;
 
-/** Whether a port may be one that only root can bind. A token is a negative number. */
+/**
+ * Whether a port may be one that only root can bind.
+ * CDK encodes a number token as a negative number, so a token counts too.
+ */
 function needsLowPort({ port, healthPort }: ProxySettings): boolean {
   return Math.min(port, healthPort) < 1024;
 }
@@ -54,6 +57,10 @@ export function staticPodFiles(
   const checksum = createHash('sha256')
     .update(withTokensAs(program.configText(settings), 'token'))
     .digest('hex');
+  // A container that is not root gets no capabilities, whatever is added, so a low port needs root.
+  const privileges = needsLowPort(settings)
+    ? { runAsUser: 0, capabilities: { drop: ['ALL'], add: ['NET_BIND_SERVICE', 'CHOWN', 'SETGID', 'SETUID'] } }
+    : { runAsUser: NOBODY, runAsGroup: NOBODY, runAsNonRoot: true, capabilities: { drop: ['ALL'] } };
   const pod = {
     apiVersion: 'v1',
     kind: 'Pod',
@@ -65,7 +72,7 @@ export function staticPodFiles(
     },
     spec: {
       hostNetwork: true,
-      // The machine's DNS: the cluster's needs the API.
+      // `Default` is the machine's DNS. The cluster's DNS needs the API, which this proxy provides.
       dnsPolicy: 'Default',
       priorityClassName: 'system-node-critical',
       priority: 2000001000,
@@ -78,13 +85,7 @@ export function staticPodFiles(
           livenessProbe: probe,
           readinessProbe: probe,
           securityContext: {
-            // A container that is not root gets no capabilities, whatever is added.
-            ...(needsLowPort(settings)
-              ? {
-                  runAsUser: 0,
-                  capabilities: { drop: ['ALL'], add: ['NET_BIND_SERVICE', 'CHOWN', 'SETGID', 'SETUID'] },
-                }
-              : { runAsUser: NOBODY, runAsGroup: NOBODY, runAsNonRoot: true, capabilities: { drop: ['ALL'] } }),
+            ...privileges,
             allowPrivilegeEscalation: false,
             readOnlyRootFilesystem: true,
             seccompProfile: { type: 'RuntimeDefault' },

@@ -21,7 +21,10 @@ export const DNS_SECONDS = 5;
 export interface Server {
   /** `host:port`, with brackets around an IPv6 address. */
   readonly endpoint: string;
-  /** A token counts as a name: both engines take an address where they expect one. */
+  /**
+   * Whether the host needs DNS. A token counts as a name,
+   * since both engines also accept an address in a name's place.
+   */
   readonly isName: boolean;
 }
 
@@ -46,19 +49,15 @@ export function settingsOf(props: NodeLocalApiProxyProps): ProxySettings {
   const healthPort = portOf('healthPort', props.healthPort ?? 8081);
   if (port === healthPort) refuse(`port and healthPort are both ${port}.`, 'Give each its own port.');
 
-  const upstreams = serversOf(
-    'upstreams',
-    props.upstreams,
-    portOf('upstreamPort', props.upstreamPort ?? API_SERVER_PORT),
-    [port, healthPort],
-  );
+  const upstreamPort = portOf('upstreamPort', props.upstreamPort ?? API_SERVER_PORT);
+  const upstreams = serversOf('upstreams', props.upstreams, upstreamPort, [port, healthPort]);
   const resolvers = props.resolvers ? serversOf('resolvers', props.resolvers, 53, []) : [];
   const namedResolver = resolvers.find(({ isName, endpoint }) => isName && !Token.isUnresolved(endpoint));
   if (namedResolver) refuse(`The resolver ${quote(namedResolver.endpoint)} is a name.`, 'Give its IP address.');
-  const name = upstreams.find(({ isName }) => isName);
-  if (name && engine === ProxyEngine.NGINX && resolvers.length === 0) {
+  const namedUpstream = upstreams.find(({ isName }) => isName);
+  if (namedUpstream && engine === ProxyEngine.NGINX && resolvers.length === 0) {
     refuse(
-      `nginx cannot follow ${quote(name.endpoint)} without the address of a DNS server.`,
+      `nginx cannot follow ${quote(namedUpstream.endpoint)} without the address of a DNS server.`,
       'Set resolvers (in a VPC, 169.254.169.253), or use ProxyEngine.HAPROXY.',
     );
   }
@@ -69,8 +68,10 @@ export function settingsOf(props: NodeLocalApiProxyProps): ProxySettings {
 }
 
 function portOf(name: string, value: number): number {
-  // Text around a token would pass as unknown, and be written into the configuration.
-  return (typeof value === 'number' ? numberWithin : requireWithin)(WHERE, name, value, PORTS);
+  // Only a number may be a token. A string that holds one would carry the text around it into the
+  // configuration unchecked.
+  if (typeof value === 'number') return numberWithin(WHERE, name, value, PORTS);
+  return requireWithin(WHERE, name, value, PORTS);
 }
 
 function checkProgram(props: NodeLocalApiProxyProps, engine: ProxyEngine, runMode: ProxyRunMode): void {

@@ -1,4 +1,4 @@
-import { Draft } from './draft';
+import { AnnotationWriter } from './annotation-writer';
 import { HOSTNAME_KEYS } from './hostnames';
 import { isUdp } from './ports';
 import {
@@ -18,9 +18,9 @@ import {
 import { nearest } from '../../core/nearest';
 import { quote } from '../../core/text';
 import { requireKnown, requireKnownName } from '../names';
-import { ServiceOptions } from '../options';
+import { ServiceOptions, ServicePort } from '../options';
 
-/** The first match names the prop that owns an annotation of the table. */
+/** Annotations that only a typed prop may set, each with that prop. The first match counts. */
 const OWNED_NAMES: readonly [RegExp, string][] = [
   [/^type$/, 'controller'],
   [/^nlb-target-type$/, 'targetType'],
@@ -46,65 +46,72 @@ const OWNED_ATTRIBUTES = new Map<string, string>([
   [ATTRIBUTES.proxyProtocol, 'proxyProtocol'],
 ]);
 
-const MOST_TYPOS = 3;
+const MAX_EDIT_DISTANCE = 3;
 
 /** Call this last: it merges into the lists that typed props have written. */
-export function writeExtraAnnotations(draft: Draft, options: ServiceOptions, internetFacing: boolean): void {
+export function writeExtraAnnotations(
+  writer: AnnotationWriter,
+  options: ServiceOptions,
+  internetFacing: boolean,
+): void {
   const extras = options.annotations ?? {};
   for (const [key, value] of Object.entries(extras)) {
-    requireKnownName(draft.where, 'A key of annotations', key, 'key');
+    requireKnownName(writer.where, 'A key of annotations', key, 'key');
     if (typeof value !== 'string') {
-      draft.refuse(
+      writer.refuse(
         'service-invalid-value',
         `The annotation ${key} is ${quote(value)}, which is not a string.`,
         'Put the value in quotes.',
       );
     }
     const name = annotationNameOf(key);
-    const owner = ownerOf(key, name);
-    if (owner) refuseOwned(draft, key, owner);
+    const owner = owningProp(key, name);
+    if (owner) refuseOwned(writer, key, owner);
 
     if (!name) {
-      writeUnlisted(draft, key, value, extras);
+      writeUnlisted(writer, key, value, extras);
     } else if (name.endsWith('attributes')) {
-      mergeAttributes(draft, options, name, key, value);
+      mergeAttributes(writer, options, name, key, value);
     } else {
-      draft.set(`The annotation ${key}`, name, value);
-      requireEffect(draft, options, name, internetFacing);
+      writer.set(`The annotation ${key}`, name, value);
+      requireEffect(writer, options, name, internetFacing);
     }
   }
 }
 
-function ownerOf(key: string, name: AnnotationName | undefined): string | undefined {
+function owningProp(key: string, name: AnnotationName | undefined): string | undefined {
   if (HOSTNAME_KEYS.includes(key)) return 'hostnames';
   if (key === SOURCE_RANGES_ANNOTATION || key === `${ANNOTATION_PREFIX}source-ranges`) return 'access';
   if (!name) return undefined;
-  return (
-    OWNED_NAMES.find(([pattern]) => pattern.test(name))?.[1] ??
-    (EXPOSURE_ANNOTATIONS.includes(name) ? 'access' : undefined)
-  );
+  const owned = OWNED_NAMES.find(([pattern]) => pattern.test(name));
+  if (owned) return owned[1];
+  return EXPOSURE_ANNOTATIONS.includes(name) ? 'access' : undefined;
 }
 
-function refuseOwned(draft: Draft, what: string, prop: string): never {
+function refuseOwned(writer: AnnotationWriter, what: string, prop: string): never {
   const problem = prop === 'access' ? 'changes who can connect' : 'belongs to a typed prop';
-  return draft.refuse(
+  return writer.refuse(
     'service-annotation-owned',
     `The annotation ${what} ${problem}.`,
     `Remove it, and use the prop "${prop}".`,
   );
 }
 
-function writeUnlisted(draft: Draft, key: string, value: string, extras: Record<string, string>): void {
-  const meant = nearest(key, [SOURCE_RANGES_ANNOTATION, ...ANNOTATION_NAMES.map(annotationKey)], MOST_TYPOS);
-  if (meant || key.startsWith(annotationKey('listener-attributes'))) {
+function writeUnlisted(writer: AnnotationWriter, key: string, value: string, extras: Record<string, string>): void {
+  const suggestion = nearest(
+    key,
+    [SOURCE_RANGES_ANNOTATION, ...ANNOTATION_NAMES.map(annotationKey)],
+    MAX_EDIT_DISTANCE,
+  );
+  if (suggestion || key.startsWith(annotationKey('listener-attributes'))) {
     const fix =
-      meant && meant !== key
-        ? `Did you mean ${meant}?`
+      suggestion && suggestion !== key
+        ? `Did you mean ${suggestion}?`
         : `End it in the listener's protocol and port, as in ${listenerAttributesKey('TCP', 443)}.`;
-    draft.refuse('service-option-ignored', `No controller reads the annotation ${key}.`, fix);
+    writer.refuse('service-option-ignored', `No controller reads the annotation ${key}.`, fix);
   }
   if (key.startsWith(ANNOTATION_PREFIX)) {
-    draft.warn({
+    writer.warn({
       code: 'service-option-unconfirmed',
       message: `No controller is known to read the annotation ${key}. Check its spelling.`,
     });
@@ -112,53 +119,57 @@ function writeUnlisted(draft: Draft, key: string, value: string, extras: Record<
 
   // A setting such as `ttl` must reach whichever release of external-dns reads the host names.
   const prefix = EXTERNAL_DNS_PREFIXES.find((candidate) => key.startsWith(candidate));
-  const twins = prefix
-    ? EXTERNAL_DNS_PREFIXES.map((other) => other + key.slice(prefix.length)).filter((twin) => !(twin in extras))
+  const otherSpellings = prefix
+    ? EXTERNAL_DNS_PREFIXES.map((other) => other + key.slice(prefix.length)).filter((spelling) => !(spelling in extras))
     : [];
-  for (const written of [key, ...twins]) draft.annotations.set(written, value);
+  for (const written of [key, ...otherSpellings]) writer.annotations.set(written, value);
 }
 
 function mergeAttributes(
-  draft: Draft,
+  writer: AnnotationWriter,
   { ports }: ServiceOptions,
   name: AnnotationName,
   key: string,
   list: string,
 ): void {
   const option = `The annotation ${key}`;
-  const listeners = ports.map((port) =>
-    listenerAttributesKey(port.tls ? 'TLS' : isUdp(port) ? 'UDP' : 'TCP', port.port),
-  );
+  const listeners = ports.map((port) => listenerAttributesKey(listenerProtocol(port), port.port));
   if (name === 'listener-attributes' && !listeners.includes(key)) {
-    draft.refuse(
+    writer.refuse(
       'service-option-ignored',
       `${option} names no listener of this Service.`,
       `Use ${listeners.join(' or ')}.`,
     );
   }
   for (const [attribute, value] of splitAttributes(list)) {
-    const owner = OWNED_ATTRIBUTES.get(requireKnown(draft.where, `An attribute in ${key}`, attribute).trim());
-    if (owner) refuseOwned(draft, `${key}, with ${attribute},`, owner);
+    const owner = OWNED_ATTRIBUTES.get(requireKnown(writer.where, `An attribute in ${key}`, attribute).trim());
+    if (owner) refuseOwned(writer, `${key}, with ${attribute},`, owner);
     if (!attribute || value === undefined) {
-      draft.refuse(
+      writer.refuse(
         'service-invalid-value',
         `${option} holds ${quote(attribute)}.`,
         'Write key=value pairs with commas between them.',
       );
     }
-    // Typed props own both of the attributes that the cloud provider takes.
-    if (draft.id === 'cloud-provider-nlb') {
-      draft.unsupported(
+    // The cloud provider takes only two attributes. Typed props own both, so they were refused above.
+    if (writer.controllerId === 'cloud-provider-nlb') {
+      writer.unsupported(
         `The attribute ${attribute}`,
-        readersOf(name).filter((id) => id !== draft.id),
+        readersOf(name).filter((id) => id !== writer.controllerId),
       );
     }
-    draft.addAttribute(option, name, attribute, value, key);
+    writer.addAttribute(option, name, attribute, value, key);
   }
 }
 
+function listenerProtocol(port: ServicePort): string {
+  if (port.tls) return 'TLS';
+  return isUdp(port) ? 'UDP' : 'TCP';
+}
+
+/** Refuses an annotation that does nothing without another setting. */
 function requireEffect(
-  draft: Draft,
+  writer: AnnotationWriter,
   { ports, dualStack }: ServiceOptions,
   name: AnnotationName,
   internetFacing: boolean,
@@ -171,6 +182,6 @@ function requireEffect(
   };
   const [met, what] = needs[name] ?? [true];
   if (!met) {
-    draft.refuse('service-option-ignored', `The annotation ${annotationKey(name)} needs ${what}.`, 'Remove it.');
+    writer.refuse('service-option-ignored', `The annotation ${annotationKey(name)} needs ${what}.`, 'Remove it.');
   }
 }

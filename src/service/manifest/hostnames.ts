@@ -1,4 +1,4 @@
-import { Draft } from './draft';
+import { AnnotationWriter } from './annotation-writer';
 import { EXTERNAL_DNS_PREFIXES, KOPS_DNS_ANNOTATIONS } from '../../core/controllers';
 import { quote } from '../../core/text';
 import { DnsController } from '../choices';
@@ -9,24 +9,24 @@ const EXTERNAL_DNS_KEYS = EXTERNAL_DNS_PREFIXES.map((prefix) => `${prefix}hostna
 
 export const HOSTNAME_KEYS: readonly string[] = [...EXTERNAL_DNS_KEYS, ...Object.values(KOPS_DNS_ANNOTATIONS)];
 
-export function writeHostnames(draft: Draft, options: ServiceOptions, internetFacing: boolean): void {
+export function writeHostnames(writer: AnnotationWriter, options: ServiceOptions, internetFacing: boolean): void {
   const all = Object.values(DnsController);
   const { hostnames = [], dnsControllers = all } = options;
   if (hostnames.length === 0) return;
   if (dnsControllers.length === 0 || dnsControllers.some((controller) => !all.includes(controller))) {
-    draft.refuse(
+    writer.refuse(
       'service-invalid-value',
       `dnsControllers is ${quote(dnsControllers)}.`,
       'List DnsController.EXTERNAL_DNS, DnsController.KOPS or both.',
     );
   }
 
-  const names = requireList(draft.where, 'hostnames', hostnames)
-    .map((name) => requireName(draft.where, 'A host name', name, 'hostname'))
+  const names = requireList(writer.where, 'hostnames', hostnames)
+    .map((name) => requireName(writer.where, 'A host name', name, 'hostname'))
     .join(',');
   const keys = {
     [DnsController.EXTERNAL_DNS]: EXTERNAL_DNS_KEYS,
     [DnsController.KOPS]: [internetFacing ? KOPS_DNS_ANNOTATIONS.external : KOPS_DNS_ANNOTATIONS.internal],
   };
-  for (const key of dnsControllers.flatMap((controller) => keys[controller])) draft.annotations.set(key, names);
+  for (const key of dnsControllers.flatMap((controller) => keys[controller])) writer.annotations.set(key, names);
 }

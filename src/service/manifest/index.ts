@@ -1,5 +1,5 @@
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
-import { Draft } from './draft';
+import { AnnotationWriter } from './annotation-writer';
 import { writeExposure } from './exposure';
 import { writeExtraAnnotations } from './extra-annotations';
 import { writeHealthCheck } from './health-check';
@@ -16,7 +16,7 @@ import { ServiceOptions } from '../options';
 export interface RenderedService {
   readonly object: Record<string, unknown>;
   readonly access: ResolvedAccess;
-  readonly draft: Draft;
+  readonly writer: AnnotationWriter;
 }
 
 /** The Service that makes one controller do what the options say. */
@@ -26,32 +26,32 @@ export function renderService(
   options: ServiceOptions,
   vpc?: ec2.IVpc | readonly string[],
 ): RenderedService {
-  const draft = new Draft(where, controller);
-  const identity = identityOf(draft, options);
-  const selector = selectorOf(draft, options);
-  const ports = portSpecs(draft, options.ports);
+  const writer = new AnnotationWriter(where, controller);
+  const identity = identityOf(writer, options);
+  const selector = selectorOf(writer, options);
+  const ports = portSpecs(writer, options.ports);
   for (const flag of ['crossZoneEnabled', 'proxyProtocol', 'preserveClientIp', 'dualStack'] as const) {
     if (typeof (options[flag] ?? false) !== 'boolean') {
-      draft.refuse('service-invalid-value', `${flag} is ${quote(options[flag])}.`, 'Use true or false.');
+      writer.refuse('service-invalid-value', `${flag} is ${quote(options[flag])}.`, 'Use true or false.');
     }
   }
 
-  const access = writeExposure(draft, options, vpc);
-  const externalTrafficPolicy = writeTargets(draft, options, access);
-  writeTls(draft, options.ports);
-  writeBackendProtocol(draft, options.ports);
-  writeIdleTimeout(draft, options.ports, options.idleTimeout);
-  writeHealthCheck(draft, options.healthCheck);
-  writeCrossZone(draft, options.crossZoneEnabled);
-  writeAccessLogs(draft, options);
-  writeHostnames(draft, options, access.internetFacing);
-  writeExtraAnnotations(draft, options, access.internetFacing);
+  const access = writeExposure(writer, options, vpc);
+  const externalTrafficPolicy = writeTargets(writer, options, access);
+  writeTls(writer, options.ports);
+  writeBackendProtocol(writer, options.ports);
+  writeIdleTimeout(writer, options.ports, options.idleTimeout);
+  writeHealthCheck(writer, options.healthCheck);
+  writeCrossZone(writer, options.crossZoneEnabled);
+  writeAccessLogs(writer, options);
+  writeHostnames(writer, options, access.internetFacing);
+  writeExtraAnnotations(writer, options, access.internetFacing);
 
-  const { loadBalancerClass } = draft.controller;
+  const { loadBalancerClass } = writer.controller;
   const object = {
     apiVersion: 'v1',
     kind: 'Service',
-    metadata: { ...identity, annotations: Object.fromEntries(draft.annotations) },
+    metadata: { ...identity, annotations: Object.fromEntries(writer.annotations) },
     spec: {
       type: 'LoadBalancer',
       ...(loadBalancerClass && { loadBalancerClass }),
@@ -61,10 +61,10 @@ export function renderService(
       ports,
     },
   };
-  return { object, access, draft };
+  return { object, access, writer };
 }
 
-function identityOf({ where }: Draft, { name, namespace, labels = {} }: ServiceOptions): object {
+function identityOf({ where }: AnnotationWriter, { name, namespace, labels = {} }: ServiceOptions): object {
   return {
     name: requireName(where, 'name', name, 'service'),
     ...(namespace !== undefined && { namespace: requireName(where, 'namespace', namespace, 'label') }),
@@ -72,9 +72,9 @@ function identityOf({ where }: Draft, { name, namespace, labels = {} }: ServiceO
   };
 }
 
-function selectorOf(draft: Draft, { selector }: ServiceOptions): Record<string, string> {
-  if (Object.keys(selector ?? {}).length > 0) return requireLabels(draft.where, 'selector', selector);
-  return draft.refuse(
+function selectorOf(writer: AnnotationWriter, { selector }: ServiceOptions): Record<string, string> {
+  if (Object.keys(selector ?? {}).length > 0) return requireLabels(writer.where, 'selector', selector);
+  return writer.refuse(
     'service-invalid-value',
     'The selector is empty, so the Service would have no pods.',
     "Give their labels, as in { app: 'proxy' }.",

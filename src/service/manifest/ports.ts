@@ -1,4 +1,4 @@
-import { Draft } from './draft';
+import { AnnotationWriter } from './annotation-writer';
 import { PORTS } from '../../core/limits';
 import { quote } from '../../core/text';
 import { requireWithin } from '../../core/validate';
@@ -19,33 +19,33 @@ export function isUdp({ protocol }: ServicePort): boolean {
   return protocol === ServiceProtocol.UDP;
 }
 
-export function portSpecs(draft: Draft, ports: readonly ServicePort[]): PortSpec[] {
+export function portSpecs(writer: AnnotationWriter, ports: readonly ServicePort[]): PortSpec[] {
   if (!Array.isArray(ports) || ports.length === 0) {
-    draft.refuse('service-invalid-value', 'The Service has no ports.', 'Give at least one, as in [{ port: 80 }].');
+    writer.refuse('service-invalid-value', 'The Service has no ports.', 'Give at least one, as in [{ port: 80 }].');
   }
-  const specs = ports.map((port) => portSpec(draft, port));
+  const specs = ports.map((port) => portSpec(writer, port));
 
   // A load balancer has one listener for each number, whatever the protocol.
   for (const field of ['port', 'name'] as const) {
     const repeated = specs.find((spec, index) => specs.findIndex((other) => other[field] === spec[field]) < index);
     if (repeated) {
-      draft.refuse(
+      writer.refuse(
         'service-invalid-value',
         `Two ports have the ${field} ${quote(repeated[field])}.`,
         `Give each its own ${field}.`,
       );
     }
   }
-  if (!draft.controller.mixesProtocols && new Set(specs.map(({ protocol }) => protocol)).size > 1) {
-    draft.unsupported('A mix of TCP and UDP ports', ({ mixesProtocols }) => mixesProtocols, 'Make two Services');
+  if (!writer.controller.mixesProtocols && new Set(specs.map(({ protocol }) => protocol)).size > 1) {
+    writer.unsupported('A mix of TCP and UDP ports', ({ mixesProtocols }) => mixesProtocols, 'Make two Services');
   }
   return specs;
 }
 
-function portSpec(draft: Draft, given: ServicePort): PortSpec {
-  const { where } = draft;
+function portSpec(writer: AnnotationWriter, given: ServicePort): PortSpec {
+  const { where } = writer;
   if (typeof given !== 'object') {
-    draft.refuse(
+    writer.refuse(
       'service-invalid-value',
       `An item of ports is ${quote(given)}.`,
       'Give an object, as in { port: 80 }.',
@@ -59,31 +59,31 @@ function portSpec(draft: Draft, given: ServicePort): PortSpec {
     targetPortName,
   } = given;
   if (!Object.values(ServiceProtocol).includes(protocol)) {
-    draft.refuse(
+    writer.refuse(
       'service-invalid-value',
       `The protocol of port ${port} is ${quote(protocol)}.`,
       'Use ServiceProtocol.TCP or ServiceProtocol.UDP.',
     );
   }
-  if (!draft.controller.protocols.includes(protocol)) {
-    draft.unsupported(protocol, ({ protocols }) => protocols.includes(protocol));
+  if (!writer.controller.protocols.includes(protocol)) {
+    writer.unsupported(protocol, ({ protocols }) => protocols.includes(protocol));
   }
   if (isUdp(given) && (given.tls || given.backendProtocol)) {
-    draft.refuse(
+    writer.refuse(
       'service-option-ignored',
       `Port ${port} is UDP, where tls and backendProtocol have no effect.`,
       'Remove them.',
     );
   }
   if (typeof targetPort === 'string') {
-    draft.refuse(
+    writer.refuse(
       'service-invalid-value',
       `The targetPort of port ${port} is the string ${quote(targetPort)}.`,
       'Give a number; a name belongs in targetPortName.',
     );
   }
   if (targetPort !== undefined && targetPortName !== undefined) {
-    draft.refuse('service-invalid-value', `Port ${port} has both targetPort and targetPortName.`, 'Keep one.');
+    writer.refuse('service-invalid-value', `Port ${port} has both targetPort and targetPortName.`, 'Keep one.');
   }
   return {
     name: requireKnownName(where, `The name of port ${port}`, name, 'label'),

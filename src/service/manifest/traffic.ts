@@ -1,4 +1,4 @@
-import { Draft } from './draft';
+import { AnnotationWriter } from './annotation-writer';
 import { isUdp } from './ports';
 import { ResolvedAccess } from '../../access/resolve';
 import { ATTRIBUTES } from '../../core/controllers';
@@ -8,82 +8,91 @@ import { ServiceTargetType } from '../choices';
 import { ServiceOptions } from '../options';
 
 /** Writes how connections travel to the pods, and returns the `externalTrafficPolicy` that this needs. */
-export function writeTargets(draft: Draft, options: ServiceOptions, access: ResolvedAccess): 'Cluster' | 'Local' {
-  const { targetType = draft.controller.targetTypes[0], proxyProtocol, preserveClientIp } = options;
+export function writeTargets(
+  writer: AnnotationWriter,
+  options: ServiceOptions,
+  access: ResolvedAccess,
+): 'Cluster' | 'Local' {
+  const { targetType = writer.controller.targetTypes[0], proxyProtocol, preserveClientIp } = options;
   if (!Object.values<string>(ServiceTargetType).includes(targetType)) {
-    draft.refuse(
+    writer.refuse(
       'service-invalid-value',
       `targetType is ${quote(targetType)}.`,
       'Use ServiceTargetType.IP or ServiceTargetType.INSTANCE.',
     );
   }
-  if (!draft.controller.targetTypes.includes(targetType)) {
-    draft.unsupported('targetType IP', ({ targetTypes }) => targetTypes.includes(targetType));
+  if (!writer.controller.targetTypes.includes(targetType)) {
+    writer.unsupported('targetType IP', ({ targetTypes }) => targetTypes.includes(targetType));
   }
-  if (draft.reads('nlb-target-type')) draft.set('targetType', 'nlb-target-type', targetType);
+  if (writer.reads('nlb-target-type')) writer.set('targetType', 'nlb-target-type', targetType);
 
-  if (draft.isClassic) {
-    if (proxyProtocol) draft.set('proxyProtocol', 'proxy-protocol', '*');
+  if (writer.isClassic) {
+    if (proxyProtocol) writer.set('proxyProtocol', 'proxy-protocol', '*');
     if (preserveClientIp) {
-      draft.unsupported('preserveClientIp', ({ balancer }) => balancer === 'nlb', 'Set proxyProtocol instead');
+      writer.unsupported('preserveClientIp', ({ balancer }) => balancer === 'nlb', 'Set proxyProtocol instead');
     }
     return 'Cluster';
   }
   if (proxyProtocol !== undefined) {
-    draft.addAttribute('proxyProtocol', 'target-group-attributes', ATTRIBUTES.proxyProtocol, proxyProtocol);
+    writer.addAttribute('proxyProtocol', 'target-group-attributes', ATTRIBUTES.proxyProtocol, proxyProtocol);
   }
-  if (preserveClientIp !== undefined) writePreservation(draft, options, access, preserveClientIp);
-  // Otherwise the node that takes the connection puts its own address in the client's place.
+  if (preserveClientIp !== undefined) writeClientIpPreservation(writer, options, access, preserveClientIp);
+  // With `Cluster`, the node that takes the connection replaces the client's address with its own (SNAT).
   return preserveClientIp && targetType === 'instance' ? 'Local' : 'Cluster';
 }
 
-function writePreservation(draft: Draft, { ports }: ServiceOptions, access: ResolvedAccess, preserve: boolean): void {
+function writeClientIpPreservation(
+  writer: AnnotationWriter,
+  { ports }: ServiceOptions,
+  access: ResolvedAccess,
+  preserve: boolean,
+): void {
   if (!preserve && ports.some(isUdp)) {
-    draft.refuse(
+    writer.refuse(
       'service-option-ignored',
       "preserveClientIp is false, but a load balancer always keeps the client's address over UDP.",
       'Remove it.',
     );
   }
-  if (draft.id === 'cloud-provider-nlb') {
+  if (writer.controllerId === 'cloud-provider-nlb') {
     if (preserve) return;
     if (!access.wholeInternet) {
-      draft.refuse(
+      writer.refuse(
         'service-ranges-unenforced',
         'preserveClientIp is false, but this load balancer has no security group: the nodes filter clients by their addresses.',
         'Remove it, or use ServiceController.LOAD_BALANCER_CONTROLLER.',
       );
     }
   }
-  draft.addAttribute('preserveClientIp', 'target-group-attributes', ATTRIBUTES.preserveClientIp, preserve);
+  writer.addAttribute('preserveClientIp', 'target-group-attributes', ATTRIBUTES.preserveClientIp, preserve);
 }
 
-export function writeCrossZone(draft: Draft, crossZoneEnabled: boolean | undefined): void {
+export function writeCrossZone(writer: AnnotationWriter, crossZoneEnabled: boolean | undefined): void {
   if (crossZoneEnabled === undefined) return;
-  if (draft.reads('attributes')) {
-    draft.addAttribute('crossZoneEnabled', 'attributes', ATTRIBUTES.crossZone, crossZoneEnabled);
+  if (writer.reads('attributes')) {
+    writer.addAttribute('crossZoneEnabled', 'attributes', ATTRIBUTES.crossZone, crossZoneEnabled);
   } else {
-    draft.set('crossZoneEnabled', 'cross-zone-load-balancing-enabled', crossZoneEnabled);
+    writer.set('crossZoneEnabled', 'cross-zone-load-balancing-enabled', crossZoneEnabled);
   }
 }
 
-export function writeAccessLogs(draft: Draft, { accessLogs, ports }: ServiceOptions): void {
+export function writeAccessLogs(writer: AnnotationWriter, { accessLogs, ports }: ServiceOptions): void {
   if (!accessLogs) return;
   const option = 'accessLogs';
   const { bucket, prefix = '' } = accessLogs;
   if (typeof bucket?.bucketName !== 'string') {
-    draft.refuse('invalid-access-logs', 'accessLogs has no bucket.', 'Wrap a name in Bucket.fromBucketName.');
+    writer.refuse('invalid-access-logs', 'accessLogs has no bucket.', 'Wrap a name in Bucket.fromBucketName.');
   }
   const problem = logPrefixProblem(prefix);
   if (problem) {
-    draft.refuse(
+    writer.refuse(
       'invalid-access-logs',
       `The prefix of accessLogs is ${quote(prefix)}, but it ${problem}.`,
       'Change the prefix.',
     );
   }
-  if (!draft.isClassic && !ports.some(({ tls }) => tls)) {
-    draft.unsupported(`${option} without a TLS port`, ({ balancer }) => balancer === 'classic');
+  if (!writer.isClassic && !ports.some(({ tls }) => tls)) {
+    writer.unsupported(`${option} without a TLS port`, ({ balancer }) => balancer === 'classic');
   }
 
   const settings = [
@@ -91,8 +100,9 @@ export function writeAccessLogs(draft: Draft, { accessLogs, ports }: ServiceOpti
     [ATTRIBUTES.accessLogsBucket, 'access-log-s3-bucket-name', bucket.bucketName],
     [ATTRIBUTES.accessLogsPrefix, 'access-log-s3-bucket-prefix', prefix],
   ] as const;
-  for (const [attribute, name, value] of settings.filter(([, , given]) => given !== '')) {
-    if (draft.reads('attributes')) draft.addAttribute(option, 'attributes', attribute, value);
-    else draft.set(option, name, value);
+  for (const [attribute, name, value] of settings) {
+    if (value === '') continue;
+    if (writer.reads('attributes')) writer.addAttribute(option, 'attributes', attribute, value);
+    else writer.set(option, name, value);
   }
 }

@@ -18,12 +18,12 @@ export interface AddExposurePolicyOptions {
   readonly overwrite?: boolean;
 }
 
-interface Residents {
+interface ClusterContents {
   readonly policies: ExposurePolicy[];
   readonly services: { where: string; namespace: string; access: ResolvedAccess }[];
 }
 
-const residentsByCluster = new WeakMap<eks.ICluster, Residents>();
+const contentsByCluster = new WeakMap<eks.ICluster, ClusterContents>();
 
 export function applyExposurePolicy(
   cluster: eks.Cluster,
@@ -39,16 +39,16 @@ export function applyExposurePolicy(
     });
   }
   requireKubectlHandler(where, cluster);
-  const residents = residentsOf(cluster);
-  if (residents.policies.some(({ name }) => name === policy.name)) {
+  const contents = contentsOf(cluster);
+  if (contents.policies.some(({ name }) => name === policy.name)) {
     throw new PerimeterError('exposure-policy-conflict', {
       where,
       problem: `The cluster already has the ExposurePolicy ${quote(policy.name)}.`,
       fix: 'Give this one another name. An object must then satisfy both.',
     });
   }
-  residents.policies.push(policy);
-  refuseDenied(residents);
+  contents.policies.push(policy);
+  refuseDenied(contents);
   const manifest = new eks.KubernetesManifest(cluster, `ExposurePolicy-${policy.name}`, {
     cluster,
     manifest: policy.toJson(),
@@ -58,7 +58,10 @@ export function applyExposurePolicy(
   return manifest;
 }
 
-/** Holds a Service against the cluster's policies, earlier and later ones, so that a denial does not wait for deployment. */
+/**
+ * Checks a Service against the cluster's policies, whether added before or after it,
+ * so that a denial shows at synthesis.
+ */
 export function registerService(
   service: Construct,
   cluster: eks.ICluster,
@@ -66,18 +69,18 @@ export function registerService(
   access: ResolvedAccess,
 ): void {
   if (Token.isUnresolved(namespace)) return;
-  const residents = residentsOf(cluster);
-  residents.services.push({ where: service.node.path, namespace, access });
-  refuseDenied(residents);
+  const contents = contentsOf(cluster);
+  contents.services.push({ where: service.node.path, namespace, access });
+  refuseDenied(contents);
 }
 
-function residentsOf(cluster: eks.ICluster): Residents {
-  const residents = residentsByCluster.get(cluster) ?? { policies: [], services: [] };
-  residentsByCluster.set(cluster, residents);
-  return residents;
+function contentsOf(cluster: eks.ICluster): ClusterContents {
+  const contents = contentsByCluster.get(cluster) ?? { policies: [], services: [] };
+  contentsByCluster.set(cluster, contents);
+  return contents;
 }
 
-function refuseDenied({ policies, services }: Residents): void {
+function refuseDenied({ policies, services }: ClusterContents): void {
   for (const { where, namespace, access } of services) {
     const policy = policies.find((candidate) => candidate._denies(namespace, access));
     if (!policy) continue;

@@ -1,26 +1,26 @@
 import { ATTRIBUTES } from '../../core/controllers';
 
-/** What the policy says of one kind of object. */
-export interface Guard {
-  /** Ends the names of its policy and binding. */
+/** The content of the ValidatingAdmissionPolicy for one kind of object. */
+export interface PolicySpec {
+  /** The end of the names of the policy and its binding. */
   readonly suffix: string;
   readonly apiGroups: readonly string[];
   readonly resource: string;
   /** CEL expressions by name. Each may use those before it. */
   readonly variables: Readonly<Record<string, string>>;
-  /** True when an update leaves alone all that decides exposure. */
+  /** A CEL expression that is true when an update changes nothing that decides exposure. */
   readonly unchanged: string;
-  readonly demands: readonly Demand[];
+  readonly validations: readonly Validation[];
 }
 
-export interface Demand {
+export interface Validation {
   readonly expression: string;
-  /** What to change. */
+  /** Shown when the expression is false. It says what to change. */
   readonly message: string;
 }
 
 /** The policy's props, checked. */
-export interface Terms {
+export interface PolicySettings {
   readonly exemptNamespaces: readonly string[];
   /** Empty where nothing public is allowed. */
   readonly publicRanges: readonly string[];
@@ -45,8 +45,8 @@ export function annotation(key: string, when: keyof typeof ANNOTATION_VARIABLES 
 
 const IPV6_MESSAGE = `The attribute ${ATTRIBUTES.denyInternetGateway}, unless true, makes even an internal load balancer public over IPv6. Remove it.`;
 
-/** For an annotation that holds load balancer attributes as `key=value` text. */
-export function keepsIpv6Closed(key: string): Demand {
+/** Denies an attribute that opens IPv6 to the internet, in an annotation that holds `key=value` pairs. */
+export function keepsIpv6Closed(key: string): Validation {
   const attribute = ATTRIBUTES.denyInternetGateway;
   return {
     expression: `!${annotation(key)}.replace(${literal(`${attribute}=true`)}, "").contains(${literal(attribute)})`,
@@ -55,7 +55,7 @@ export function keepsIpv6Closed(key: string): Demand {
 }
 
 /** The same for an object that lists them in `spec.loadBalancerAttributes`. */
-export const LIST_KEEPS_IPV6_CLOSED: Demand = {
+export const LIST_KEEPS_IPV6_CLOSED: Validation = {
   expression: `object.?spec.?loadBalancerAttributes.orValue([]).all(each, each.key != ${literal(ATTRIBUTES.denyInternetGateway)} || each.value == "true")`,
   message: IPV6_MESSAGE,
 };
@@ -73,11 +73,14 @@ export function sameFields(...fields: string[]): string {
 }
 
 /** The variable that `allAllowed` needs. */
-export function allowlistVariable({ publicRanges }: Terms): Record<string, string> {
+export function allowlistVariable({ publicRanges }: PolicySettings): Record<string, string> {
   return publicRanges.length > 0 ? { allowed: `${literal(publicRanges)}.map(text, cidr(text))` } : {};
 }
 
-/** Whether a list of ranges is not empty, which would mean everyone, and lies within the allowlist. */
+/**
+ * A CEL expression: every range of the list lies within the allowlist.
+ * An empty list fails, since it means everyone.
+ */
 export function allAllowed(list: string): string {
   return `size(${list}) > 0 && ${list}.all(text, isCIDR(text.trim()) && variables.allowed.exists(block, block.containsCIDR(text.trim())))`;
 }

@@ -1,6 +1,6 @@
-import { Guard, Terms } from './cel';
-import { classParametersGuard, gatewayConfigurationGuard, ingressGuard, NAMESPACE_NAME_LABEL } from './ingresses';
-import { serviceGuard } from './services';
+import { PolicySpec, PolicySettings } from './cel';
+import { classParametersPolicy, gatewayConfigurationPolicy, ingressPolicy, NAMESPACE_NAME_LABEL } from './ingresses';
+import { servicePolicy } from './services';
 import { Access } from '../../access/access';
 import { Allowlist } from '../../access/allowlist';
 import { fitListQuota } from '../../access/quota';
@@ -61,8 +61,11 @@ export interface ExposurePolicyProps {
 
 const API_VERSION = 'admissionregistration.k8s.io/v1';
 
-/** The API server stops an expression past a fixed cost, and each range of an object is held against each of these. */
-const MOST_RANGES = 500;
+/**
+ * The API server limits the cost of a CEL expression,
+ * and ours compares each range of an object with each allowed range.
+ */
+const MAX_RANGES = 500;
 
 /** Admission policies that deny every Service, Ingress and class parameters object that cannot be proven internal. */
 export class ExposurePolicy {
@@ -76,13 +79,14 @@ export class ExposurePolicy {
   public readonly _warnings: readonly Warning[];
 
   private readonly where: string;
-  private readonly terms: Terms;
+  private readonly settings: PolicySettings;
   private readonly warnOnly: boolean;
   private readonly allowed?: ResolvedAccess;
 
   constructor(props: ExposurePolicyProps = {}) {
     this.name = requireKnownName('ExposurePolicy', 'name', props.name ?? 'kube-perimeter', 'label');
-    const where = (this.where = `ExposurePolicy ${quote(this.name)}`);
+    const where = `ExposurePolicy ${quote(this.name)}`;
+    this.where = where;
     const names = (
       prop: 'exemptNamespaces' | 'albIngressClasses' | 'internalIngressClasses',
       kind: 'label' | 'domain',
@@ -102,9 +106,9 @@ export class ExposurePolicy {
     this.allowed =
       props.allowPublicFrom &&
       resolveAccess(Access.internetFrom(...props.allowPublicFrom), { where, vpc: undefined, ipv6: true });
-    this.terms = {
+    this.settings = {
       exemptNamespaces: names('exemptNamespaces', 'label'),
-      publicRanges: this.allowed ? blocksOf(this.allowed, where) : [],
+      publicRanges: this.allowed ? mergedRanges(this.allowed, where) : [],
       albIngressClasses: names('albIngressClasses', 'domain', ['alb']),
       internalIngressClasses: names('internalIngressClasses', 'domain'),
     };
@@ -116,13 +120,13 @@ export class ExposurePolicy {
   /** The policies and their bindings, which may hold tokens. */
   // eslint-disable-next-line @typescript-eslint/no-explicit-any
   public toJson(): { [key: string]: any }[] {
-    const guards = [
-      serviceGuard(this.terms),
-      ingressGuard(this.terms),
-      classParametersGuard(this.terms),
-      gatewayConfigurationGuard(),
+    const specs = [
+      servicePolicy(this.settings),
+      ingressPolicy(this.settings),
+      classParametersPolicy(this.settings),
+      gatewayConfigurationPolicy(),
     ];
-    return guards.flatMap((guard) => [this.policyOf(guard), this.bindingOf(guard)]);
+    return specs.flatMap((spec) => [this.policyOf(spec), this.bindingOf(spec)]);
   }
 
   /** The policies and their bindings as YAML. Tokens are refused. */
@@ -136,16 +140,16 @@ export class ExposurePolicy {
    * @internal
    */
   public _denies(namespace: string, access: ResolvedAccess): boolean {
-    if (this.warnOnly || !access.internetFacing || this.terms.exemptNamespaces.includes(namespace)) return false;
-    return (
-      !this.allowed ||
-      (this.allowed.ranges.every(({ cidr }) => cidr) && !knownAddresses(this.allowed).contains(knownAddresses(access)))
-    );
+    if (this.warnOnly || !access.internetFacing || this.settings.exemptNamespaces.includes(namespace)) return false;
+    if (!this.allowed) return true;
+    // An allowed range that is a token might cover the Service.
+    const allKnown = this.allowed.ranges.every(({ cidr }) => cidr);
+    return allKnown && !knownAddresses(this.allowed).contains(knownAddresses(access));
   }
 
-  private policyOf({ suffix, apiGroups, resource, variables, unchanged, demands }: Guard): object {
-    const { exemptNamespaces } = this.terms;
-    // An older object must stay deletable, and removing its finalizer is an update.
+  private policyOf({ suffix, apiGroups, resource, variables, unchanged, validations }: PolicySpec): object {
+    const { exemptNamespaces } = this.settings;
+    // Updates that leave exposure alone pass. Otherwise an object older than the policy could never lose its finalizer.
     const allVariables = { ...variables, unchanged: `oldObject != null && ${unchanged}` };
     return {
       apiVersion: API_VERSION,
@@ -170,7 +174,7 @@ export class ExposurePolicy {
           }),
         },
         variables: Object.entries(allVariables).map(([name, expression]) => ({ name, expression })),
-        validations: demands.map(({ expression, message }) => ({
+        validations: validations.map(({ expression, message }) => ({
           expression: `variables.unchanged || (${expression})`,
           message,
           reason: 'Forbidden',
@@ -179,7 +183,7 @@ export class ExposurePolicy {
     };
   }
 
-  private bindingOf({ suffix }: Guard): object {
+  private bindingOf({ suffix }: PolicySpec): object {
     const name = `${this.name}-${suffix}`;
     return {
       apiVersion: API_VERSION,
@@ -195,7 +199,7 @@ function knownAddresses({ ranges }: ResolvedAccess): AddressSet {
 }
 
 /** Merged as far as possible, so that a range within the allowlist lies within one block. */
-function blocksOf(access: ResolvedAccess, where: string): string[] {
+function mergedRanges(access: ResolvedAccess, where: string): string[] {
   if (access.prefixLists.length > 0) {
     throw new PerimeterError('unsupported-peer', {
       where,
@@ -205,9 +209,10 @@ function blocksOf(access: ResolvedAccess, where: string): string[] {
   }
   fitListQuota(access.ranges, {
     where,
-    limit: MOST_RANGES,
+    limit: MAX_RANGES,
     holder: 'an admission policy',
     fix: 'Shorten allowPublicFrom.',
   });
-  return [...knownAddresses(access).toStrings(), ...access.ranges.filter(({ cidr }) => !cidr).map(({ text }) => text)];
+  const tokens = access.ranges.filter(({ cidr }) => !cidr).map(({ text }) => text);
+  return [...knownAddresses(access).toStrings(), ...tokens];
 }

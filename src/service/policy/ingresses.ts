@@ -3,14 +3,15 @@ import {
   allowlistVariable,
   annotation,
   ANNOTATION_VARIABLES,
-  Guard,
+  PolicySpec,
   keepsIpv6Closed,
   lacksAnnotations,
   LIST_KEEPS_IPV6_CLOSED,
   literal,
   sameAnnotations,
   sameFields,
-  Terms,
+  PolicySettings,
+  Validation,
 } from './cel';
 import {
   CONTROLLERS,
@@ -23,38 +24,55 @@ import { listSome } from '../../core/text';
 export const NAMESPACE_NAME_LABEL = 'kubernetes.io/metadata.name';
 
 const keyOf = (name: string) => INGRESS_ANNOTATION_PREFIX + name;
-const [SCHEME, RANGES, GROUP, FRONTEND, FRONTEND_SCHEME] = [
-  'scheme',
-  'inbound-cidrs',
-  'group.name',
-  'enable-frontend-nlb',
-  'frontend-nlb-scheme',
-].map(keyOf);
+const SCHEME = keyOf('scheme');
+const RANGES = keyOf('inbound-cidrs');
+const GROUP = keyOf('group.name');
+const FRONTEND = keyOf('enable-frontend-nlb');
+const FRONTEND_SCHEME = keyOf('frontend-nlb-scheme');
 const BALANCER_ATTRIBUTES = keyOf('load-balancer-attributes');
-const BYPASSES = ['security-groups', 'security-group-prefix-lists'].map(keyOf);
+/** These admit sources beside the ranges, or in their place. */
+const RANGE_BYPASSES = ['security-groups', 'security-group-prefix-lists'].map(keyOf);
+const EXPOSURE_KEYS = [
+  INGRESS_CLASS_ANNOTATION,
+  SCHEME,
+  RANGES,
+  GROUP,
+  FRONTEND,
+  FRONTEND_SCHEME,
+  BALANCER_ATTRIBUTES,
+  ...RANGE_BYPASSES,
+];
 
-export function ingressGuard(terms: Terms): Guard {
-  const { albIngressClasses, internalIngressClasses, publicRanges } = terms;
+export function ingressPolicy(settings: PolicySettings): PolicySpec {
+  const { albIngressClasses, internalIngressClasses, publicRanges } = settings;
   const allowsPublic = publicRanges.length > 0;
   const classes = [...albIngressClasses, ...internalIngressClasses];
+  const classFix = classes.length > 0 ? `Set spec.ingressClassName to ${classes.join(' or ')}, or add` : 'Add';
+  const rangeList = `${annotation(RANGES)}.split(",")`;
+  const orAllowedRanges = allowsPublic ? ` || ${allAllowed(rangeList)}` : '';
+  // This applies to an Ingress that says internal too, since class parameters within the allowlist may make it public.
+  const noBypasses: Validation = {
+    expression: `!variables.isAlb || ${lacksAnnotations(RANGE_BYPASSES)}`,
+    message: `Security groups and prefix lists admit sources that the policy cannot see. Remove ${RANGE_BYPASSES.join(' and ')}, and use ${RANGES}.`,
+  };
   return {
     suffix: 'ingresses',
     apiGroups: ['networking.k8s.io'],
     resource: 'ingresses',
     variables: {
       ...ANNOTATION_VARIABLES,
-      ...allowlistVariable(terms),
+      ...allowlistVariable(settings),
       classes: `[string(object.?spec.?ingressClassName.orValue("")), string(${annotation(INGRESS_CLASS_ANNOTATION)})].filter(name, name != "")`,
       isAlb: `variables.classes.exists(name, name in ${literal(albIngressClasses)})`,
     },
-    unchanged: `${sameFields('ingressClassName')} && ${sameAnnotations([INGRESS_CLASS_ANNOTATION, SCHEME, RANGES, GROUP, FRONTEND, FRONTEND_SCHEME, BALANCER_ATTRIBUTES, ...BYPASSES])}`,
-    demands: [
+    unchanged: `${sameFields('ingressClassName')} && ${sameAnnotations(EXPOSURE_KEYS)}`,
+    validations: [
       {
         expression: `size(variables.classes) > 0 && variables.classes.all(name, name in ${literal(classes)})`,
-        message: `This Ingress has no class that is known to be internal. ${classes.length > 0 ? `Set spec.ingressClassName to ${classes.join(' or ')}, or add` : 'Add'} its class to the policy.`,
+        message: `This Ingress has no class that is known to be internal. ${classFix} its class to the policy.`,
       },
       {
-        expression: `!variables.isAlb || ${annotation(SCHEME)} == "internal"${allowsPublic ? ` || ${allAllowed(`${annotation(RANGES)}.split(",")`)}` : ''}`,
+        expression: `!variables.isAlb || ${annotation(SCHEME)} == "internal"${orAllowedRanges}`,
         message:
           `This Ingress may get a public load balancer. Set the annotation ${SCHEME}: "internal".` +
           (allowsPublic ? ` Or keep ${RANGES} within ${listSome(publicRanges)}.` : ''),
@@ -64,22 +82,14 @@ export function ingressGuard(terms: Terms): Guard {
         message: `The Network Load Balancer in front of this Ingress may be public. Set the annotation ${FRONTEND_SCHEME}: "internal".`,
       },
       keepsIpv6Closed(BALANCER_ATTRIBUTES),
-      // Also where it says internal, since class parameters within the allowlist may overrule that.
-      ...(allowsPublic
-        ? [
-            {
-              expression: `!variables.isAlb || ${lacksAnnotations(BYPASSES)}`,
-              message: `Security groups and prefix lists admit sources that the policy cannot see. Remove ${BYPASSES.join(' and ')}, and use ${RANGES}.`,
-            },
-          ]
-        : []),
+      ...(allowsPublic ? [noBypasses] : []),
     ],
   };
 }
 
 /** Class parameters overrule the annotations of every Ingress in their class. */
-export function classParametersGuard(terms: Terms): Guard {
-  const { exemptNamespaces, publicRanges } = terms;
+export function classParametersPolicy(settings: PolicySettings): PolicySpec {
+  const { exemptNamespaces, publicRanges } = settings;
   const allowsPublic = publicRanges.length > 0;
   const orExempt =
     exemptNamespaces.length > 0
@@ -89,7 +99,7 @@ export function classParametersGuard(terms: Terms): Guard {
   const noLists = ['prefixListsIDs', 'PrefixListsIDs']
     .map((field) => `size(object.?spec.?${field}.orValue([])) == 0`)
     .join(' && ');
-  // With no scheme the Ingress decides, and where that may be public, the ranges here still replace its own.
+  // Parameters without a scheme leave it to the Ingress. If that may be public, their ranges still replace its own.
   const harmless = allowsPublic
     ? `${noLists} && (variables.scheme == "" && size(${ranges}) == 0 || ${allAllowed(ranges)})`
     : 'variables.scheme == ""';
@@ -98,12 +108,12 @@ export function classParametersGuard(terms: Terms): Guard {
     apiGroups: Object.values(CONTROLLERS).flatMap(({ apiVersion }) => apiVersion?.split('/')[0] ?? []),
     resource: 'ingressclassparams',
     variables: {
-      ...allowlistVariable(terms),
+      ...allowlistVariable(settings),
       scheme: 'object.?spec.?scheme.orValue("")',
       exempt: `object.?spec.?namespaceSelector.?matchLabels[?${literal(NAMESPACE_NAME_LABEL)}].orValue("") in ${literal(exemptNamespaces)}`,
     },
     unchanged: 'object.?spec == oldObject.?spec',
-    demands: [
+    validations: [
       {
         expression: `variables.scheme == "internal" || variables.exempt || ${harmless}`,
         message:
@@ -116,15 +126,15 @@ export function classParametersGuard(terms: Terms): Guard {
   };
 }
 
-/** A Gateway's settings merge from two of these, so ranges in one prove nothing. */
-export function gatewayConfigurationGuard(): Guard {
+/** A Gateway merges two LoadBalancerConfigurations, so the ranges in one prove nothing, and only the scheme counts. */
+export function gatewayConfigurationPolicy(): PolicySpec {
   return {
     suffix: 'gateway-configurations',
     apiGroups: [GATEWAY_CONFIGURATION_GROUP],
     resource: 'loadbalancerconfigurations',
     variables: { scheme: 'object.?spec.?scheme.orValue("")' },
     unchanged: 'object.?spec == oldObject.?spec',
-    demands: [
+    validations: [
       {
         expression: 'variables.scheme == "internal"',
         message: 'This configuration may make a Gateway public. Set spec.scheme: internal.',

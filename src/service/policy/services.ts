@@ -3,13 +3,13 @@ import {
   allowlistVariable,
   annotation,
   ANNOTATION_VARIABLES,
-  Guard,
+  PolicySpec,
   keepsIpv6Closed,
   lacksAnnotations,
   literal,
   sameAnnotations,
   sameFields,
-  Terms,
+  PolicySettings,
 } from './cel';
 import {
   annotationKey,
@@ -21,14 +21,16 @@ import {
 } from '../../core/controllers';
 import { listSome } from '../../core/text';
 
-const [TYPE, SCHEME, INTERNAL] = (['type', 'scheme', 'internal'] as const).map(annotationKey);
+const TYPE = annotationKey('type');
+const SCHEME = annotationKey('scheme');
+const INTERNAL = annotationKey('internal');
 const BALANCER_ATTRIBUTES = annotationKey('attributes');
 const TARGET_GROUP_ATTRIBUTES = annotationKey('target-group-attributes');
 const CLASSES = Object.values(CONTROLLERS).flatMap(({ loadBalancerClass }) => loadBalancerClass ?? []);
 const CONTROLLER_TYPES = literal(readingOf('load-balancer-controller', 'type')!.choices!);
 
 /** These admit sources beside the ranges, or in their place. */
-const BYPASSES = (
+const RANGE_BYPASSES = (
   [
     'security-groups',
     'extra-security-groups',
@@ -38,10 +40,10 @@ const BYPASSES = (
   ] as const
 ).map(annotationKey);
 
-export function serviceGuard(terms: Terms): Guard {
-  const allowsPublic = terms.publicRanges.length > 0;
+export function servicePolicy(settings: PolicySettings): PolicySpec {
+  const allowsPublic = settings.publicRanges.length > 0;
   const orAllowed = allowsPublic
-    ? ` Or keep spec.loadBalancerSourceRanges within ${listSome(terms.publicRanges)}, with no annotation for security groups or prefix lists.`
+    ? ` Or keep spec.loadBalancerSourceRanges within ${listSome(settings.publicRanges)}, with no annotation for security groups or prefix lists.`
     : '';
   // The cloud provider's NLB has no security group, so its ranges hold only while the nodes see the client's address.
   const seesClients = `(!variables.cloudProvider || !${annotation(TARGET_GROUP_ATTRIBUTES)}.contains(${literal(ATTRIBUTES.preserveClientIp)}))`;
@@ -52,19 +54,19 @@ export function serviceGuard(terms: Terms): Guard {
     resource: 'services',
     variables: {
       ...ANNOTATION_VARIABLES,
-      ...allowlistVariable(terms),
+      ...allowlistVariable(settings),
       balancerClass: 'object.spec.?loadBalancerClass.orValue("")',
       isLoadBalancer: 'object.spec.type == "LoadBalancer"',
-      // The Load Balancer Controller answers its annotation on a Service of any type.
+      // The Load Balancer Controller acts on its annotation even if the Service's type is not LoadBalancer.
       readsScheme: `variables.balancerClass in ${literal(CLASSES)} || variables.balancerClass == "" && ${annotation(TYPE)} in ${CONTROLLER_TYPES}`,
       cloudProvider: 'variables.isLoadBalancer && variables.balancerClass == "" && !variables.readsScheme',
       saysInternal:
         `variables.readsScheme ? ${annotation(SCHEME)} == "internal" : ` +
         `${annotation(INTERNAL)} == "true" && variables.now[?${literal(SCHEME)}].orValue("internal") == "internal"`,
       allowedPublic: allowsPublic
-        ? `${allAllowed('object.spec.?loadBalancerSourceRanges.orValue([])')} && ${lacksAnnotations(BYPASSES)} && ${seesClients}`
+        ? `${allAllowed('object.spec.?loadBalancerSourceRanges.orValue([])')} && ${lacksAnnotations(RANGE_BYPASSES)} && ${seesClients}`
         : 'false',
-      staysPublic: `oldObject != null && oldObject.spec.type == "LoadBalancer" && variables.isLoadBalancer && (${wasPublicForGood()})`,
+      staysPublic: `oldObject != null && oldObject.spec.type == "LoadBalancer" && variables.isLoadBalancer && (${wasIrreversiblyPublic()})`,
     },
     unchanged:
       `${sameFields('type', 'loadBalancerClass', 'loadBalancerSourceRanges')} && ` +
@@ -74,7 +76,7 @@ export function serviceGuard(terms: Terms): Guard {
         TARGET_GROUP_ATTRIBUTES,
         BALANCER_ATTRIBUTES,
       ]),
-    demands: [
+    validations: [
       {
         expression: 'variables.balancerClass == "" || variables.readsScheme',
         message: `Nothing is known of this spec.loadBalancerClass. Use ${CLASSES.join(' or ')}.`,
@@ -97,8 +99,11 @@ export function serviceGuard(terms: Terms): Guard {
   };
 }
 
-/** The cloud provider reads the scheme only at creation, and Auto Mode does not say what it does. */
-function wasPublicForGood(): string {
+/**
+ * A CEL expression: the old Service has a public load balancer that an annotation may not make internal.
+ * The cloud provider reads the scheme only at creation, and Auto Mode does not document what it does.
+ */
+function wasIrreversiblyPublic(): string {
   const oldClass = 'oldObject.spec.?loadBalancerClass.orValue("")';
   const cloudProvider = `${oldClass} == "" && !(${annotation(TYPE, 'before')} in ${CONTROLLER_TYPES}) && ${annotation(INTERNAL, 'before')} in ["", "false"]`;
   const autoMode = `${oldClass} == ${literal(CONTROLLERS['auto-mode'].loadBalancerClass!)} && ${annotation(SCHEME, 'before')} == "internet-facing"`;

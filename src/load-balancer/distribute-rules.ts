@@ -10,7 +10,7 @@ export interface Rule {
   readonly cost: Record<Family, number>;
 }
 
-export interface Room {
+export interface Capacity {
   readonly where: string;
   readonly rulesPerGroup: number;
   readonly groups: number;
@@ -19,29 +19,28 @@ export interface Room {
 /**
  * Divides the rules of an access among as few security groups as they need; always at least one.
  *
- * A rule that moves is missing for a moment of the deployment. Groups fill in address order, so one more
- * address moves at most one source out of each group. Neighbours are always merged towards a single group,
- * since merging only to fit the current count would split them all again when a group is added.
+ * A rule that moves to another group is missing for a moment of the deployment, so few must move when the list changes:
+ *
+ * - Groups fill in address order, so one more address moves at most one source out of each group.
+ * - Adjacent ranges are always merged as if there were only one group. Merging just enough for the groups in use
+ *   would split them all again when a group is added.
  */
-export function spreadRules(access: ResolvedAccess, ports: readonly number[], room: Room): Rule[][] {
+export function distributeRules(access: ResolvedAccess, ports: readonly number[], capacity: Capacity): Rule[][] {
   const ranges = FAMILIES.flatMap((family) => {
-    const own = access.ranges.filter((range) => range.family === family);
-    return mergeNeighbours(
-      own,
-      Math.floor(room.rulesPerGroup / ports.length) - (ruleCost(access, family) - own.length),
-    );
+    const ofFamily = access.ranges.filter((range) => range.family === family);
+    const otherRules = ruleCost(access, family) - ofFamily.length;
+    const rulesPerPort = Math.floor(capacity.rulesPerGroup / ports.length);
+    return mergeNeighbours(ofFamily, rulesPerPort - otherRules);
   });
-  const rules = rulesOf(
-    { ...access, ranges },
-    [...ports].sort((a, b) => a - b),
-  );
+  const sortedPorts = [...ports].sort((a, b) => a - b);
+  const rules = rulesOf({ ...access, ranges }, sortedPorts);
 
-  const groups = Array.from({ length: room.groups }, () => ({ rules: [] as Rule[], used: { 4: 0, 6: 0 } }));
+  const groups = Array.from({ length: capacity.groups }, () => ({ rules: [] as Rule[], used: { 4: 0, 6: 0 } }));
   for (const rule of rules) {
     const group = groups.find(({ used }) =>
-      FAMILIES.every((family) => used[family] + rule.cost[family] <= room.rulesPerGroup),
+      FAMILIES.every((family) => used[family] + rule.cost[family] <= capacity.rulesPerGroup),
     );
-    if (!group) throw overQuota(rule, rules, ports.length, room);
+    if (!group) throw overQuota(rule, rules, ports.length, capacity);
     group.rules.push(rule);
     for (const family of FAMILIES) group.used[family] += rule.cost[family];
   }
@@ -51,11 +50,10 @@ export function spreadRules(access: ResolvedAccess, ports: readonly number[], ro
 /** Security groups come first: their rules are resources of their own, which must not move when the ranges change. */
 function rulesOf(access: ResolvedAccess, ports: readonly number[]): Rule[] {
   const nobody = { ...access, ranges: [], prefixLists: [], groups: [] };
+  const largestListsFirst = [...access.prefixLists].sort((a, b) => b.maxEntries - a.maxEntries);
   const sources: ResolvedAccess[] = [
     ...access.groups.map((group) => ({ ...nobody, groups: [group] })),
-    ...[...access.prefixLists]
-      .sort((a, b) => b.maxEntries - a.maxEntries)
-      .map((list) => ({ ...nobody, prefixLists: [list] })),
+    ...largestListsFirst.map((list) => ({ ...nobody, prefixLists: [list] })),
     ...access.ranges.map((range) => ({ ...nobody, ranges: [range] })),
   ];
   return sources.flatMap((source) =>
@@ -67,15 +65,15 @@ function overQuota(
   unplaced: Rule,
   rules: readonly Rule[],
   portCount: number,
-  { where, rulesPerGroup, groups }: Room,
+  { where, rulesPerGroup, groups }: Capacity,
 ): PerimeterError {
   const total = (family: Family) => rules.reduce((sum, { cost }) => sum + cost[family], 0);
   const [family] = FAMILIES.filter((each) => unplaced.cost[each] > 0).sort((a, b) => total(b) - total(a));
   const limit = `the limit is ${groups * rulesPerGroup}: ${rulesPerGroup} in each of ${groups} security group${groups === 1 ? '' : 's'}`;
-  const problem =
-    total(family) <= groups * rulesPerGroup
-      ? `A prefix list takes ${unplaced.cost[family]} rules of one security group, and none has that many left of its ${rulesPerGroup}.`
-      : `The access needs ${total(family)} IPv${family} rules${portCount > 1 ? ` for ${portCount} listeners` : ''} even when merged exactly, and ${limit}.`;
+  const fitsInTotal = total(family) <= groups * rulesPerGroup;
+  const problem = fitsInTotal
+    ? `A prefix list takes ${unplaced.cost[family]} rules of one security group, and none has that many left of its ${rulesPerGroup}.`
+    : `The access needs ${total(family)} IPv${family} rules${portCount > 1 ? ` for ${portCount} listeners` : ''} even when merged exactly, and ${limit}.`;
   return new PerimeterError('allowlist-over-quota', {
     where,
     problem,

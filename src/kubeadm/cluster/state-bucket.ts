@@ -7,7 +7,7 @@ import { quote } from '../../core/text';
 
 export const KUBECONFIG_KEY = 'administrators/kubeconfig';
 
-export interface StoreUsers {
+export interface BucketUsers {
   readonly controlPlane: iam.IRole;
   readonly workers: iam.IRole;
   readonly administrators: readonly iam.IPrincipal[];
@@ -17,7 +17,7 @@ export interface StoreUsers {
  * The bucket that holds the CA keys, the workers' token and the kubeconfig. Its policy refuses everyone who is not named,
  * because broad read access to S3 is common and would otherwise hand out the cluster.
  */
-export function createStore(scope: Construct, { controlPlane, workers, administrators }: StoreUsers): s3.Bucket {
+export function createStateBucket(scope: Construct, { controlPlane, workers, administrators }: BucketUsers): s3.Bucket {
   const administratorArns = administrators.map((principal) => arnOf(principal, scope.node.path));
   const bucket = new s3.Bucket(scope, 'State', {
     encryption: s3.BucketEncryption.S3_MANAGED,
@@ -31,7 +31,7 @@ export function createStore(scope: Construct, { controlPlane, workers, administr
     })),
     removalPolicy: RemovalPolicy.RETAIN,
   });
-  // The keys outlive the stack, and so must what guards them.
+  // The bucket is retained with the keys in it, so the policy that protects them must be retained too.
   bucket.policy!.applyRemovalPolicy(RemovalPolicy.RETAIN);
 
   const denyOthers = (
@@ -86,9 +86,10 @@ function arnOf(principal: iam.IPrincipal, where: string): string {
   const { roleArn, userArn, arn: plainArn } = (principal ?? {}) as Partial<iam.IRole & iam.IUser & iam.ArnPrincipal>;
   const arn = roleArn ?? userArn ?? plainArn ?? '';
   const isAccount = Boolean(principal) && 'accountId' in principal;
-  if (!isAccount && (arn.startsWith('arn:') ? /:iam::[^:]+:(role|user)\/[^*?]+$/.test(arn) : Token.isUnresolved(arn))) {
-    return arn;
-  }
+  const mayBeRoleOrUser = arn.startsWith('arn:')
+    ? /:iam::[^:]+:(role|user)\/[^*?]+$/.test(arn)
+    : Token.isUnresolved(arn);
+  if (!isAccount && mayBeRoleOrUser) return arn;
   throw new PerimeterError('invalid-administrator', {
     where,
     problem: `The administrator ${quote(arn || String(principal))} is not one IAM role or user.`,

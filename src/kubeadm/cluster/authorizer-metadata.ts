@@ -6,14 +6,14 @@ import { Authorizer } from '../config/authorizer';
 import { KubeadmConfig } from '../config/kubeadm-config';
 
 /** Lists the authorizers in a resource's `Metadata`. The configuration travels as an asset, so a diff would otherwise see only a checksum. */
-export function writeSummary(holder: IConstruct, config: KubeadmConfig): void {
+export function writeAuthorizerMetadata(holder: IConstruct, config: KubeadmConfig): void {
   const authorizers = config.authorization.map(({ mode, _webhook: webhook }) => ({
     type: mode,
     name: webhook?.name,
     failurePolicy: webhook?.failurePolicy,
     conditionsDigest: webhook && conditionsDigest(webhook, config),
   }));
-  // An override, as for every mark, so that setting `cfnOptions.metadata` does not drop it.
+  // An override, because plain metadata is lost if the user assigns `cfnOptions.metadata`.
   (holder.node.defaultChild as CfnResource).addOverride(`Metadata.${KUBEADM_METADATA_KEY}`, {
     kubernetesVersion: config.kubernetesVersion,
     authorizers,

@@ -15,11 +15,13 @@ const INTERNET_OR_DOCUMENTATION = PUBLIC_SPACE.union(DOCUMENTATION_SPACE);
 
 /** Returns the entries if they suit an endpoint on the internet. */
 export function requirePublicSources(entries: Entry[], where: string): Entry[] {
-  requireNarrow(entries, where);
+  requireNotTooWide(entries, where);
   for (const { cidr, origin, wideReason } of entries.filter(isKnown)) {
     const addresses = AddressSet.of([cidr]);
     const isUnroutable = !addresses.overlaps(INTERNET_OR_DOCUMENTATION);
-    if (isUnroutable || (!wideReason && addresses.overlaps(PRIVATE_SPACE))) {
+    // A list that is wide on purpose can hardly avoid enclosing a private range.
+    const enclosesPrivate = !wideReason && addresses.overlaps(PRIVATE_SPACE);
+    if (isUnroutable || enclosesPrivate) {
       throw new PerimeterError('not-a-public-address', {
         where: origin,
         problem: `${cidr} ${isUnroutable ? 'is' : 'encloses'} a private or reserved range, which no client on the internet has.`,
@@ -40,29 +42,31 @@ export function requirePrivateSources(entries: Entry[], where: string): Entry[] 
       fix: 'Name their security group or their private range instead.',
     });
   }
-  requireNarrow(entries, where);
+  requireNotTooWide(entries, where);
   return entries;
 }
 
-function requireNarrow(entries: Entry[], where: string): void {
+function requireNotTooWide(entries: Entry[], where: string): void {
   const known = entries.filter(isKnown);
   const hasOpenToken = entries.some((entry) => entry.kind === 'opaque' && statedPrefixLength(entry.text) === 0);
   if (hasOpenToken || isWholeInternet(unionOf(known))) {
     throw new PerimeterError('allowlist-is-whole-internet', {
       where,
-      problem: `${hasOpenToken ? 'A range that ends in /0' : `The union of ${widest(known)}`} admits every address.`,
+      problem: `${hasOpenToken ? 'A range that ends in /0' : `The union of ${describeWidest(known)}`} admits every address.`,
       fix: 'Name the networks that need access, or say Access.wholeInternet(reason) where the endpoint allows it.',
     });
   }
 
-  const unexplained = known.filter(({ wideReason }) => !wideReason);
-  const family = tooWideFamily(unionOf(unexplained));
+  const withoutReason = known.filter(({ wideReason }) => !wideReason);
+  const addresses = unionOf(withoutReason);
+  const family = tooWideFamily(addresses);
   if (family) {
-    const size = unionOf(unexplained).intersect(PUBLIC_SPACE).size(family);
+    const size = addresses.intersect(PUBLIC_SPACE).size(family);
+    const ofFamily = withoutReason.filter((entry) => entry.family === family);
     throw new PerimeterError('allowlist-too-wide', {
       where,
       problem:
-        `The union of ${widest(unexplained.filter((entry) => entry.family === family))} admits ${size} public IPv${family} addresses, ` +
+        `The union of ${describeWidest(ofFamily)} admits ${size} public IPv${family} addresses, ` +
         `more than a /${WIDEST_PREFIX[family]}.`,
       fix: 'Narrow it, or call allowWide(reason) on the Allowlist.',
     });
@@ -77,12 +81,7 @@ function unionOf(entries: KnownRange[]): AddressSet {
   return AddressSet.of(entries.map(({ cidr }) => cidr));
 }
 
-function widest(entries: KnownRange[]): string {
-  return listSome(
-    entries
-      .map(({ cidr }) => cidr)
-      .sort((a, b) => a.prefixLength - b.prefixLength)
-      .map(String),
-    3,
-  );
+function describeWidest(entries: KnownRange[]): string {
+  const widestFirst = entries.map(({ cidr }) => cidr).sort((a, b) => a.prefixLength - b.prefixLength);
+  return listSome(widestFirst.map(String), 3);
 }

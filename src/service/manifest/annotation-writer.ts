@@ -18,23 +18,26 @@ import { quote } from '../../core/text';
 import { requireWithin } from '../../core/validate';
 import { ServiceController } from '../choices';
 
-/** The annotations of one Service while they are written. Each passes the table of what its controller reads. */
-export class Draft {
+/**
+ * Collects the annotations and warnings of one Service. It refuses an annotation or a value
+ * that the Service's controller would ignore, going by `SERVICE_ANNOTATIONS`.
+ */
+export class AnnotationWriter {
   public readonly annotations = new Map<string, string>();
-  /** The prop that asked for each annotation of the table. */
-  public readonly options = new Map<AnnotationName, string>();
+  /** The prop that caused each controller annotation, for messages. */
+  public readonly propByAnnotation = new Map<AnnotationName, string>();
   public readonly controller: Controller;
-  private readonly notes = new Map<string, Warning>();
+  private readonly warningsByMessage = new Map<string, Warning>();
 
   constructor(
     public readonly where: string,
-    public readonly id: ControllerId,
+    public readonly controllerId: ControllerId,
   ) {
-    this.controller = CONTROLLERS[requireController(where, id)];
+    this.controller = CONTROLLERS[requireController(where, controllerId)];
   }
 
   public get warnings(): Warning[] {
-    return [...this.notes.values()];
+    return [...this.warningsByMessage.values()];
   }
 
   public get isClassic(): boolean {
@@ -42,21 +45,18 @@ export class Draft {
   }
 
   public reads(name: AnnotationName): boolean {
-    return readingOf(this.id, name) !== undefined;
+    return readingOf(this.controllerId, name) !== undefined;
   }
 
   /** Writes an annotation for the prop `option`, or refuses it. */
   public set(option: string, name: AnnotationName, value: string | number | boolean): void {
     const text = typeof value === 'number' ? Tokenization.stringifyNumber(value) : String(value);
-    const reading = this.read(option, name);
+    const reading = this.requireSupported(option, name);
     if (!Token.isUnresolved(value) && !acceptsValue(reading, text)) {
       if (reading.bounds) {
-        requireWithin(
-          this.where,
-          option,
-          /^\d+(\.\d+)?$/.test(text) ? Number(text) : (value as number),
-          reading.bounds,
-        );
+        // Extra annotations give their numbers as text.
+        const number = /^\d+(\.\d+)?$/.test(text) ? Number(text) : (value as number);
+        requireWithin(this.where, option, number, reading.bounds);
       }
       const others = readersOf(name).filter((id) => acceptsValue(readingOf(id, name)!, text));
       if (others.length > 0) this.unsupported(`${option} ${quote(text)}`, others);
@@ -77,7 +77,7 @@ export class Draft {
     value: string | boolean,
     key = annotationKey(name),
   ): void {
-    this.read(option, name);
+    this.requireSupported(option, name);
     if (String(value).includes(',')) {
       this.refuse(
         'service-invalid-value',
@@ -85,15 +85,17 @@ export class Draft {
         'Leave the comma out.',
       );
     }
-    this.annotations.set(key, [this.annotations.get(key) ?? [], `${attribute}=${value}`].flat().join(','));
+    const pair = `${attribute}=${value}`;
+    const earlier = this.annotations.get(key);
+    this.annotations.set(key, earlier === undefined ? pair : `${earlier},${pair}`);
   }
 
-  /** A duration in seconds. Where it is out of bounds, the refusal names the controllers whose own bounds would hold it. */
+  /** A duration in seconds. If it is out of bounds, the error suggests the controllers that would accept it. */
   public seconds(
     option: string,
     duration: Duration,
     bounds: Bounds,
-    byController: ReadonlyMap<ControllerId, Bounds>,
+    boundsByController: ReadonlyMap<ControllerId, Bounds>,
   ): number {
     if (typeof duration?.toSeconds !== 'function') {
       this.refuse(
@@ -105,9 +107,9 @@ export class Draft {
     if (duration.isUnresolved()) return duration.toSeconds();
     const seconds = duration.toMilliseconds() / 1000;
     if (isWithin(seconds, bounds)) return seconds;
-    const others = [...byController]
+    const others = [...boundsByController]
       .filter(([, theirs]) => isWithin(seconds, theirs))
-      .map(([id]) => `, or ${spelt(id)}`);
+      .map(([id]) => `, or ${enumMemberName(id)}`);
     return this.refuse(
       'out-of-range',
       `${option} is ${seconds} seconds.`,
@@ -115,7 +117,7 @@ export class Draft {
     );
   }
 
-  /** Refuses what only the `others` support. */
+  /** Refuses a feature that this controller lacks, and suggests the `others`, which have it. */
   public unsupported(
     what: string,
     others: readonly ControllerId[] | ((controller: Controller) => boolean),
@@ -125,7 +127,7 @@ export class Draft {
     return this.refuse(
       'service-option-ignored',
       `${what} is not supported by ${this.controller.title}.`,
-      `${alternative}, or use ${ids.map(spelt).join(' or ')}.`,
+      `${alternative}, or use ${ids.map(enumMemberName).join(' or ')}.`,
     );
   }
 
@@ -134,19 +136,19 @@ export class Draft {
   }
 
   public warn(...warnings: Warning[]): void {
-    for (const warning of warnings) this.notes.set(warning.message, warning);
+    for (const warning of warnings) this.warningsByMessage.set(warning.message, warning);
   }
 
-  private read(option: string, name: AnnotationName): Reading {
-    const reading = readingOf(this.id, name) ?? this.unsupported(option, readersOf(name));
-    this.options.set(name, option);
+  private requireSupported(option: string, name: AnnotationName): Reading {
+    const reading = readingOf(this.controllerId, name) ?? this.unsupported(option, readersOf(name));
+    this.propByAnnotation.set(name, option);
     const check = 'Look at the load balancer after deploying.';
     if (reading.unconfirmed) {
       this.warn({
         code: 'service-option-unconfirmed',
         message: `${option} may have no effect: ${this.controller.title} is not known to read ${annotationKey(name)}. ${check}`,
       });
-    } else if (reading.since && this.id === 'cloud-provider-nlb') {
+    } else if (reading.since && this.controllerId === 'cloud-provider-nlb') {
       this.warn({
         code: 'service-option-unconfirmed',
         message: `${option} has no effect before ${reading.since} of the cloud provider. ${check}`,
@@ -161,11 +163,12 @@ export function requireController(where: string, id: ControllerId): ControllerId
   throw new PerimeterError('service-controller-mismatch', {
     where,
     problem: `The controller is ${quote(id)}.`,
-    fix: `Use ${CONTROLLER_IDS.map(spelt).join(' or ')}.`,
+    fix: `Use ${CONTROLLER_IDS.map(enumMemberName).join(' or ')}.`,
   });
 }
 
-/** A controller as the user writes it. */
-export function spelt(id: ControllerId): string {
-  return `ServiceController.${Object.entries(ServiceController).find(([, value]) => value === id)![0]}`;
+/** A controller as the user writes it, such as `ServiceController.AUTO_MODE`. */
+export function enumMemberName(id: ControllerId): string {
+  const [member] = Object.entries(ServiceController).find(([, value]) => value === id)!;
+  return `ServiceController.${member}`;
 }
