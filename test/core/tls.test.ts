@@ -98,7 +98,7 @@ describe('selection', () => {
     expect(short(selectPolicy('here', requirements, type))).toBe(name),
   );
 
-  // Ciphers that always occur together ask the same question, so one of each kind, in every combination, asks them all.
+  // Ciphers that are in exactly the same policies select the same way, so trying one of each such set covers them all.
   const holders = (cipher) =>
     FIRST_EDITION.filter((p) => !p.byNameOnly)
       .map((p) => p.ciphers.includes(cipher))

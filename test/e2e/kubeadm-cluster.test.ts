@@ -8,9 +8,9 @@ import { Authorizer, KubeadmClusterProps, PodNetwork, WebhookFailurePolicy } fro
 
 const SECRET = 'the-webhooks-token';
 const NETWORK = 'apiVersion: v1\nkind: ConfigMap\nmetadata: { name: other-network }\n';
-const PATIENCE = 300;
+const RETRY_SECONDS = 300;
 
-/** Behind a closed webhook that never answers: nothing in a boot may depend on it. */
+/** The first deployment. Its webhook fails closed and never answers, which shows that no boot depends on it. */
 const before = (props?: Partial<KubeadmClusterProps>) =>
   deployment(
     {
@@ -89,8 +89,8 @@ async function replace(slot: number, template: Launch, stackStatus = 'UPDATE_IN_
   return (slots[slot] = await launch(template));
 }
 
-/** Repeated, because on a busy machine any request may meet an election. */
-const kubectl = (args: string, slot = 0) => eventually(() => slots[slot].kubectl(args), PATIENCE);
+/** Retries, because on a busy machine any request may fail during an etcd leader election. */
+const kubectl = (args: string, slot = 0) => eventually(() => slots[slot].kubectl(args), RETRY_SECONDS);
 const json = async (args: string, slot = 0) => JSON.parse(await kubectl(`get ${args} --output json`, slot));
 const versionOf = async (slot: number) => JSON.parse(await kubectl('get --raw /version', slot)).gitVersion;
 const proxyImage = async () =>
@@ -106,12 +106,12 @@ async function members(slot = 0) {
         'cd /etc/kubernetes/pki/etcd; curl --silent --fail --cacert ca.crt --cert peer.crt --key peer.key \
     --data \'{"linearizable": true}\' https://127.0.0.1:2379/v3/cluster/member/list',
       ),
-    PATIENCE,
+    RETRY_SECONDS,
   );
   return JSON.parse(list).members.sort((a: any, b: any) => a.name.localeCompare(b.name));
 }
 
-/** Three voters, and the same object behind every API server. */
+/** Expects three voting etcd members, and the same stored object from every API server. */
 async function expectWholeCluster() {
   expect((await members()).map(({ name, isLearner }: any) => [name, isLearner])).toEqual(
     [0, 1, 2].map((slot) => [`control-plane-${slot}`, undefined]),
@@ -119,7 +119,7 @@ async function expectWholeCluster() {
   for (const slot of [0, 1, 2]) expect((await json('configmap written-first', slot)).metadata.uid).toBe(uid);
 }
 
-/** Fails the deployment, says why in the log group, and leaves the volume as it was. */
+/** Expects a boot that fails the deployment, says why in the log group, and leaves the volume as it was. */
 async function expectRefusedBoot(
   slot: number,
   template: Launch,
@@ -137,7 +137,7 @@ async function expectRefusedBoot(
   expect(await checksum(volumeOf(template))).toBe(contents);
 }
 
-/** With the published kubeconfig, whose server name the certificate must hold. */
+/** Runs kubectl with the published kubeconfig, whose server name the certificate must hold. */
 function asAdministrator(args: string) {
   const kubeconfig = '/mnt/aws/bucket/administrators/kubeconfig';
   const { hostname } = new URL(parse(lab.read(kubeconfig)).clusters[0].cluster.server);
@@ -180,7 +180,7 @@ step('administrators reach the webhook, and the API server reaches the kubelets'
   );
   await eventually(
     async () => expect(await asAdministrator('get --raw /api/v1/namespaces/default')).toContain('127.0.0.1:9'),
-    PATIENCE,
+    RETRY_SECONDS,
   );
   expect(await kubectl(`get --raw /api/v1/nodes/${worker.id}/proxy/healthz`)).toBe('ok');
   expect(await slots[0].shell(`stat --format %a ${SECRET_PATH}; cat ${SECRET_PATH}`)).toBe(`600\n${SECRET}`);
@@ -231,7 +231,10 @@ step('all three machines are replaced at once', async () => {
   slots = await Promise.all(before(withNewVolume).slots.map(launch));
   await Promise.all(slots.map((machine) => machine.healthy()));
   await expectWholeCluster();
-  await eventually(() => worker.shell('kubectl --kubeconfig /etc/kubernetes/kubelet.conf get --raw /readyz'), PATIENCE);
+  await eventually(
+    () => worker.shell('kubectl --kubeconfig /etc/kubernetes/kubelet.conf get --raw /readyz'),
+    RETRY_SECONDS,
+  );
 });
 
 step('an update that fails after its first machine rolls back', async () => {
@@ -250,7 +253,7 @@ step('an update from 1.33 to 1.34 brings the new version and the new configurati
   for (const slot of [0, 1, 2]) expect(await versionOf(slot)).toBe('v1.34.3');
   expect(await proxyImage()).toMatch(/v1.34.3$/);
   await expectWholeCluster();
-  await eventually(async () => expect(await asAdministrator('auth can-i "*" "*"')).toBe('yes\n'), PATIENCE);
+  await eventually(async () => expect(await asAdministrator('auth can-i "*" "*"')).toBe('yes\n'), RETRY_SECONDS);
   expect((await json('configmap other-network')).kind).toBe('ConfigMap');
 });
 
@@ -260,7 +263,7 @@ step('an altered pod network fails a boot, and the timer finishes the boot once 
   await expect(maintain(slots[2])).rejects.toThrow();
   expect(slots[2].log).toContain('does not have the checksum');
   lab.write('/mnt/web/network.yaml', NETWORK);
-  await eventually(() => maintain(slots[2]), PATIENCE);
+  await eventually(() => maintain(slots[2]), RETRY_SECONDS);
   await slots[2].shell('test -e /var/lib/kube-perimeter/booted');
   expect((await json('configmaps')).items.map(({ metadata }: any) => metadata.name)).not.toContain('altered-network');
 });
@@ -270,7 +273,7 @@ step('a worker joins after the first tokens have gone, and the Node of a termina
   await former.terminate();
   await kubectl('delete secrets --namespace kube-system --field-selector type=bootstrap.kubernetes.io/token');
   await slots[0].shell('touch --date "25 hours ago" /var/lib/kube-perimeter/published');
-  await eventually(() => maintain(slots[0]), PATIENCE);
+  await eventually(() => maintain(slots[0]), RETRY_SECONDS);
   worker = await (await launch(after().worker)).healthy();
   expect((await json(`node ${worker.id}`)).status.nodeInfo.kubeletVersion).toBe('v1.34.3');
 
@@ -278,7 +281,7 @@ step('a worker joins after the first tokens have gone, and the Node of a termina
   await kubectl(
     `patch node ${former.id} --subresource status --patch '{"status": {"conditions": [{"type": "Ready", "status": "Unknown"}]}}'`,
   );
-  await eventually(() => maintain(slots[0]), PATIENCE);
+  await eventually(() => maintain(slots[0]), RETRY_SECONDS);
   expect((await json('nodes')).items.map(({ metadata }: any) => metadata.name).slice(3)).toEqual([worker.id]);
 });
 
@@ -289,7 +292,7 @@ step('certificates are renewed before they expire, and not earlier', async () =>
   await eventually(async () => {
     await maintain(slots[0]);
     await slots[0].shell('grep kubelet-client-current.pem /etc/kubernetes/kubelet.conf');
-  }, PATIENCE);
+  }, RETRY_SECONDS);
   expect(slots[0].log).not.toContain('Renewing');
 
   const former = await schedulers();
@@ -301,12 +304,12 @@ step('certificates are renewed before they expire, and not earlier', async () =>
   await eventually(
     async () =>
       expect(await slots[0].shell(`${served} -noout -checkend ${61 * 86400} || true`)).toContain('will expire'),
-    PATIENCE,
+    RETRY_SECONDS,
   );
-  await eventually(() => maintain(slots[0]), PATIENCE);
+  await eventually(() => maintain(slots[0]), RETRY_SECONDS);
   expect(slots[0].log).toContain('Renewing the certificates');
-  await eventually(async () => expect(await schedulers()).not.toBe(former), PATIENCE);
-  await eventually(() => slots[0].shell(`${served} -noout -checkend ${360 * 86400}`), PATIENCE);
+  await eventually(async () => expect(await schedulers()).not.toBe(former), RETRY_SECONDS);
+  await eventually(() => slots[0].shell(`${served} -noout -checkend ${360 * 86400}`), RETRY_SECONDS);
   await expectWholeCluster();
 });
 
@@ -325,7 +328,10 @@ step('without a quorum an empty machine founds nothing, and recover-quorum bring
   const template = after({ controlPlane: { volumeGenerations: [0, 1, 1] } });
   await slots[2].terminate();
   await replace(1, template.slots[1]);
-  await eventually(() => expect(slots[1].console).toContain('Joining the cluster, which needs a quorum'), PATIENCE);
+  await eventually(
+    () => expect(slots[1].console).toContain('Joining the cluster, which needs a quorum'),
+    RETRY_SECONDS,
+  );
   expect(await slots[1].shell('ls -A /etc/kubernetes/manifests 2>/dev/null || true')).toBe('');
 
   expect(await recover()).toContain('now the only member');

@@ -12,7 +12,7 @@ const CURL_COULD_NOT_CONNECT = 7;
 const STREAM_MODULE = '/mnt/lib/nginx/modules/ngx_stream_module.so';
 const pki = loopbackCertificate();
 
-/** The node, with a cable to each of two machines. Machine a is reached over IPv4, and b over IPv6. */
+/** The node, with a veth pair to each of two machines. Machine a is reached over IPv4, and b over IPv6. */
 let node: NetworkNamespace;
 let a: NetworkNamespace;
 let b: NetworkNamespace;
@@ -112,7 +112,7 @@ describe.each([ProxyEngine.HAPROXY, ProxyEngine.NGINX])('%s', (engine) => {
         .map((line) => line.split(/\s+/)[3]);
       expect(sockets.sort()).toEqual(['127.0.0.1:6443', '127.0.0.1:8081', '[::1]:6443', '[::1]:8081']);
 
-      // The refusals came from the node, not from a broken cable.
+      // The refusals came from the node, not from a broken link.
       const open = node.start([
         process.execPath,
         '-e',
@@ -136,7 +136,7 @@ describe.each([ProxyEngine.HAPROXY, ProxyEngine.NGINX])('%s', (engine) => {
     await startProxy({ engine, upstreams });
     await eventually(() => expect(answers()).toEqual(['a', 'b']));
     a.must(['ip', 'route', 'add', 'blackhole', '10.0.1.1/32']);
-    // When HAProxy gives up on a server it closes all its connections, and one may be in the making.
+    // When HAProxy gives up on a server it closes all its connections, which may include one that is just being opened.
     const answered = Array.from({ length: 8 }, () => curl(node, 'https://127.0.0.1:6443/').stdout).filter(
       (name) => name === 'b',
     );

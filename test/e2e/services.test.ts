@@ -12,7 +12,8 @@ import { AUTO, bucket, CLASSIC, CONTROLLERS, LBC, manifest, NLB, office, tls } f
 jest.setTimeout(240_000);
 
 const ALB = 'alb.ingress.kubernetes.io/';
-const [INTERNAL, PUBLIC] = ['internal', 'internet-facing'];
+const INTERNAL = 'internal';
+const PUBLIC = 'internet-facing';
 
 let server: ApiServer;
 let count = 0;
@@ -64,7 +65,7 @@ function definition(apiVersion: string, kind: string, plural: string, scope: str
   };
 }
 
-/** Stand-ins for the controllers' definitions, with the fields that their documentation gives a binding. */
+// Stand-ins for the controllers' CRDs. A TargetGroupBinding has the fields that their documentation lists.
 const ANY = { 'x-kubernetes-preserve-unknown-fields': true };
 const BINDING = {
   required: ['serviceRef', 'targetGroupARN', 'targetType'],
@@ -90,31 +91,32 @@ const create = (...objects: object[]) => server.mustKubectl(['create', '-f', '-'
 
 /** Whether each object is admitted. A refusal for any cause but the policy's own message fails the test. */
 function admitted(objects: any[], verb = 'create') {
-  const input = toYaml(
-    ...objects.map((each, row) => ({ ...each, metadata: { ...each.metadata, labels: { row: String(row) } } })),
-  );
+  const labelled = objects.map((each, row) => ({
+    ...each,
+    metadata: { ...each.metadata, labels: { row: String(row) } },
+  }));
+  const input = toYaml(...labelled);
   const { stdout, stderr } = server.kubectl(
     [verb, '--dry-run=server', '--validate=false', '-o', 'jsonpath={.metadata.labels.row},', '-f', '-'],
     { input },
   );
-  expect(
-    stderr
-      .split('\n')
-      .filter((line) => line && !/^Warning|denied request: (This|These|The|Nothing|Security) /.test(line)),
-  ).toEqual([]);
+  const expectedOutput = /^Warning|denied request: (This|These|The|Nothing|Security) /;
+  const otherErrors = stderr.split('\n').filter((line) => line && !expectedOutput.test(line));
+  expect(otherErrors).toEqual([]);
   const rows = new Set(stdout.split(','));
   return objects.map((_, row) => rows.has(String(row)));
 }
 
 function expectVerdicts(rows: [object: any, admit: boolean][], verb?: string) {
-  const verdicts = admitted(
-    rows.map(([candidate]) => candidate),
-    verb,
-  );
+  const candidates = rows.map(([candidate]) => candidate);
+  const verdicts = admitted(candidates, verb);
   expect(rows.filter(([, admit], index) => verdicts[index] !== admit)).toEqual([]);
 }
 
-/** Enforcement lags, so this waits until each of the four policies judges a probe as the new one must. */
+/**
+ * Applies a policy. The API server enforces it only after a delay,
+ * so this waits until each probe gets its expected verdict.
+ */
 async function enforce(policy: ExposurePolicy, probes: [object: any, admit: boolean][]) {
   server.mustKubectl(['apply', '--validate=strict', '-f', '-'], policy.toYaml());
   await eventually(() => expectVerdicts(probes));
@@ -304,10 +306,8 @@ describe('the policy that admits nothing public', () => {
   });
 
   test('a write to the status cannot change the scheme, and the denial says what to change', () => {
-    const [internalService, internalIngress] = [
-      service({ scheme: INTERNAL }, { loadBalancerClass: LBC_CLASS }),
-      ingress('alb', { scheme: INTERNAL }),
-    ];
+    const internalService = service({ scheme: INTERNAL }, { loadBalancerClass: LBC_CLASS });
+    const internalIngress = ingress('alb', { scheme: INTERNAL });
     create(internalService, internalIngress);
     for (const [{ kind, metadata }, key] of [
       [internalService, `${AWS}scheme`],
@@ -359,10 +359,8 @@ describe('the policy that admits nothing public', () => {
     const key = 'ipv6.deny_all_igw_traffic';
     expectVerdicts(
       [false, true].flatMap((denies): [any, boolean][] => {
-        const [text, loadBalancerAttributes] = [
-          `deletion_protection.enabled=true,${key}=${denies}`,
-          [{ key, value: String(denies) }],
-        ];
+        const text = `deletion_protection.enabled=true,${key}=${denies}`;
+        const loadBalancerAttributes = [{ key, value: String(denies) }];
         return [
           service({ scheme: INTERNAL, attributes: text }, { loadBalancerClass: LBC_CLASS }),
           ingress('alb', { scheme: INTERNAL, 'load-balancer-attributes': text }),

@@ -16,10 +16,8 @@ const scattered = (count: number, prefix = '44.10') =>
 /** Everything in the template that decides who reaches the API server. */
 function perimeter(stack: Stack) {
   const resources = resourcesOf(stack);
-  const { EndpointPrivateAccess, EndpointPublicAccess, PublicAccessCidrs } = propertiesOf(
-    resources,
-    'AWS::EKS::Cluster',
-  )[0].ResourcesVpcConfig;
+  const [cluster] = propertiesOf(resources, 'AWS::EKS::Cluster');
+  const { EndpointPrivateAccess, EndpointPublicAccess, PublicAccessCidrs } = cluster.ResourcesVpcConfig;
   const separate = propertiesOf(resources, 'AWS::EC2::SecurityGroupIngress');
   const rules = [...(resources[CONTROL_PLANE_GROUP]?.Properties.SecurityGroupIngress ?? []), ...separate];
   for (const rule of rules) expect(rule).toMatchObject({ IpProtocol: 'tcp', FromPort: 443, ToPort: 443 });
@@ -386,10 +384,8 @@ describe('an existing cluster', () => {
   });
 
   test('moves between allowlisted and private by two endpoint settings and one rule, dropping no setting', () => {
-    const [allowlisted, closed] = [
-      ours(from('44.10.20.0/24')),
-      ours(Access.privateFromRanges(Allowlist.of('10.9.0.0/16'))),
-    ];
+    const allowlisted = ours(from('44.10.20.0/24'));
+    const closed = ours(Access.privateFromRanges(Allowlist.of('10.9.0.0/16')));
     Object.assign(allowlisted.ClusterEB0386A7.Properties.ResourcesVpcConfig, {
       EndpointPublicAccess: false,
       PublicAccessCidrs: [],

@@ -1,12 +1,12 @@
 import { Duration, Stack } from 'aws-cdk-lib';
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import * as fc from 'fast-check';
-import { autoScalingGroup, OFFICE, scattered, setting, synthesized } from './fixture';
+import { autoScalingGroup, OFFICE, scattered, testStack, synthesized } from './fixture';
 import { Access } from '../../src/access/access';
 import { Allowlist } from '../../src/access/allowlist';
 import { resolveAccess } from '../../src/access/resolve';
 import { AddressSet } from '../../src/core/addresses';
-import { spreadRules } from '../../src/load-balancer/spread';
+import { distributeRules } from '../../src/load-balancer/distribute-rules';
 import { TlsPolicy } from '../../src/load-balancer/tls-policy';
 import { Perimeter } from '../../src/validation/perimeter';
 import { expectRefusal } from '../support/refusal';
@@ -22,7 +22,7 @@ describe('a long allowlist', () => {
     [61, [60, 1]],
     [300, [60, 60, 60, 60, 60]],
   ])('of %i fills groups with %j', (count, expected) => {
-    expect(sizes(setting().nlb({ access: from(scattered(count)) }))).toEqual(expected);
+    expect(sizes(testStack().nlb({ access: from(scattered(count)) }))).toEqual(expected);
   });
 
   test.each([
@@ -32,7 +32,7 @@ describe('a long allowlist', () => {
     ['nlb', 1001, () => ({ rulesPerSecurityGroup: 500 }), '500 in each of 2 security groups'],
     ['classic', 61, () => ({}), 'needs 61 IPv4 rules even when merged exactly, and the limit is 60'],
   ])('is refused on the %s at %i', (kind, count, props, fragment) => {
-    const given = setting();
+    const given = testStack();
     expectRefusal(
       () => given[kind]({ access: from(scattered(count)), ...props(given) }),
       'allowlist-over-quota',
@@ -41,20 +41,20 @@ describe('a long allowlist', () => {
   });
 
   test.each(['nlb', 'classic'])('uses a raised quota on the %s, and is merged before it is spread', (kind) => {
-    expect(sizes(setting()[kind]({ access: from(scattered(100)), rulesPerSecurityGroup: 100 }))).toEqual([100]);
+    expect(sizes(testStack()[kind]({ access: from(scattered(100)), rulesPerSecurityGroup: 100 }))).toEqual([100]);
     expect(
-      sizes(setting()[kind]({ access: from(Array.from({ length: 100 }, (_, index) => `44.0.0.${index}`)) })),
+      sizes(testStack()[kind]({ access: from(Array.from({ length: 100 }, (_, index) => `44.0.0.${index}`)) })),
     ).toEqual([60]);
   });
 
   test('counts each family apart, and a prefix list by its size', () => {
     const ipv6 = Array.from({ length: 60 }, (_, index) => `2600:1f18:${index * 2}::/48`);
-    expect(sizes(setting().nlb({ access: from([...scattered(60), ...ipv6]), dualStack: true }))).toEqual([120]);
+    expect(sizes(testStack().nlb({ access: from([...scattered(60), ...ipv6]), dualStack: true }))).toEqual([120]);
     expect(
-      sizes(setting().nlb({ access: from(scattered(20), prefixList(1, 10), prefixList(2, 45), prefixList(3, 50)) })),
+      sizes(testStack().nlb({ access: from(scattered(20), prefixList(1, 10), prefixList(2, 45), prefixList(3, 50)) })),
     ).toEqual([2, 16, 5]);
     expectRefusal(
-      () => setting().nlb({ access: Access.internetFrom(prefixList(1, 61)) }),
+      () => testStack().nlb({ access: Access.internetFrom(prefixList(1, 61)) }),
       'allowlist-over-quota',
       'A prefix list takes 61 rules',
     );
@@ -62,7 +62,7 @@ describe('a long allowlist', () => {
 
   test('keeps its logical IDs as it grows, and `connections` adds one rule at either end', () => {
     const build = (count) => {
-      const { stack, vpc, nlb, group } = setting();
+      const { stack, vpc, nlb, group } = testStack();
       const api = nlb({ access: from(scattered(count)), targets: [autoScalingGroup(stack, vpc)] });
       api.connections.allowDefaultPortFrom(new ec2.SecurityGroup(stack, 'Runner', { vpc, allowAllOutbound: false }));
       api.loadBalancer.connections.allowFrom(ec2.Peer.ipv4('45.0.0.1/32'), ec2.Port.tcp(6443));
@@ -91,7 +91,7 @@ describe('a long allowlist', () => {
   });
 
   test('leaves `connections` no room when it takes every group', () => {
-    const { nlb, group } = setting();
+    const { nlb, group } = testStack();
     const api = nlb({ access: from(scattered(241)) });
     expectRefusal(
       () => api.connections.allowDefaultPortFrom(group('Runner')),
@@ -104,7 +104,7 @@ describe('a long allowlist', () => {
     ['nlb', 61, 61],
     ['classic', 11, 61],
   ])('on the %s, %i rules through `connections` pass the quota', (kind, added, count) => {
-    const api = setting()[kind]({ access: Access.internetFrom(prefixList(1, 50)) });
+    const api = testStack()[kind]({ access: Access.internetFrom(prefixList(1, 50)) });
     for (const range of scattered(added)) api.connections.allowDefaultPortFrom(ec2.Peer.ipv4(range));
     expectRefusal(() => synthesized(api), 'allowlist-over-quota', `has ${count} inbound rules`);
   });
@@ -112,7 +112,7 @@ describe('a long allowlist', () => {
   const PORTS = fc.constantFrom([6443], [6443, 443], [443, 8443, 6443]);
   const spread = (ranges, ports) => {
     const access = resolveAccess(from(ranges), { where: 'here', vpc: undefined, ipv6: true });
-    return spreadRules(access, ports, { where: 'here', rulesPerGroup: 20, groups: 20 }).map((rules) =>
+    return distributeRules(access, ports, { where: 'here', rulesPerGroup: 20, groups: 20 }).map((rules) =>
       rules.map(({ port, source }) => ({ port, ...source.ranges[0] })),
     );
   };
@@ -192,7 +192,7 @@ describe.each(['nlb', 'classic'])('%s', (kind) => {
     ];
     fc.assert(
       fc.property(fc.constantFrom(...ACCESSES), fc.subarray(OPTIONS), ({ access, source, scheme }, options) => {
-        const given = setting();
+        const given = testStack();
         const props = Object.assign({}, ...options.map((option) => option(given)));
         const { balancer, admitted } = synthesized(given[kind]({ ...props, access: access() }));
         expect([balancer.Scheme, admitted]).toEqual([
@@ -218,7 +218,7 @@ describe.each(['nlb', 'classic'])('%s', (kind) => {
   ] as [string, any, any, boolean][])(
     'says whether an access for %s shuts the control plane out',
     (_, vpcProps, access, warned) => {
-      const given = setting(vpcProps && { maxAzs: 1 });
+      const given = testStack(vpcProps && { maxAzs: 1 });
       const target = autoScalingGroup(given.stack, given.vpc);
       const { warnings } = synthesized(given[kind]({ targets: [target], access: access({ ...given, target }) }));
       expect(warnings).toEqual(warned ? ['targets-not-admitted'] : []);
@@ -226,7 +226,7 @@ describe.each(['nlb', 'classic'])('%s', (kind) => {
   );
 
   test('the fix that the warning names ends it, from another stack too', () => {
-    const given = setting();
+    const given = testStack();
     const target = autoScalingGroup(new Stack(given.stack.node.root as any, 'Back', { env: ENV }), given.vpc);
     const api = given[kind]({ targets: [target], access: corporate });
     target.connections.allowToDefaultPort(api);
@@ -237,7 +237,7 @@ describe.each(['nlb', 'classic'])('%s', (kind) => {
     ['an inline rule', (group) => group.addIngressRule(ec2.Peer.ipv4('10.9.0.0/16'), ec2.Port.tcpRange(6000, 7000))],
     ['a rule for itself', (group) => group.connections.allowInternally(ec2.Port.allTraffic())],
   ])('refuses an additional group that gets %s, even later', (_, open) => {
-    const given = setting();
+    const given = testStack();
     const group = given.group('Shared');
     const api = given[kind]({ additionalSecurityGroups: [group] });
     open(group);
@@ -245,7 +245,7 @@ describe.each(['nlb', 'classic'])('%s', (kind) => {
   });
 
   test('attaches a group that is added later, whose rules for other ports do no harm', () => {
-    const given = setting();
+    const given = testStack();
     const group = given.group('Shared');
     group.addIngressRule(ec2.Peer.ipv4('10.9.0.0/16'), ec2.Port.tcp(22));
     group.addIngressRule(ec2.Peer.ipv4('10.9.0.0/16'), ec2.Port.udp(6443));
@@ -262,14 +262,14 @@ describe.each(['nlb', 'classic'])('%s', (kind) => {
       (api) => api.loadBalancer.node.defaultChild.addPropertyOverride('Scheme', 'internet-facing'),
     ],
   ])('stops the synthesis with %s when it is opened later', (rule, access, open) => {
-    const api = setting()[kind]({ access });
+    const api = testStack()[kind]({ access });
     open(api);
     expect(() => synthesized(api)).toThrow(rule);
   });
 
   test('stops the synthesis for a weak policy until it is acknowledged', () => {
     const build = () => {
-      const given = setting();
+      const given = testStack();
       return given[kind]({ listeners: given.bothListeners({ policy: TlsPolicy.named('ELBSecurityPolicy-2016-08') }) });
     };
     expect(() => synthesized(build())).toThrow('weak-tls');
@@ -279,7 +279,7 @@ describe.each(['nlb', 'classic'])('%s', (kind) => {
   });
 
   test('writes the reasons for everyone and for an unlisted policy into the template', () => {
-    const given = setting();
+    const given = testStack();
     const { resources, admitted } = synthesized(
       given[kind]({
         access: Access.wholeInternet('a public demonstration'),

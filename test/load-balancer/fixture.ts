@@ -33,8 +33,11 @@ export function autoScalingGroup(scope, vpc, securityGroup: any = new ec2.Securi
   return new autoscaling.AutoScalingGroup(scope, 'ControlPlane', { vpc, launchTemplate });
 }
 
-/** A stack and what its tests build from. Its VPC is imported, which is far quicker, unless `vpcProps` are given. */
-export function setting(vpcProps?: ec2.VpcProps, context = {}) {
+/**
+ * A stack, and factories for the constructs that tests put in it.
+ * Its VPC is imported, which is far quicker, unless `vpcProps` are given.
+ */
+export function testStack(vpcProps?: ec2.VpcProps, context = {}) {
   const { stack, vpc } = vpcProps ? stackWithVpc(vpcProps, context) : withImportedVpc(newStack(context));
   const certificate = acm.Certificate.fromCertificateArn(stack, 'Certificate', CERTIFICATE_ARN);
   return {
@@ -74,14 +77,14 @@ export function synthesized(construct) {
       .filter(({ Type }) => Type === type)
       .map(({ Properties }) => Properties);
   const [balancer] = [...all(NLB), ...all(CLASSIC)];
-  const rulesOf = (id) =>
-    [
-      ...(resources[id]?.Properties.SecurityGroupIngress ?? []),
-      ...all('AWS::EC2::SecurityGroupIngress').filter(({ GroupId }) => GroupId['Fn::GetAtt']?.[0] === id),
-    ].map(
-      (rule) =>
-        `${nameOf(rule.CidrIp ?? rule.CidrIpv6 ?? rule.SourcePrefixListId ?? rule.SourceSecurityGroupId)} ${rule.FromPort}`,
-    );
+  const rulesOf = (id) => {
+    const inline = resources[id]?.Properties.SecurityGroupIngress ?? [];
+    const separate = all('AWS::EC2::SecurityGroupIngress').filter(({ GroupId }) => GroupId['Fn::GetAtt']?.[0] === id);
+    return [...inline, ...separate].map((rule) => {
+      const source = rule.CidrIp ?? rule.CidrIpv6 ?? rule.SourcePrefixListId ?? rule.SourceSecurityGroupId;
+      return `${nameOf(source)} ${rule.FromPort}`;
+    });
+  };
   const groups: Record<string, string[]> = Object.fromEntries(
     (balancer?.SecurityGroups ?? []).map(nameOf).map((id) => [id, rulesOf(id)]),
   );
@@ -97,10 +100,11 @@ export function synthesized(construct) {
   };
 }
 
+/** A template value as text, with a logical ID in place of each reference. */
 function nameOf(value): string {
-  return typeof value === 'string'
-    ? value
-    : (value.Ref ?? value['Fn::GetAtt']?.[0] ?? value['Fn::Join']?.[1].map(nameOf).join('') ?? JSON.stringify(value));
+  if (typeof value === 'string') return value;
+  if (value['Fn::Join']) return value['Fn::Join'][1].map(nameOf).join('');
+  return value.Ref ?? value['Fn::GetAtt']?.[0] ?? JSON.stringify(value);
 }
 
 export function attributes(list) {

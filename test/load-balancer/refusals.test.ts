@@ -4,7 +4,7 @@ import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import { AlbArnTarget, InstanceIdTarget, IpTarget } from 'aws-cdk-lib/aws-elasticloadbalancingv2-targets';
 import * as route53 from 'aws-cdk-lib/aws-route53';
 import * as s3 from 'aws-cdk-lib/aws-s3';
-import { autoScalingGroup, CERTIFICATE_ARN, OFFICE, setting, synthesized } from './fixture';
+import { autoScalingGroup, CERTIFICATE_ARN, OFFICE, testStack, synthesized } from './fixture';
 import { Access } from '../../src/access/access';
 import { Allowlist } from '../../src/access/allowlist';
 import { ApiListener } from '../../src/load-balancer/api-listener';
@@ -176,7 +176,7 @@ describe.each([
   ['classic', CLASSIC],
 ])('%s', (kind, own) => {
   test.each([...BOTH, ...own])('%s: %s', (code, fragment, props) => {
-    const given = setting();
+    const given = testStack();
     expectRefusal(() => given[kind](props(given)), code, fragment);
   });
 
@@ -199,15 +199,15 @@ describe.each([
     ['unhealthyThresholdCount', 2, 10, (unhealthyThresholdCount) => ({ healthCheck: { unhealthyThresholdCount } })],
     ['rulesPerSecurityGroup', 1, 1000, (rulesPerSecurityGroup) => ({ rulesPerSecurityGroup })],
   ] as [string, number, number, any][])('%s runs from %i to %i', (name, min, max, props) => {
-    for (const value of [min, max]) expect(() => setting()[kind](props(value))).not.toThrow();
+    for (const value of [min, max]) expect(() => testStack()[kind](props(value))).not.toThrow();
     for (const value of [min - 1, min + 0.5, max + 1].filter((each) => each >= 0)) {
-      expectRefusal(() => setting()[kind](props(value)), 'out-of-range', name);
+      expectRefusal(() => testStack()[kind](props(value)), 'out-of-range', name);
     }
   });
 });
 
 test.each(['10.0.1.4', '10.0.1.254'])('%s can be a fixed address', (privateIpv4Address) => {
-  const given = setting();
+  const given = testStack();
   expect(synthesized(given.nlb(mapping({ privateIpv4Address })(given))).balancer.SubnetMappings).toEqual([
     { SubnetId: 'subnet-private-a', PrivateIPv4Address: privateIpv4Address },
   ]);
@@ -215,7 +215,7 @@ test.each(['10.0.1.4', '10.0.1.254'])('%s can be a fixed address', (privateIpv4A
 
 test('dualStack needs a VPC with IPv6', () => {
   expectRefusal(
-    () => synthesized(setting({ maxAzs: 1 }).nlb({ dualStack: true })),
+    () => synthesized(testStack({ maxAzs: 1 }).nlb({ dualStack: true })),
     'invalid-load-balancer-subnets',
     'no IPv6 range',
   );
@@ -239,6 +239,6 @@ test.each([
   [
     'load-balancer-option-ignored',
     '350 seconds',
-    () => ApiListener.tls({ certificate: setting().certificate, idleTimeout: seconds(60) } as any),
+    () => ApiListener.tls({ certificate: testStack().certificate, idleTimeout: seconds(60) } as any),
   ],
 ])('%s: %s', (code, fragment, action) => expectRefusal(action, code, fragment));

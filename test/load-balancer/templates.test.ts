@@ -12,7 +12,7 @@ import {
   CERTIFICATE_ARN,
   LISTENER,
   OFFICE,
-  setting,
+  testStack,
   synthesized,
   TARGET_GROUP,
 } from './fixture';
@@ -32,7 +32,7 @@ const zoneIn = (stack) =>
 
 describe('SecureApiLoadBalancer', () => {
   test('writes out every default, under logical IDs that never change', () => {
-    const { stack, vpc, nlb, bothListeners } = setting();
+    const { stack, vpc, nlb, bothListeners } = testStack();
     const other = acm.Certificate.fromCertificateArn(stack, 'Other', `${CERTIFICATE_ARN}-more`);
     const api = nlb({
       targets: [autoScalingGroup(stack, vpc)],
@@ -137,7 +137,7 @@ describe('SecureApiLoadBalancer', () => {
   });
 
   test('takes every option', () => {
-    const { stack, vpc, group, nlb, certificate } = setting();
+    const { stack, vpc, group, nlb, certificate } = testStack();
     const policy = TlsPolicy.satisfying({ minimumVersion: TlsVersion.TLS_1_3 });
     const { all, balancer, admitted, resources } = synthesized(
       nlb({
@@ -210,7 +210,7 @@ describe('SecureApiLoadBalancer', () => {
 
   test('a private dual-stack one is closed to the internet gateway, and may probe over TCP', () => {
     const { balancer, all } = synthesized(
-      setting({ ipProtocol: ec2.IpProtocol.DUAL_STACK }).nlb({
+      testStack({ ipProtocol: ec2.IpProtocol.DUAL_STACK }).nlb({
         dualStack: true,
         healthCheck: { protocol: HealthCheckProtocol.TCP },
       }),
@@ -222,7 +222,7 @@ describe('SecureApiLoadBalancer', () => {
   });
 
   test('with Elastic IPs it waits for the route to the internet', () => {
-    const { vpc, nlb } = setting({ natGateways: 0 });
+    const { vpc, nlb } = testStack({ natGateways: 0 });
     const { resources } = synthesized(
       nlb({ access: OFFICE, subnetMappings: [{ subnet: vpc.publicSubnets[1], allocationId: 'eipalloc-12345678' }] }),
     );
@@ -233,7 +233,7 @@ describe('SecureApiLoadBalancer', () => {
 
   test('removing a further certificate leaves the others as they are', () => {
     const attached = (...names) => {
-      const { stack, nlb, bothListeners, certificate } = setting();
+      const { stack, nlb, bothListeners, certificate } = testStack();
       const further = names.map((name) => new acm.Certificate(stack, name, { domainName: `${name}.example.com` }));
       const { resources } = synthesized(
         nlb({ listeners: bothListeners({ additionalCertificates: [...further, certificate, ...further] }) }),
@@ -245,7 +245,7 @@ describe('SecureApiLoadBalancer', () => {
   });
 
   test('a target with a port of its own is opened on that port', () => {
-    const { nlb, group } = setting();
+    const { nlb, group } = testStack();
     const api = nlb({ targetSecurityGroups: [group('Nodes')] });
     const target = new InstanceIdTarget('i-12345678', 7443);
     api.addTarget(target);
@@ -256,9 +256,10 @@ describe('SecureApiLoadBalancer', () => {
   });
 
   test("addTarget opens the groups that it is given, on that target's port", () => {
-    const { nlb, group } = setting();
+    const { nlb, group } = testStack();
     const api = nlb();
-    const [target, securityGroups] = [new InstanceIdTarget('i-12345678', 7443), [group('Nodes')]];
+    const target = new InstanceIdTarget('i-12345678', 7443);
+    const securityGroups = [group('Nodes')];
     api.addTarget(target, { securityGroups });
     expectRefusal(() => api.addTarget(target, { securityGroups }), 'invalid-targets', 'registered already');
     const { all, warnings } = synthesized(api);
@@ -272,7 +273,7 @@ describe('SecureApiLoadBalancer', () => {
     ['an address', () => new IpTarget('10.0.1.10')],
     ['a launch template', ({ stack, vpc }) => autoScalingGroup(stack, vpc, null)],
   ])('%s without a security group gets a warning and a way out', (_, target) => {
-    const given = setting();
+    const given = testStack();
     const { warnings, resources } = synthesized(given.nlb({ targets: [target(given)] }));
     expect(warnings).toEqual(['target-security-group-unknown']);
     expect(resources.ApiSecurityGroup2D7B9747.Properties.SecurityGroupEgress).toMatchObject([
@@ -284,7 +285,7 @@ describe('SecureApiLoadBalancer', () => {
     [false, ['TCP']],
     [true, ['TCP', 'TLS']],
   ])('a Service with tls: %s is probed over TCP on its own port', (tls, protocols) => {
-    const { nlb, group, bothListeners } = setting();
+    const { nlb, group, bothListeners } = testStack();
     const service = {
       _backend: { port: 8080, tls },
       connections: group('Pods').connections,
@@ -299,7 +300,7 @@ describe('SecureApiLoadBalancer', () => {
   });
 
   test('access logs work with no fixed Region and a key of your own, and say what they leave out', () => {
-    const stack = new Stack(setting().stack.node.root as any, 'Anywhere');
+    const stack = new Stack(testStack().stack.node.root as any, 'Anywhere');
     const bucket = new s3.Bucket(stack, 'Logs', { encryption: s3.BucketEncryption.KMS });
     const { balancer, all, resources, warnings } = synthesized(
       new SecureApiLoadBalancer(stack, 'Api', {
@@ -334,7 +335,7 @@ describe('SecureApiLoadBalancer', () => {
 
 describe('ClassicApiLoadBalancer', () => {
   test('attaches its own policy to every TLS listener, under logical IDs that never change', () => {
-    const { stack, vpc, classic, bothListeners, certificate } = setting();
+    const { stack, vpc, classic, bothListeners, certificate } = testStack();
     const { resources, balancer, admitted, all, warnings } = synthesized(
       classic({
         targets: [autoScalingGroup(stack, vpc)],
@@ -392,7 +393,7 @@ describe('ClassicApiLoadBalancer', () => {
   });
 
   test('takes every option', () => {
-    const { stack, vpc, classic, bothListeners } = setting();
+    const { stack, vpc, classic, bothListeners } = testStack();
     const machineImage = ec2.MachineImage.genericLinux({ 'eu-west-1': 'ami-12345678' });
     const instance = new ec2.Instance(stack, 'Node', {
       vpc,
@@ -435,7 +436,7 @@ describe('ClassicApiLoadBalancer', () => {
 describe.each(KINDS)('%s', (kind) => {
   test('is the same with every feature flag on and off', () => {
     const own = (context) => {
-      const given = setting(undefined, context);
+      const given = testStack(undefined, context);
       const targets = [autoScalingGroup(given.stack, given.vpc)];
       const { resources } = synthesized(given[kind]({ access: OFFICE, listeners: given.bothListeners(), targets }));
       return Object.entries(resources).filter(([id]) => id.includes('Api'));
@@ -449,7 +450,7 @@ describe.each(KINDS)('%s', (kind) => {
 
   test('keeps its rules inline when the context asks otherwise', () => {
     const { all } = synthesized(
-      setting(undefined, { '@aws-cdk/aws-ec2.securityGroupDisableInlineRules': true })[kind](),
+      testStack(undefined, { '@aws-cdk/aws-ec2.securityGroupDisableInlineRules': true })[kind](),
     );
     expect(all('AWS::EC2::SecurityGroupIngress')).toEqual([]);
   });
@@ -458,10 +459,10 @@ describe.each(KINDS)('%s', (kind) => {
     ['private', Access.vpcOnly()],
     ['internet', OFFICE],
   ])('survives the first pass of a lookup with %s access', (_, access) => {
-    const given = setting();
+    const given = testStack();
     const vpc = ec2.Vpc.fromLookup(given.stack, 'Found', { vpcName: 'main' });
     expect(synthesized(given[kind]({ vpc, access })).balancer.Subnets).toHaveLength(2);
-    const named = setting();
+    const named = testStack();
     const vpcSubnets = { subnetGroupName: 'edge' };
     expect(() =>
       named[kind]({ vpc: ec2.Vpc.fromLookup(named.stack, 'Found', { vpcName: 'main' }), access, vpcSubnets }),
@@ -470,8 +471,8 @@ describe.each(KINDS)('%s', (kind) => {
 
   test('takes one subnet in each zone, and subnets known by their ID alone', () => {
     const subnetConfiguration = ['one', 'two'].map((name) => ({ name, subnetType: ec2.SubnetType.PRIVATE_ISOLATED }));
-    expect(synthesized(setting({ subnetConfiguration })[kind]()).balancer.Subnets).toHaveLength(2);
-    const given = setting();
+    expect(synthesized(testStack({ subnetConfiguration })[kind]()).balancer.Subnets).toHaveLength(2);
+    const given = testStack();
     const subnets = ['a', 'b'].map((id) => ec2.Subnet.fromSubnetId(given.stack, id, `subnet-${id}`));
     expect(synthesized(given[kind]({ access: OFFICE, vpcSubnets: { subnets } })).balancer.Subnets).toEqual([
       'subnet-a',
@@ -480,7 +481,7 @@ describe.each(KINDS)('%s', (kind) => {
   });
 
   test('passes tokens on', () => {
-    const given = setting();
+    const given = testStack();
     const text = (id) => new CfnParameter(given.stack, id).valueAsString;
     const number = (id) => new CfnParameter(given.stack, id, { type: 'Number' }).valueAsNumber;
     const idle = { idleTimeout: Duration.seconds(number('Idle')) };
@@ -518,7 +519,7 @@ describe.each(KINDS)('%s', (kind) => {
   test.each(['its own stack', "the network's stack"])(
     'takes a target from another stack, with its group in %s',
     (place) => {
-      const { stack: network, vpc, group, ...given } = setting({ natGateways: 0 });
+      const { stack: network, vpc, group, ...given } = testStack({ natGateways: 0 });
       const [front, back] = ['Front', 'Back'].map((id) => new Stack(network.node.root as any, id, { env: ENV }));
       const target = autoScalingGroup(back, vpc, place === 'its own stack' ? undefined : group('Nodes'));
       const client = new ec2.SecurityGroup(network, 'Client', { vpc, allowAllOutbound: false });
@@ -532,7 +533,7 @@ describe.each(KINDS)('%s', (kind) => {
   );
 
   test('warns of an imported bucket or group, which it cannot see into', () => {
-    const given = setting();
+    const given = testStack();
     const { warnings } = synthesized(
       given[kind]({
         listeners: given.bothListeners(),
@@ -545,7 +546,7 @@ describe.each(KINDS)('%s', (kind) => {
 });
 
 test("an instance in another stack is admitted from the load balancer's stack", () => {
-  const { stack, vpc, nlb, group } = setting({ natGateways: 0 });
+  const { stack, vpc, nlb, group } = testStack({ natGateways: 0 });
   const nodes = group('Nodes');
   const { subnetId } = vpc.isolatedSubnets[0];
   const instance = new ec2.CfnInstance(stack, 'Node', {

@@ -32,18 +32,11 @@ function applied(resources: Record<string, any>, kind: string) {
     typeof part === 'string' ? part : `<${part.Ref ?? part['Fn::GetAtt']?.join('.') ?? Object.keys(part)}>`;
   return Object.entries(resources)
     .filter(([, { Type }]) => Type === MANIFEST)
-    .flatMap(
-      ([
-        id,
-        {
-          Properties: { Manifest },
-          DependsOn,
-        },
-      ]) => {
-        const objects = JSON.parse(Manifest['Fn::Join']?.[1].map(show).join('') ?? Manifest);
-        return objects[0].kind === kind ? [{ id, object: objects[0], objects, dependsOn: DependsOn?.join(' ') }] : [];
-      },
-    );
+    .flatMap(([id, { Properties, DependsOn }]) => {
+      const { Manifest } = Properties;
+      const objects = JSON.parse(Manifest['Fn::Join']?.[1].map(show).join('') ?? Manifest);
+      return objects[0].kind === kind ? [{ id, object: objects[0], objects, dependsOn: DependsOn?.join(' ') }] : [];
+    });
 }
 
 function imported(stack: Stack, attributes = {}) {

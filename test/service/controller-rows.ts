@@ -1,4 +1,7 @@
-/** What the controllers' sources and Auto Mode's guide say, written out apart from the table in src/. */
+/**
+ * What the controllers' sources and Auto Mode's guide say, written independently of the table in src/,
+ * so that each checks the other.
+ */
 
 export const AWS = 'service.beta.kubernetes.io/aws-load-balancer-';
 export const LBC_CLASS = 'service.k8s.aws/nlb';
@@ -33,7 +36,8 @@ export const OWNERSHIP_ROWS: [
   ['ClusterIP', undefined, {}, 'none'],
 ];
 
-const [INTERNAL, PUBLIC] = ['internal', 'internet-facing'];
+const INTERNAL = 'internal';
+const PUBLIC = 'internet-facing';
 
 export const SCHEME_ROWS: [
   annotations: Record<string, string>,

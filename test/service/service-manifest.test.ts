@@ -214,7 +214,9 @@ test.each<[any, any, string]>([
 const manyRanges = Access.internetFrom(
   Allowlist.of(...Array.from({ length: 31 }, (_, index) => `44.0.${index * 2}.0/24`)),
 );
-const [IGNORED, INVALID, OWNED] = ['service-option-ignored', 'service-invalid-value', 'service-annotation-owned'];
+const IGNORED = 'service-option-ignored';
+const INVALID = 'service-invalid-value';
+const OWNED = 'service-annotation-owned';
 
 test.each<[any, any, string, string]>([
   [NLB, { idleTimeout: seconds(600) }, IGNORED, 'LOAD_BALANCER_CONTROLLER or ServiceController.CLOUD_PROVIDER_CLASSIC'],

@@ -25,7 +25,7 @@ const KUBELET = {
 /** How one kind of machine is launched. */
 export interface Launch {
   readonly userData: string;
-  /** A slot's own; a worker gets a new one. */
+  /** The fixed address of a control-plane slot. A worker has none, and gets a new one at each launch. */
   readonly address?: string;
   readonly bundle: { key: string; content: string };
 }

@@ -7,7 +7,7 @@ import { Launch } from './deployment';
 import { ROOT, tool } from '../../support/tools';
 import { eventually } from '../support/netns';
 
-/** Without the test run's proxy settings and credentials. */
+/** The environment of the lab's programs, which leaves out the test run's proxy settings and credentials. */
 const ENV = { PATH: '/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin', HOME: '/run' };
 const BOOT_SECONDS = 900;
 
@@ -132,7 +132,7 @@ export class Machine {
     return this.shell(`kubectl --kubeconfig /etc/kubernetes/super-admin.conf --request-timeout 20s ${args}`);
   }
 
-  /** Pulls the plug. */
+  /** Stops the machine at once, with no clean shutdown. */
   async terminate() {
     await this.lab.run('bash', '-c', `kill -KILL ${this.pid}`);
     await eventually(() => expect(existsSync(this.lab.path(`/mnt/aws/terminated/${this.id}`))).toBe(true), 120);

@@ -99,9 +99,13 @@ export class NetworkNamespace {
     return started;
   }
 
-  /** Joins two namespaces by a cable, giving each end its addresses (with prefix lengths). Returns the far end's device. */
+  /**
+   * Joins two namespaces with a veth pair, giving each end its addresses (with prefix lengths).
+   * Returns the far end's device.
+   */
   connect(addresses: string[], other: NetworkNamespace, otherAddresses: string[]) {
-    const [near, far] = [`eth${this.links++}`, `eth${other.links++}`];
+    const near = `eth${this.links++}`;
+    const far = `eth${other.links++}`;
     this.must([
       'ip',
       'link',

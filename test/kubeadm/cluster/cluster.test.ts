@@ -55,7 +55,7 @@ function create(options: Options = {}, vpcProps: ec2.VpcProps = {}, context = {}
   return { stack, cluster };
 }
 
-/** Text, with `<Name>` for what only a deployment knows. Logical IDs lose their prefix and hash. */
+/** A template value as text, with `<LogicalId>` for each reference. Logical IDs lose their prefix and hash. */
 function text(value: any): string {
   if (typeof value !== 'object') return String(value);
   if (Array.isArray(value)) return value.map(text).join(' ');
@@ -105,15 +105,14 @@ const warningsOf = (stack: Stack) =>
   Annotations.fromStack(stack)
     .findWarning('*', Match.anyValue())
     .map(({ entry }) => /ack: (?:cdk-kube-perimeter:)?(.*)\]/.exec(String(entry.data))?.[1]);
-const rulesOf = ({ ofType }: ReturnType<typeof synthesize>) =>
-  ofType('AWS::EC2::SecurityGroupIngress')
-    .map(([, { Properties: rule }]) =>
-      `${text(rule.SourceSecurityGroupId)} to ${text(rule.GroupId)} ${rule.IpProtocol} ${rule.FromPort}-${rule.ToPort}`.replace(
-        /SecurityGroup|[<>]/g,
-        '',
-      ),
-    )
+const rulesOf = ({ ofType }: ReturnType<typeof synthesize>) => {
+  const groupName = (id: any) => text(id).replace(/SecurityGroup|[<>]/g, '');
+  const describeRule = (rule: any) =>
+    `${groupName(rule.SourceSecurityGroupId)} to ${groupName(rule.GroupId)} ${rule.IpProtocol} ${rule.FromPort}-${rule.ToPort}`;
+  return ofType('AWS::EC2::SecurityGroupIngress')
+    .map(([, { Properties }]) => describeRule(Properties))
     .sort();
+};
 
 describe.each([true, false])('with feature flags %s', (flags) => {
   let result: ReturnType<typeof synthesize>;
