@@ -1,8 +1,8 @@
-import { atValue } from './field-violation';
+import { atField } from './field-violation';
 import { quote } from '../../../core/text';
 import { Rule } from '../../analysis';
 import { nonTextAnnotationsOf } from '../../controllers/entries';
-import { isList, isScalar, Written } from '../../model/data';
+import { isList, isScalar, textOf, Written } from '../../model/data';
 import { objectsOf } from '../../model/kubernetes';
 import { fieldName, isSet } from '../../model/value';
 
@@ -24,7 +24,8 @@ export const annotationNotString: Rule = {
       const loss = isAtStake ? `, ${fieldName(scheme)} among them, which can make the load balancer public` : '';
       for (const field of nonTextAnnotationsOf(object)) {
         const { written } = field;
-        yield atValue(field, {
+        yield atField(field, {
+          key: [textOf(written)],
           message: `${fieldName(field)} is ${describeType(written)}, not a string. kubectl refuses the object, and older tools drop every annotation${loss}.`,
           fix: isScalar(written) ? `Put it in quotes: ${quote(String(written))}.` : 'Write it as one quoted string.',
         });
