@@ -31,10 +31,16 @@ const project = new awscdk.AwsCdkConstructLibrary({
   typescriptVersion: '~5.9.0',
   bumpPackage: 'commit-and-tag-version@^12',
   bundledDeps: [
+    '@bufbuild/cel@^0.6',
+    // A peer dependency of the CEL library.
+    '@bufbuild/protobuf@^2',
     'commander@^14',
     'csv-parse@^7',
     'fastest-levenshtein@^1',
+    'iconv-lite@^0.7',
     'ipaddr.js@^2',
+    // Reads input several times quicker than "yaml", which describes syntax errors and writes the constructs' files.
+    'js-yaml@^5',
     'jsonc-parser@^3',
     'yaml@^2',
   ],
