@@ -1,9 +1,12 @@
 import { isUtf8 } from 'node:buffer';
 import { closeSync, openSync, readSync } from 'node:fs';
+import { decode } from 'iconv-lite';
 import { PerimeterError } from './errors';
 
 const MEBIBYTE = 1024 * 1024;
-const CHUNK_BYTES = 64 * 1024;
+
+/** Shared by all reads, since a folder can hold thousands of small files. */
+const readBuffer = Buffer.allocUnsafe(64 * 1024);
 
 const READ_FAILURES: Record<string, string> = {
   ENOENT: 'There is no such file.',
@@ -35,7 +38,7 @@ export function readTextFile(file: string | number, maxMebibytes: number, where 
     });
   }
 
-  const text = decode(bytes);
+  const text = decode(bytes, encodingOf(bytes));
   if (text.includes('\0')) {
     throw new PerimeterError('file-not-text', {
       where,
@@ -43,9 +46,7 @@ export function readTextFile(file: string | number, maxMebibytes: number, where 
       fix: 'Save it as text in UTF-8.',
     });
   }
-  return text.includes('\r')
-    ? text.replace(/\r+\n?/g, (ends) => (ends.endsWith('\n') ? '\n' : '\n'.repeat(ends.length)))
-    : text;
+  return withUnixLineEnds(text);
 }
 
 /** Undefined past the limit. The bytes are counted as they come, since a pipe has no size. */
@@ -53,11 +54,11 @@ function readAtMost(file: string | number, maxBytes: number): Buffer | undefined
   const descriptor = typeof file === 'number' ? file : openSync(file, 'r');
   try {
     const chunks: Buffer[] = [];
-    for (let total = 0; total <= maxBytes;) {
-      const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
-      const count = readSync(descriptor, chunk);
-      if (count === 0) return chunks.length === 1 ? chunks[0] : Buffer.concat(chunks);
-      chunks.push(chunk.subarray(0, count));
+    let total = 0;
+    while (total <= maxBytes) {
+      const count = readSync(descriptor, readBuffer);
+      if (count === 0) return Buffer.concat(chunks);
+      chunks.push(Buffer.from(readBuffer.subarray(0, count)));
       total += count;
     }
     return undefined;
@@ -66,17 +67,14 @@ function readAtMost(file: string | number, maxBytes: number): Buffer | undefined
   }
 }
 
-function decode(bytes: Buffer): string {
-  const utf16 = utf16ByteOrder(bytes);
-  if (utf16) return new TextDecoder(utf16).decode(bytes);
-  if (isUtf8(bytes)) return bytes.toString('utf8').replace(/^\ufeff/, '');
-  // What Excel and older Notepad call "ANSI".
-  return new TextDecoder('windows-1252').decode(bytes);
+/** Statistical detectors misread files of a few lines. The decoder works out the byte order, and drops the mark. */
+function encodingOf(bytes: Buffer): string {
+  // UTF-16 starts with a byte order mark, which holds 0xff, or with an ASCII character, which holds a zero.
+  if (bytes.subarray(0, 2).some((byte) => byte === 0xff || byte === 0)) return 'utf-16';
+  return isUtf8(bytes) ? 'utf-8' : 'windows-1252';
 }
 
-/** Without a byte order mark, the zero half of a first ASCII character gives UTF-16 away. */
-function utf16ByteOrder([first, second]: Buffer): string | undefined {
-  if ((first === 0xff && second === 0xfe) || (first > 0 && second === 0)) return 'utf-16le';
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second > 0)) return 'utf-16be';
-  return undefined;
+/** A file that was converted twice ends its lines in CR CR LF, which is one line end. Each CR on its own is one too. */
+function withUnixLineEnds(text: string): string {
+  return text.replace(/\r+\n?/g, (ends) => (ends.endsWith('\n') ? '\n' : '\n'.repeat(ends.length)));
 }

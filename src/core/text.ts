@@ -2,8 +2,6 @@ const MAX_QUOTED_LENGTH = 120;
 
 /** Text that is safe on one line of a terminal: control and invisible characters become escapes. */
 export function printable(text: string): string {
-  // Most text is plain, and Node is slow to build the tables of Unicode classes.
-  if (/^[ -~]*$/.test(text)) return text;
   return text.replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (character) => `\\u{${character.codePointAt(0)!.toString(16)}}`);
 }
 
@@ -18,4 +16,12 @@ export function quote(value: unknown): string {
 export function listSome(items: readonly string[], most = 5): string {
   const shown = items.slice(0, most).join(', ');
   return items.length > most ? `${shown} and ${items.length - most} more` : shown;
+}
+
+/** Whether a pattern matches more than `most` times. It stops counting there, so that a limit refuses quickly. */
+export function matchesMoreThan(most: number, pattern: RegExp, text: string): boolean {
+  const search = new RegExp(pattern, `${pattern.flags}g`);
+  let count = 0;
+  while (count <= most && search.test(text)) count++;
+  return count > most;
 }
