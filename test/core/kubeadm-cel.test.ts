@@ -4,7 +4,8 @@ import { anonymousRequest } from '../../src/core/kubeadm/conditions';
 
 const request = anonymousRequest('/livez');
 const FAILS = 'request.resourceAttributes.verb == "get"';
-const UNREAD = 'request.user.matches("^a")';
+/** Kubernetes has this function, and standard CEL does not. */
+const UNREAD = 'request.user.lowerAscii() == "a"';
 
 test.each<[string, boolean | string]>([
   ["request.user == 'system:anonymous'", true],
@@ -25,13 +26,21 @@ test.each<[string, boolean | string]>([
   [`${FAILS} || true`, true],
   ['has(request.resourceAttributes.verb)', 'error'],
   [UNREAD, 'unknown'],
-  [`!${UNREAD}`, 'unknown'],
+  [`!(${UNREAD})`, 'unknown'],
   [`${UNREAD} && false`, false],
   [`${UNREAD} || ${FAILS}`, 'unknown'],
-  ['size(request.groups) > 1', 'unknown'],
-  ['request.user == "\\x41"', 'unknown'],
-  ['request.user == r"a"', 'unknown'],
-  ['request.user == """a"""', 'unknown'],
+  [`${FAILS} || ${UNREAD}`, 'unknown'],
+  [`(${FAILS} && ${UNREAD}) || ${FAILS}`, 'unknown'],
+  [`${FAILS} || sets.contains(request.groups, ["a"])`, 'unknown'],
+  [`request.groups.exists(g, ${FAILS})`, 'error'],
+  ['request.user.matches("^a")', false],
+  ['request.user.matches("(?i)^SYSTEM:")', true],
+  ['size(request.groups) > 1', false],
+  ['request.user == "system\\x3aanonymous"', true],
+  ['request.user == r"system:anonymous"', true],
+  ['request.user == """a"""', false],
+  ['request.user', 'unknown'],
+  ['user == "a"', 'unknown'],
   ['request.?resourceAttributes.hasValue()', 'unknown'],
   ['has(request.constructor)', false],
   ['request.user ==', 'unknown'],
@@ -41,8 +50,9 @@ test.each<[string, boolean | string]>([
 });
 
 test.each([
-  ['nesting', `${'('.repeat(900)}true${')'.repeat(900)}`],
+  ['nesting', `${'('.repeat(9000)}true${')'.repeat(9000)}`],
   ['length', Array(5000).fill('true').join('&&')],
+  ['growth', `size(["a"]${'.map(x, x + x)'.repeat(28)}) == 1`],
   ['work', `${'["a","b","c","d"].all(x, '.repeat(40)}true${')'.repeat(40)}`],
 ])('an expression past the limit on %s is unknown', (_, expression) => {
   expect(evaluateCondition(expression, request)).toBe('unknown');

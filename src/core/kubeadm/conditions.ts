@@ -1,5 +1,5 @@
 import { ANONYMOUS_USER } from './anonymous';
-import { evaluateCondition } from './cel';
+import { ConditionResult, evaluateCondition } from './cel';
 import { Fault, Mapping } from './fault';
 import { quote } from '../text';
 
@@ -25,30 +25,31 @@ export function leaseRequest(user: string, groups: readonly string[], namespace:
 /** Whether a request skips a webhook, as it does if any one condition is false; unset if that cannot be told. */
 export function skipsWebhook(conditions: readonly string[], request: Mapping): boolean | undefined {
   const results = resultsOf(conditions, request);
-  return results.includes(false) || (results.includes('unknown') ? undefined : false);
+  if (results.includes(false)) return true;
+  return results.includes('unknown') ? undefined : false;
 }
 
-/** That a condition fails on an ordinary user's request, by reading attributes which that kind of request lacks. */
+/** Finds a condition that fails on an ordinary user's request, because it reads attributes that the request lacks. */
 export function unguardedCondition(conditions: readonly string[]): Fault | undefined {
-  const ordinary = {
+  const requestsLacking = {
     resourceAttributes: { ...anonymousRequest('/api'), user: 'someone', groups: ['system:authenticated'] },
     nonResourceAttributes: leaseRequest('someone', [], 'default', 'something'),
   };
-  for (const [lacked, request] of Object.entries(ordinary)) {
+  for (const [attributes, request] of Object.entries(requestsLacking)) {
     const results = resultsOf(conditions, request);
+    // A false condition skips the webhook even if another one fails.
+    if (results.includes(false) || results.includes('unknown')) continue;
     const index = results.indexOf('error');
-    if (index < 0 || results.includes(false) || results.includes('unknown') || !conditions[index].includes(lacked)) {
-      continue;
-    }
+    if (index < 0 || !conditions[index].includes(attributes)) continue;
     return {
-      problem: `The match condition ${quote(conditions[index])} fails on requests that have no ${lacked}, and the failure policy then decides.`,
-      fix: `Guard it with has(request.${lacked}).`,
+      problem: `The match condition ${quote(conditions[index])} fails on requests that have no ${attributes}, and the failure policy then decides.`,
+      fix: `Guard it with has(request.${attributes}).`,
       path: [index],
     };
   }
   return undefined;
 }
 
-function resultsOf(conditions: readonly string[], request: Mapping): ReturnType<typeof evaluateCondition>[] {
+function resultsOf(conditions: readonly string[], request: Mapping): ConditionResult[] {
   return conditions.map((condition) => evaluateCondition(condition, { uid: '', extra: {}, ...request }));
 }
