@@ -1,160 +1,197 @@
+import { createScanner, JSONScanner, printParseErrorCode, visit } from 'jsonc-parser';
 import { BadInput, Document, offsetAt, Path, Position, repeatedKey, tooDeep } from './document';
+import { refuseTooManyDocuments } from './document-limit';
 import { LIMITS } from './limits';
 import { lineFinder } from '../../../core/lines';
-import { quote } from '../../../core/text';
+import { matchesMoreThan, quote } from '../../../core/text';
 
-const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"/g;
-const TOKEN = new RegExp(`${STRING.source}|[{}[\\],]|[^\\s"{}[\\],:]+|"[^]*`, 'g');
-// The count is bounded so that a long flat list cannot fill the expression's stack.
-const UP_TO_BRACKET = new RegExp(`(?:[^"{}[\\]]+|${STRING.source}){0,256}[{}[\\]]?`, 'y');
+/** Any quote but one that is plainly escaped. */
+const QUOTE = /"(?<![^\\]\\")/;
 
 /** Throws a SyntaxError for text that is not JSON. Lines are found only when one is asked for. */
 export function parseJson(text: string): Document {
   const value: unknown = JSON.parse(text);
   const lineAt = lineFinder(text);
-  // JSON.parse keeps the last of two equal keys and says nothing.
-  if (countKeys(value, 1) !== text.replace(STRING, '').split(':').length - 1) requireNoConflict(text, lineAt);
+  // JSON.parse silently drops the first of two equal keys. The slow search is needed only if some string went missing.
+  const mayHaveDroppedKey = matchesMoreThan(2 * countStrings(value, 1), QUOTE, text);
+  if (mayHaveDroppedKey) refuseRepeatedKeys(text, lineAt);
 
-  let root: Position | undefined;
-  return {
-    value,
-    lineOf: (path: Path) => lineAt(offsetAt((root ??= new JsonPosition(text, text.search(/\S/))), path)),
-  };
+  const root = new JsonPosition(text, text.search(/\S/));
+  return { value, lineOf: (path: Path) => lineAt(offsetAt(root, path)) };
 }
 
 /** Objects one after another, as jq writes them and kubectl reads them. Throws a SyntaxError for anything else. */
 export function parseJsonStream(text: string): Document[] {
   const lineAt = lineFinder(text);
+  const scanner = createScanner(text, true);
   const documents: Document[] = [];
-  let [depth, start] = [0, 0];
-  for (const { 0: token, index } of text.matchAll(TOKEN)) {
-    if (token === '{' && depth++ === 0) start = index;
-    if (depth === 0) throw new SyntaxError();
-    if (token !== '}' || --depth > 0) continue;
-    const linesBefore = lineAt(start) - 1;
-    try {
-      const { value, lineOf } = parseJson(text.slice(start, index + 1));
-      documents.push({ value, lineOf: (path) => linesBefore + lineOf(path)! });
-    } catch (error) {
-      throw error instanceof BadInput ? new BadInput(error.message, error.fix, linesBefore + (error.line ?? 1)) : error;
-    }
+  for (let start = skipSpace(text, 0); start < text.length; start = skipSpace(text, scanner.getPosition())) {
+    if (text[start] !== '{') throw new SyntaxError('Not a stream of objects');
+    refuseTooManyDocuments(documents.length + 1);
+    scanner.setPosition(start);
+    scanner.scan();
+    skipValue(scanner, text);
+    documents.push(parseJsonFrom(lineAt(start), text.slice(start, scanner.getPosition())));
   }
-  if (depth > 0) throw new SyntaxError();
   return documents;
 }
 
-/** Says where and why a text is not JSON. */
-export function jsonFault(text: string): BadInput {
-  const { parseTree, printParseErrorCode } = jsonc();
-  const errors: import('jsonc-parser').ParseError[] = [];
+function skipSpace(text: string, offset: number): number {
+  const space = /\s*/y;
+  space.lastIndex = offset;
+  space.test(text);
+  return space.lastIndex;
+}
+
+/** For a part of a file that starts on the given line. */
+function parseJsonFrom(firstLine: number, text: string): Document {
+  const lineInFile = (line = 1) => firstLine + line - 1;
   try {
-    parseTree(text, errors, { disallowComments: true });
+    const { value, lineOf } = parseJson(text);
+    return { value, lineOf: (path) => lineInFile(lineOf(path)) };
   } catch (error) {
+    throw error instanceof BadInput ? new BadInput(error.message, error.fix, lineInFile(error.line)) : error;
+  }
+}
+
+/** Says where and why a text is not JSON, which the messages of JSON.parse do not on every version of Node. */
+export function jsonFault(text: string): BadInput {
+  const faultAt = (offset: number, cause: string) => {
+    const [near] = text.slice(offset, offset + 40).split('\n');
+    return new BadInput(
+      `The file is not valid JSON: ${cause} ${near ? `at ${quote(near)}` : 'at the end'}.`,
+      'Correct it there. JSON has no comments and no trailing commas, and its quotes are straight and double.',
+      lineFinder(text)(offset),
+    );
+  };
+  try {
+    visit(
+      text,
+      {
+        onError: (code, offset) => {
+          throw faultAt(offset, asWords(printParseErrorCode(code)));
+        },
+      },
+      { disallowComments: true },
+    );
+  } catch (error) {
+    if (error instanceof BadInput) return error;
     if (error instanceof RangeError) return tooDeep();
     throw error;
   }
-  const [first] = errors;
-  const words = first
-    ? printParseErrorCode(first.error)
-        .replace(/\B[A-Z]/g, ' $&')
-        .toLowerCase()
-    : 'invalid symbol';
-  const offset = first?.offset ?? 0;
-  const near = text.slice(offset, offset + 40).split('\n')[0];
-  return new BadInput(
-    `The file is not valid JSON: ${words} ${near ? `at ${quote(near)}` : 'at the end'}.`,
-    'Correct it there. JSON has no comments and no trailing commas, and its quotes are straight and double.',
-    lineFinder(text)(offset),
-  );
+  return faultAt(0, 'invalid symbol');
 }
 
-function jsonc(): typeof import('jsonc-parser') {
-  // eslint-disable-next-line @typescript-eslint/no-require-imports
-  return require('jsonc-parser');
+/** "ValueExpected" becomes "value expected". */
+function asWords(name: string): string {
+  return name.replace(/\B[A-Z]/g, ' $&').toLowerCase();
 }
 
-function countKeys(value: unknown, depth: number): number {
+/** Counts the keys and strings at every level, and refuses a value that is nested past the limit. */
+function countStrings(value: unknown, depth: number): number {
+  if (typeof value === 'string') return 1;
   if (typeof value !== 'object' || value === null) return 0;
   if (depth > LIMITS.nesting) throw tooDeep();
   const members = Array.isArray(value) ? value : Object.values(value);
-  let count = members === value ? 0 : members.length;
-  for (let index = 0; index < members.length; index++) {
-    if (typeof members[index] === 'object') count += countKeys(members[index], depth + 1);
-  }
+  let count = Array.isArray(value) ? 0 : members.length;
+  for (const member of members) count += countStrings(member, depth + 1);
   return count;
 }
 
-function requireNoConflict(text: string, lineAt: (offset: number) => number): void {
-  const open: Map<string, string>[] = [];
-  const starts: { key: string; offset: number }[] = [];
-  const close = (end: number) => {
-    if (starts.length < open.length) return;
-    const { key, offset } = starts.pop()!;
-    const written = text.slice(offset, end).replace(/[\s,]+$/, '');
-    const keys = open.at(-1)!;
-    if ((keys.get(key) ?? written) !== written) throw repeatedKey(quote(key), lineAt(offset));
-    keys.set(key, written);
+interface OpenObject {
+  /** The text of each member so far, by its key. */
+  readonly written: Map<string, string>;
+  current?: { readonly key: string; readonly offset: number };
+}
+
+/** A member that is repeated letter for letter passes. */
+function refuseRepeatedKeys(text: string, lineAt: (offset: number) => number): void {
+  const open: OpenObject[] = [];
+  const endMember = ({ written, current }: OpenObject, end: number) => {
+    if (!current) return;
+    const member = text.slice(current.offset, end).trimEnd();
+    const withoutComma = member.endsWith(',') ? member.slice(0, -1).trimEnd() : member;
+    const earlier = written.get(current.key);
+    if (earlier !== undefined && earlier !== withoutComma) {
+      throw repeatedKey(quote(current.key), lineAt(current.offset));
+    }
+    written.set(current.key, withoutComma);
   };
-  jsonc().visit(text, {
-    onObjectBegin: (offset) => {
-      if (open.push(new Map()) > LIMITS.nesting) throw tooDeep(lineAt(offset));
-    },
+  const begin = (offset: number) => {
+    open.push({ written: new Map() });
+    if (open.length > LIMITS.nesting) throw tooDeep(lineAt(offset));
+  };
+  visit(text, {
+    onObjectBegin: begin,
     onObjectProperty: (key, offset) => {
-      close(offset);
-      starts.push({ key, offset });
+      const object = open.at(-1)!;
+      endMember(object, offset);
+      object.current = { key, offset };
     },
-    onObjectEnd: (offset) => {
-      close(offset);
-      open.pop();
-    },
+    onObjectEnd: (offset) => endMember(open.pop()!, offset),
+    // A value that JSON.parse dropped may be nested deeper than the limit.
+    onArrayBegin: begin,
+    onArrayEnd: () => open.pop(),
   });
 }
 
-/** For valid JSON only, which is why regular expressions can stand in for a parser that takes longer to load than to run. */
+/** A place in valid JSON. Its members are found one level at a time, since most lines are never asked for. */
 class JsonPosition implements Position {
-  private known?: Map<string | number, Position>;
+  private found?: Map<string | number, Position>;
 
-  /** A member of an object starts at its key. */
+  /** @param offset for a member of an object, that of its key */
   constructor(
     private readonly text: string,
     readonly offset: number,
     private readonly valueOffset = offset,
   ) {}
 
-  /** Found one level at a time, since most lines are never asked for. */
-  get members(): Map<string | number, Position> | undefined {
-    return (this.known ??= '{['.includes(this.text[this.valueOffset])
-      ? membersAt(this.text, this.valueOffset)
-      : undefined);
+  get members(): Map<string | number, Position> {
+    return (this.found ??= membersAt(this.text, this.valueOffset));
   }
 }
 
 function membersAt(text: string, start: number): Map<string | number, Position> {
   const members = new Map<string | number, Position>();
-  const tokens = new RegExp(TOKEN);
-  tokens.lastIndex = start + 1;
-  let key: { name: string; offset: number } | undefined;
-  for (;;) {
-    const { 0: token, index } = tokens.exec(text)!;
-    if (token === '}' || token === ']') return members;
-    if (token === ',') continue;
-    if (text[start] === '{' && !key) {
-      key = { name: JSON.parse(token), offset: index };
-      continue;
+  if (!isOpening(text[start])) return members;
+
+  const scanner = createScanner(text, true);
+  scanner.setPosition(start + 1);
+  while (!isClosing(nextToken(scanner, text))) {
+    const offset = scanner.getTokenOffset();
+    if (text[offset] === ',') continue;
+    let key: string | number = members.size;
+    if (text[start] === '{') {
+      key = scanner.getTokenValue();
+      scanner.scan(); // The colon.
+      scanner.scan(); // The start of the value.
     }
-    members.set(key?.name ?? members.size, new JsonPosition(text, key?.offset ?? index, index));
-    key = undefined;
-    if (token === '{' || token === '[') tokens.lastIndex = endOfNested(text, index);
+    members.set(key, new JsonPosition(text, offset, scanner.getTokenOffset()));
+    skipValue(scanner, text);
+  }
+  return members;
+}
+
+/** Moves from the first token of a value to its last, or to the end of the text. */
+function skipValue(scanner: JSONScanner, text: string): void {
+  let depth = isOpening(text[scanner.getTokenOffset()]) ? 1 : 0;
+  while (depth > 0 && scanner.getPosition() < text.length) {
+    const token = nextToken(scanner, text);
+    if (isOpening(token)) depth++;
+    if (isClosing(token)) depth--;
   }
 }
 
-function endOfNested(text: string, start: number): number {
-  UP_TO_BRACKET.lastIndex = start + 1;
-  for (let depth = 1; depth > 0;) {
-    UP_TO_BRACKET.test(text);
-    const last = text[UP_TO_BRACKET.lastIndex - 1];
-    if (last === '{' || last === '[') depth++;
-    else if (last === '}' || last === ']') depth--;
-  }
-  return UP_TO_BRACKET.lastIndex;
+/** Moves to the next token, and gives its first character. */
+function nextToken(scanner: JSONScanner, text: string): string {
+  scanner.scan();
+  return text[scanner.getTokenOffset()];
+}
+
+function isOpening(character: string): boolean {
+  return character === '{' || character === '[';
+}
+
+function isClosing(character: string): boolean {
+  return character === '}' || character === ']';
 }

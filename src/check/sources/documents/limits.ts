@@ -4,8 +4,10 @@ export const LIMITS = {
   nesting: 100,
   /** Values that YAML aliases, or `Fn::ForEach` loops, add to one file. A long text counts as several. */
   expandedValues: 1_000_000,
-  /** Words and symbols in one YAML document, whose parser takes far more time and memory than JSON's. */
-  yamlTokens: 2_000_000,
+  /** In one file: YAML documents, empty ones included, or JSON objects in a stream. */
+  documents: 100_000,
+  /** Keys, list items and commas in one YAML document, whose parser takes far more memory than JSON's. */
+  yamlEntries: 2_000_000,
   nestedStacks: 2_500,
 } as const;
 
