@@ -144,6 +144,13 @@ test.each<[string, string, string | Buffer, object, string]>([
   ['invalid-address', 'list.txt', '44.1.2.3 44.1.2.400', {}, '44.1.2.400'],
   ['invalid-address', 'list.txt', '44,1,2,3', {}, '44,1,2,3'],
   ['allowlist-file-malformed', 'list.txt', '44.1.2.3 - 44.1.2.9', {}, 'first and a last'],
+  [
+    'allowlist-file-malformed',
+    'list.txt',
+    Buffer.from('K\xf6ln 44.1.2.3 \x96 44.1.2.9', 'latin1'),
+    {},
+    'first and a last',
+  ],
   ['allowlist-file-malformed', 'list.txt', '44.1.2.0 /24', {}, 'prefix length'],
   ['allowlist-file-malformed', 'list.txt', '44.1.2.0 24', {}, 'prefix length'],
   ['allowlist-file-malformed', 'list.txt', '44.1.2.0 255.255.255.0', {}, 'netmask'],
@@ -179,6 +186,21 @@ test('refuses a missing file, a folder and a file past the limit', () => {
   const large = scratchFile('large.txt', '');
   truncateSync(large, 32 * 1024 * 1024 + 1);
   expectRefusal(() => readAllowlistFile(large, {}), 'file-too-large', '32 MiB');
+});
+
+test.each([
+  ['list.txt', '44.1.2.3\n', 200_001, '200000 addresses'],
+  ['list.txt', '2600:1f18::1\n', 200_001, '200000 addresses'],
+  ['list.txt', '2600:1f18:1:2:3:4:5:6\n', 200_001, '200000 addresses'],
+  ['list.txt', '\n\na', 700_000, '2000000 words'],
+  ['list.csv', ',,a', 700_000, '2000000 words'],
+  ['list.json', '[],', 1_000_001, '2000000 words'],
+])('refuses %s with too many of %j', (name, piece, count, limit) => {
+  expectRefusal(() => read(name, piece.repeat(count)), 'file-too-large', limit);
+});
+
+test('the empty rows that a spreadsheet exports count for nothing', () => {
+  expect(read('list.csv', `44.1.2.3;Berlin;;\r\n${';;;\r\n'.repeat(1_048_575)}`)).toEqual(['44.1.2.3/32 Berlin']);
 });
 
 test('one slip of the keyboard in an address never makes its line vanish', () => {

@@ -3,7 +3,7 @@ import { PerimeterError } from '../../core/errors';
 import { listSome, quote } from '../../core/text';
 
 /** One range of an allowlist file. */
-export interface Listed {
+export interface ListedRange {
   readonly cidr: Cidr;
   /** The file and line. */
   readonly origin: string;
@@ -16,7 +16,7 @@ export interface FileFilter {
   readonly key?: string;
 }
 
-export function listed(address: string, origin: string, labels: readonly string[] = []): Listed {
+export function listedRange(address: string, origin: string, labels: readonly string[] = []): ListedRange {
   const label = labels
     .map((text) => text.trim())
     .filter((text) => text !== '')
@@ -28,8 +28,9 @@ export function malformed(where: string, problem: string, fix: string): Perimete
   return new PerimeterError('allowlist-file-malformed', { where, problem, fix });
 }
 
-/** Refuses a text that is, or nearly is, an address, and stands where the reader would pass over it. */
-export function refuseStray(text: string, origin: string): never {
+/** Refuses an address, or a mistyped one, in a place where it would otherwise be skipped. */
+export function refuseMisplacedAddress(text: string, origin: string): never {
+  // For a mistyped address, this throws the better message.
   parseCidr(text, origin);
   throw malformed(
     origin,
