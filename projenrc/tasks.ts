@@ -31,7 +31,7 @@ export function configureTasks(project: awscdk.AwsCdkConstructLibrary): void {
   );
   project.removeTask('test:update');
   project.tasks.addEnvironment('JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION', '20');
-  project.compileTask.exec('node scripts/bundle');
+  project.compileTask.exec('node scripts/bundle.js');
 
   project.addTask('test:e2e', {
     description: 'Test against real programs; .ci/install-tools installs them',
@@ -55,7 +55,7 @@ export function configureTasks(project: awscdk.AwsCdkConstructLibrary): void {
     steps: [COMPILE_IF_NEEDED, { exec: 'node scripts/api-baseline.js' }],
   });
   project.addTask('bench', {
-    description: 'Measure the figures of docs/performance.md',
+    description: 'Measure the figures of docs/performance.md; needs .ci/install-tools optional/trivy',
     steps: [COMPILE_IF_NEEDED, { exec: 'node bench/index.js', receiveArgs: true }],
   });
   project.addTask('typecheck', {

@@ -16,16 +16,17 @@ const NOT_API = new Set([
   'metadata',
 ]);
 
-const assembly = JSON.parse(readFileSync(path.join(root, '.jsii'), 'utf8'), (key, value) =>
-  NOT_API.has(key) ? undefined : value,
-);
-const { types, ...head } = assembly;
+const omitting = (isOmitted) => (key, value) => (isOmitted(key) ? undefined : value);
+const withoutDocs = omitting((key) => NOT_API.has(key));
+const withoutDefaults = omitting((key) => key === 'default');
+
+const { types, ...head } = JSON.parse(readFileSync(path.join(root, '.jsii'), 'utf8'), withoutDocs);
 // One type a line, so that a diff of the file names the types that changed.
 const lines = Object.entries(types).map(
-  ([name, type]) =>
-    `${JSON.stringify(name)}:${JSON.stringify(type, (key, value) => (key === 'default' ? undefined : value))}`,
+  ([name, type]) => `${JSON.stringify(name)}:${JSON.stringify(type, withoutDefaults)}`,
 );
+const headWithoutClosingBrace = JSON.stringify(head).slice(0, -1);
 writeFileSync(
   path.join(root, 'test', 'api-baseline.json'),
-  `${JSON.stringify(head).slice(0, -1)},"types":{\n${lines.join(',\n')}\n}}\n`,
+  `${headWithoutClosingBrace},"types":{\n${lines.join(',\n')}\n}}\n`,
 );

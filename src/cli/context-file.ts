@@ -38,12 +38,12 @@ export function settingBeside(contextFile: string, key: string): unknown {
 export function storeContext(file: string, key: string, value: unknown): void {
   const text = `${JSON.stringify({ ...readJsonObject(file), [key]: value }, undefined, 2)}\n`;
   const target = existsSync(file) ? realpathSync(file) : file;
-  const draft = `${target}.${process.pid}.tmp`;
+  const temporary = `${target}.${process.pid}.tmp`;
   try {
-    writeFileSync(draft, text, { mode: statSync(target, { throwIfNoEntry: false })?.mode });
-    renameSync(draft, target);
+    writeFileSync(temporary, text, { mode: statSync(target, { throwIfNoEntry: false })?.mode });
+    renameSync(temporary, target);
   } catch (error) {
-    if (existsSync(draft)) rmSync(draft);
+    if (existsSync(temporary)) rmSync(temporary);
     throw new PerimeterError('context-file-unusable', {
       where: file,
       problem: `The file cannot be written (${(error as NodeJS.ErrnoException).code}).`,

@@ -1,29 +1,23 @@
-import type { Option } from 'commander';
-import { commander } from './commander';
+import { InvalidArgumentError, Option } from 'commander';
 import { Terminal } from './terminal';
 import { InputProblem } from '../check/read/inputs';
 import { problemText } from '../check/report/problems';
 
-export function option(flags: string, description: string): Option {
-  return new (commander().Option)(flags, description);
-}
-
 export function formatOption(formats: readonly string[]): Option {
-  return option('-f, --format <format>', 'how to print the report').choices(formats).default(formats[0]);
+  return new Option('-f, --format <format>', 'how to print the report').choices(formats).default(formats[0]);
 }
 
-/** Its value is a map for `ReadOptions.parameters`. */
+/** Its value is a map from `Key` or `Stack:Key` to the parameter's value. */
 export function parameterOption(): Option {
-  return option(
-    '-p, --parameter <[stack:]key=value>',
-    'a template parameter, instead of its default; repeatable',
-  ).argParser((text, earlier: ReadonlyMap<string, string> = new Map()) => {
-    const equals = text.indexOf('=');
-    if (equals < 1) {
-      throw new (commander().InvalidArgumentError)('Write it as Key=Value, or as Stack:Key=Value for one stack.');
-    }
-    return new Map([...earlier, [text.slice(0, equals), text.slice(equals + 1)]]);
-  });
+  const description = 'a template parameter, instead of its default; repeatable';
+  return new Option('-p, --parameter <[stack:]key=value>', description).argParser(addParameter);
+}
+
+/** The parser of `Key=Value`. */
+export function addParameter(text: string, earlier: ReadonlyMap<string, string> = new Map()): Map<string, string> {
+  const equals = text.indexOf('=');
+  if (equals < 1) throw new InvalidArgumentError('Write it as Key=Value, or as Stack:Key=Value for one stack.');
+  return new Map(earlier).set(text.slice(0, equals), text.slice(equals + 1));
 }
 
 /** The parser of an option that may be given many times. */

@@ -1,4 +1,3 @@
-import { fstatSync, writeSync } from 'node:fs';
 import { Style } from '../check/report/style';
 
 export const EXIT = { passed: 0, failed: 1, unusable: 2 } as const;
@@ -10,50 +9,32 @@ export interface Terminal extends Style {
   exit(status: number): void;
 }
 
-/** Whether some output still waits in a stream. */
-let isStreaming = false;
-
-/** Ends the process without Node's orderly teardown, unless that would cut the output short. */
-export function endProcess(): void {
-  if (!isStreaming) process.exit();
-}
-
 export function processTerminal(): Terminal {
-  const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
-  const isForced = Boolean(FORCE_COLOR) && FORCE_COLOR !== '0';
   return {
-    color: !NO_COLOR && (isForced || (TERM !== 'dumb' && isDevice(1))),
-    out: writerTo(1, () => process.stdout),
-    err: writerTo(2, () => process.stderr),
+    color: wantsColor(),
+    out: writerTo(process.stdout),
+    err: writerTo(process.stderr),
     exit: (status) => {
+      // process.exit() would cut off output that is still on its way through a pipe.
       process.exitCode = status;
     },
   };
 }
 
-/** A terminal, or a device that shows nothing. Asking `process.stdout` would load Node's network modules. */
-function isDevice(descriptor: number): boolean {
-  return fstatSync(descriptor).isCharacterDevice();
+function wantsColor(): boolean {
+  const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+  if (NO_COLOR) return false;
+  if (FORCE_COLOR && FORCE_COLOR !== '0') return true;
+  return TERM !== 'dumb' && Boolean(process.stdout.isTTY);
 }
 
-/** Writes directly where it can, since Node takes longer to set up a stream than a small check takes to run. */
-function writerTo(descriptor: number, streamOf: () => NodeJS.WriteStream): (text: string) => void {
-  let stream: NodeJS.WriteStream | undefined;
-  // A reader that has had enough, such as `head`, changes no verdict.
-  const unlessClosed = (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE') throw error;
-  };
-  // A Windows console takes UTF-8 only through a stream.
-  const needsStream = () => stream !== undefined || (process.platform === 'win32' && isDevice(descriptor));
-  return (text) => {
-    let bytes = Buffer.from(text);
-    try {
-      while (bytes.length > 0 && !needsStream()) bytes = bytes.subarray(writeSync(descriptor, bytes));
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') return unlessClosed(error as Error);
-    }
-    if (bytes.length === 0) return;
-    isStreaming = true;
-    (stream ??= streamOf().on('error', unlessClosed)).write(bytes);
-  };
+function writerTo(stream: NodeJS.WriteStream): (text: string) => void {
+  stream.on('error', (error: NodeJS.ErrnoException) => {
+    // A reader that stops early, such as `head`, must not change the exit status.
+    if (error.code === 'EPIPE') return;
+    // Status 1 would say that the report is complete and has findings.
+    process.exitCode = EXIT.unusable;
+    if (stream !== process.stderr) process.stderr.write(`kube-perimeter cannot write its report: ${error.message}\n`);
+  });
+  return (text) => stream.write(text);
 }

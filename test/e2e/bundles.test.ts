@@ -1,65 +1,89 @@
 import { spawnSync } from 'node:child_process';
-import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { scratchFolder } from '../support/scratch';
+import { scratchFile, scratchFolder } from '../support/scratch';
 import { ROOT } from '../support/tools';
 
+const COMMAND = join(ROOT, 'lib', 'cli', 'main.js');
 const OPEN_CLUSTER = '{ "Resources": { "Cluster": { "Type": "AWS::EKS::Cluster" } } }';
 
-describe('the bytecode cache', () => {
-  function installation(files = {}) {
-    const folder = scratchFolder(files);
-    cpSync(join(ROOT, 'lib', 'cli'), join(folder, 'lib', 'cli'), { recursive: true });
-    const cache = join(folder, 'node_modules', '.cache', 'kube-perimeter', 'check');
-    const run = (...args: string[]) => {
-      const { status, stdout, stderr } = spawnSync(process.execPath, [join(folder, 'lib', 'cli', 'main.js'), ...args], {
-        encoding: 'utf8',
-        input: OPEN_CLUSTER,
-      });
-      return { status, stdout, stderr };
-    };
-    return { run, cache, file: join(cache, 'start.part.js.bytecode') };
+const WEBHOOK_FOR_PROBES = `apiVersion: apiserver.config.k8s.io/v1
+kind: AuthorizationConfiguration
+authorizers:
+  - type: Webhook
+    name: policy
+    webhook:
+      failurePolicy: Deny
+      matchConditions: [{ expression: 'request.user.matches("anonymous$")' }]
+`;
+
+/** Code that prints, as its process ends, the packages that were loaded. */
+const PRINT_PACKAGES = `process.on('exit', () => {
+  const packages = Object.keys(require.cache).flatMap((file) => /.*node_modules.([^/]+)/.exec(file)?.[1] ?? []);
+  console.error(JSON.stringify([...new Set(packages)]));
+});`;
+
+describe('the bundled command', () => {
+  /** Checks standard input, after running some code in the same process. */
+  function check(input: string, firstRun = '', env = {}) {
+    const args = ['--require', scratchFile('first.js', firstRun), COMMAND, 'check', '-'];
+    return spawnSync(process.execPath, args, { encoding: 'utf8', input, env: { ...process.env, ...env } });
   }
-  const REPORT = { status: 1, stdout: expect.stringContaining('error [open-to-internet] Cluster'), stderr: '' };
 
-  test('a new kind of run adds its functions, and the same kind writes nothing', () => {
-    const { run, cache, file } = installation();
-    run('check', 'missing.json');
-    const afterFailure = statSync(file);
-    expect(run('check', '-')).toEqual(REPORT);
-    const afterCheck = statSync(file);
-    expect(afterCheck.size).toBeGreaterThan(afterFailure.size);
-    expect(run('check', '-')).toEqual(REPORT);
-    expect(statSync(file).ino).toBe(afterCheck.ino);
-    expect(readdirSync(cache)).toEqual(['start.part.js.bytecode']);
+  test.each([
+    ['a template', OPEN_CLUSTER, 'error [open-to-internet]', []],
+    ['a match condition', WEBHOOK_FOR_PROBES, 'error [webhook-blocks-probes]', ['@bufbuild']],
+    ['a mistake in YAML', 'a:\n\tb: 1', 'Tabs are not allowed', ['yaml']],
+  ])('%s loads only the packages that it needs', (_, input, report, packages) => {
+    const { stdout, stderr } = check(input, PRINT_PACKAGES);
+    expect(stdout + stderr).toContain(report);
+    expect(JSON.parse(stderr.trim().split('\n').at(-1)!)).toEqual(packages);
   });
 
-  test('it keeps no argument', () => {
-    const { run, file } = installation();
-    run('check', '-', '--parameter', 'Password=swordfish');
-    expect(readFileSync(file, 'latin1')).not.toContain('swordfish');
+  describe('after a crash', () => {
+    const CRASH = 'require("node:buffer").isUtf8 = () => { throw new Error("broken"); };';
+
+    test('it says how to learn more', () => {
+      const { status, stderr } = check(OPEN_CLUSTER, CRASH, { KUBE_PERIMETER_DEBUG: '' });
+      expect([status, stderr]).toEqual([
+        2,
+        expect.stringMatching(/^kube-perimeter failed: broken\nNothing was checked/),
+      ]);
+    });
+
+    test('KUBE_PERIMETER_DEBUG shows the files and lines of the source', () => {
+      const { status, stderr } = check(OPEN_CLUSTER, CRASH, { KUBE_PERIMETER_DEBUG: '1' });
+      const source = join(ROOT, 'src', 'core', 'text-file.ts');
+      const line =
+        readFileSync(source, 'utf8')
+          .split('\n')
+          .findIndex((text) => text.includes('isUtf8(')) + 1;
+      expect(status).toBe(2);
+      expect(stderr).toContain(`(${source}:${line}:`);
+      expect(stderr).not.toContain(COMMAND);
+    });
   });
 
-  test.each<[string, (content: Buffer) => Buffer]>([
-    ['empty', () => Buffer.alloc(0)],
-    ['cut short', (content) => content.subarray(0, 5000)],
-    ['without its start', (content) => content.subarray(5000)],
-    [
-      'of another build',
-      (content) => Buffer.from(content.toString('latin1').replace(/"build":"\w/, '"build":"x'), 'latin1'),
-    ],
-    ['that V8 rejects', (content) => Buffer.from(content).fill(0, 0, 16)],
-  ])('one %s is replaced', (_, damage) => {
-    const { run, file } = installation();
-    run('check', '-');
-    const damaged = damage(readFileSync(file));
-    writeFileSync(file, damaged);
-    expect(run('check', '-')).toEqual(REPORT);
-    expect(readFileSync(file).equals(damaged)).toBe(false);
+  test('a long report reaches a pipe whole, and a reader that stops early changes no status', () => {
+    const clusters = Array.from({ length: 2000 }, (_, index) => [`Cluster${index}`, { Type: 'AWS::EKS::Cluster' }]);
+    const file = scratchFile('stack.json', JSON.stringify({ Resources: Object.fromEntries(clusters) }));
+    const pipedTo = (reader: string) => {
+      const script = `"$@" | ${reader}; exit "\${PIPESTATUS[0]}"`;
+      return spawnSync('bash', ['-c', script, '-', process.execPath, COMMAND, 'check', file], { encoding: 'utf8' });
+    };
+    expect(pipedTo('tail -n 5')).toMatchObject({ status: 1, stdout: expect.stringContaining('2000 endpoints') });
+    expect(pipedTo('head -n 1')).toMatchObject({ status: 1, stderr: '' });
   });
 
-  test('the command works where none can be written', () => {
-    expect(installation({ node_modules: 'a file' }).run('check', '-')).toEqual(REPORT);
+  test('a report that cannot be written gives status 2', () => {
+    const readOnly = openSync(scratchFile('report.txt', ''), 'r');
+    const { status, stderr } = spawnSync(process.execPath, [COMMAND, 'check', '-'], {
+      encoding: 'utf8',
+      input: OPEN_CLUSTER,
+      stdio: ['pipe', readOnly, 'pipe'],
+    });
+    closeSync(readOnly);
+    expect([status, stderr]).toEqual([2, expect.stringContaining('cannot write its report')]);
   });
 });
 
@@ -83,15 +107,18 @@ describe('the compiled library', () => {
     );
   });
 
-  test('an app without Services or kubeadm loads none of their code', () => {
-    const loaded = evaluate(`
-      process.argv[2] = 'ours';
-      Object.assign(process.env, { CDK_OUTDIR: ${JSON.stringify(scratchFolder())}, CDK_VALIDATION: 'false' });
-      require('./bench/app');
-      process.on('exit', () => console.log(JSON.stringify(Object.keys(require.cache))));
-    `);
-    expect(loaded.filter((file: string) => file.startsWith(join(ROOT, 'lib')))).toEqual(
-      ['index.js', 'base.bundle.js'].map((file) => join(ROOT, 'lib', file)),
+  test('an app without Services or kubeadm loads none of the large packages', () => {
+    const { stderr } = spawnSync(
+      process.execPath,
+      ['--require', scratchFile('first.js', PRINT_PACKAGES), 'bench/app.js', 'ours'],
+      {
+        cwd: ROOT,
+        encoding: 'utf8',
+        env: { ...process.env, CDK_OUTDIR: scratchFolder(), CDK_VALIDATION: 'false' },
+      },
     );
+    const packages = JSON.parse(stderr);
+    expect(packages).toContain('aws-cdk-lib');
+    for (const name of ['@bufbuild', 'csv-parse', 'js-yaml']) expect(packages).not.toContain(name);
   });
 });

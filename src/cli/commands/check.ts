@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import type { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { check, CheckResult } from '../../check';
 import { SEVERITIES } from '../../check/findings';
 import { readPaths } from '../../check/read';
@@ -7,7 +7,7 @@ import { CHECK_FORMATS } from '../../check/report';
 import { foundNothing } from '../../check/report/verdict';
 import { Severity } from '../../check/rules/rule';
 import { PerimeterError } from '../../core/errors';
-import { formatOption, option, parameterOption, printProblems } from '../options';
+import { formatOption, parameterOption, printProblems } from '../options';
 import { EXIT, Terminal } from '../terminal';
 
 const DEFAULT_PATH = 'cdk.out';
@@ -18,8 +18,6 @@ interface CheckOptions {
   readonly failOn: Severity;
   readonly allowEmpty?: boolean;
 }
-
-const DEFAULTS: CheckOptions = { format: Object.keys(CHECK_FORMATS)[0], failOn: 'error' };
 
 export function addCheckCommand(program: Command, terminal: Terminal): void {
   program
@@ -33,9 +31,7 @@ export function addCheckCommand(program: Command, terminal: Terminal): void {
     .addOption(formatOption(Object.keys(CHECK_FORMATS)))
     .addOption(parameterOption())
     .addOption(
-      option('--fail-on <severity>', 'the least severity that gives status 1')
-        .choices(SEVERITIES)
-        .default(DEFAULTS.failOn),
+      new Option('--fail-on <severity>', 'the least severity that gives status 1').choices(SEVERITIES).default('error'),
     )
     .option('--allow-empty', 'give status 0, not 2, when the files hold nothing to check')
     .addHelpText(
@@ -49,7 +45,7 @@ Examples:
     .action((paths: string[], options: CheckOptions) => checkPaths(paths, terminal, options));
 }
 
-export function checkPaths(paths: readonly string[], terminal: Terminal, options = DEFAULTS): void {
+function checkPaths(paths: readonly string[], terminal: Terminal, options: CheckOptions): void {
   const result = check(readPaths(paths.length > 0 ? paths : [defaultPath()], { parameters: options.parameter }));
   terminal.out(CHECK_FORMATS[options.format](result, terminal));
   printProblems(result.model.inputs.problems, terminal);

@@ -28,17 +28,21 @@ export function addDeployerIpCommand(program: Command, terminal: Terminal): void
     .argument('[address...]', 'addresses or ranges to store; with any, no service is asked')
     .option('--url <url>', 'a service that answers with the address of whoever asks', DEFAULT_SERVICE)
     .option('--file <path>', `the context file (default: ${CONTEXT_FILE})`)
-    .action(async (addresses: string[], { url, file }: DeployerOptions) => {
-      const target = usableContextFile(file);
-      const cidrs = addresses.length > 0 ? addresses.map((text) => parseCidr(text, WHERE)) : [await ownAddress(url)];
-      const texts = [...new Set(cidrs.map(requirePublic))];
-      const before = [readJsonObject(target)[DEPLOYER_CONTEXT_KEY] ?? []].flat().join(', ');
-      storeContext(target, DEPLOYER_CONTEXT_KEY, texts);
-      const now = texts.join(', ');
-      terminal.out(
-        `${printable(`Stored ${now} in ${target}${before && before !== now ? `, in place of ${before}` : ''}.`)}\n`,
-      );
-    });
+    .action((addresses: string[], options: DeployerOptions) => storeDeployer(addresses, options, terminal));
+}
+
+async function storeDeployer(addresses: string[], options: DeployerOptions, terminal: Terminal): Promise<void> {
+  const file = usableContextFile(options.file);
+  const given = addresses.map((text) => parseCidr(text, WHERE));
+  const cidrs = given.length > 0 ? given : [await ownAddress(options.url)];
+  const ranges = [...new Set(cidrs.map(requirePublic))];
+
+  const before = [readJsonObject(file)[DEPLOYER_CONTEXT_KEY] ?? []].flat().join(', ');
+  storeContext(file, DEPLOYER_CONTEXT_KEY, ranges);
+
+  const after = ranges.join(', ');
+  const replaced = before && before !== after ? `, in place of ${before}` : '';
+  terminal.out(`${printable(`Stored ${after} in ${file}${replaced}.`)}\n`);
 }
 
 /** Refuses a place where CDK would never read the address. */

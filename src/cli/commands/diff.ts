@@ -9,7 +9,7 @@ import { Cidr, parseCidr } from '../../core/addresses';
 import { DEPLOYER_CONTEXT_KEY, deployerCidrs } from '../../core/deployer';
 import { PerimeterError } from '../../core/errors';
 import { CONTEXT_FILE, readJsonObject, settingBeside } from '../context-file';
-import { formatOption, option, parameterOption, printProblems, repeatable } from '../options';
+import { addParameter, formatOption, parameterOption, printProblems, repeatable } from '../options';
 import { EXIT, Terminal } from '../terminal';
 
 interface DiffOptions {
@@ -39,9 +39,7 @@ export function addDiffCommand(program: Command, terminal: Terminal): void {
     )
     .option('--no-keep', 'let the stored deployer address lose access')
     .addOption(parameterOption())
-    .addOption(
-      option('--old-parameter <[stack:]key=value>', 'the same, for OLD only').argParser(parameterOption().parseArg!),
-    )
+    .option('--old-parameter <[stack:]key=value>', 'the same, for OLD only', addParameter)
     .option('--allow-empty', 'give status 0, not 2, when neither side holds anything to compare')
     .addHelpText(
       'after',

@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { JSON_VERSION, jsonText } from '../../check/report/json';
 import { columns } from '../../check/report/style';
 import { LOAD_BALANCER_NAMES, LoadBalancerType } from '../../core/load-balancing';
@@ -12,7 +12,7 @@ import {
   TlsVersion,
   weakCiphers,
 } from '../../core/tls';
-import { formatOption, option, repeatable } from '../options';
+import { formatOption, repeatable } from '../options';
 import { Terminal } from '../terminal';
 
 interface PoliciesOptions {
@@ -33,11 +33,13 @@ export function addPoliciesCommand(program: Command, terminal: Terminal): void {
         'TlsPolicy.satisfying chooses from, its choice first; a filter that is left out then has its default.',
     )
     .addOption(
-      option('--type <type>', 'the type of load balancer').choices(Object.keys(LOAD_BALANCER_NAMES)).default('network'),
+      new Option('--type <type>', 'the type of load balancer')
+        .choices(Object.keys(LOAD_BALANCER_NAMES))
+        .default('network'),
     )
     .addOption(
-      option('--minimum-version <version>', 'the oldest protocol that the policy accepts; 1.2 by default').choices(
-        TLS_VERSIONS.map(numberOf),
+      new Option('--minimum-version <version>', 'the oldest protocol that the policy accepts; 1.2 by default').choices(
+        TLS_VERSIONS.map(versionNumber),
       ),
     )
     .option('--fips', 'only policies that use the FIPS 140 validated module; none of them by default')
@@ -51,13 +53,13 @@ export function addPoliciesCommand(program: Command, terminal: Terminal): void {
     });
 }
 
-function numberOf(version: TlsVersion): string {
+function versionNumber(version: TlsVersion): string {
   return version === TlsVersion.TLS_1_0 ? '1.0' : version.slice('TLSv'.length);
 }
 
 function policiesMatching({ type, minimumVersion, fips, postQuantum, cipher }: PoliciesOptions): TlsPolicyFacts[] {
   const requirements: TlsRequirements = {
-    minimumVersion: TLS_VERSIONS.find((version) => numberOf(version) === minimumVersion),
+    minimumVersion: TLS_VERSIONS.find((version) => versionNumber(version) === minimumVersion),
     fips,
     postQuantum,
     requiredCiphers: cipher,
@@ -70,7 +72,7 @@ function policiesMatching({ type, minimumVersion, fips, postQuantum, cipher }: P
 function policiesTable(policies: readonly TlsPolicyFacts[], terminal: Terminal): string {
   const rows = policies.map(({ name, protocols, ciphers, fips, postQuantum }) => [
     name,
-    protocols.map(numberOf).join(' '),
+    protocols.map(versionNumber).join(' '),
     String(ciphers.length),
     String(weakCiphers(ciphers).length),
     fips ? 'yes' : 'no',

@@ -1,11 +1,12 @@
 import { ADDRESS_BITS, Cidr, Family, parseCidr } from './cidr';
 
-/** From `start` up to but not including `end`, on a line that holds IPv4, a gap, then IPv6. */
+/** The addresses from `start` up to but not including `end`. */
 interface Span {
   readonly start: bigint;
   readonly end: bigint;
 }
 
+/** Both families share one number line. The gap after IPv4 keeps a span from running on into IPv6. */
 const OFFSET = { 4: 0n, 6: 1n << 33n } as const;
 
 /** An exact, immutable set of IPv4 and IPv6 addresses. */
@@ -13,9 +14,7 @@ export class AddressSet {
   static readonly EMPTY = new AddressSet([]);
 
   static of(cidrs: Iterable<Cidr>): AddressSet {
-    return AddressSet.joining(
-      [...cidrs].map(({ family, first, last }) => ({ start: OFFSET[family] + first, end: OFFSET[family] + last + 1n })),
-    );
+    return AddressSet.fromSpans(Array.from(cidrs, spanOf));
   }
 
   /** For ranges written in code; users' text goes through `readCidr` or `parseCidr`. */
@@ -28,16 +27,16 @@ export class AddressSet {
   }
 
   static union(sets: readonly AddressSet[]): AddressSet {
-    const some = sets.filter((set) => !set.isEmpty);
-    return some.every((set) => set === some[0])
-      ? (some[0] ?? AddressSet.EMPTY)
-      : AddressSet.joining(some.flatMap((set) => set.spans));
+    const distinct = [...new Set(sets)].filter((set) => !set.isEmpty);
+    if (distinct.length <= 1) return distinct[0] ?? AddressSet.EMPTY;
+    return AddressSet.fromSpans(distinct.flatMap((set) => set.spans));
   }
 
-  private static joining(spans: Span[]): AddressSet {
+  /** Sorts the spans, and joins those that touch or overlap. */
+  private static fromSpans(spans: Span[]): AddressSet {
     if (spans.length <= 1) return new AddressSet(spans);
     const joined: Span[] = [];
-    for (const span of spans.sort((a, b) => (a.start < b.start ? -1 : Number(a.start > b.start)))) {
+    for (const span of spans.sort(byStart)) {
       const previous = joined.at(-1);
       if (!previous || previous.end < span.start) joined.push(span);
       else if (previous.end < span.end) joined[joined.length - 1] = { start: previous.start, end: span.end };
@@ -59,27 +58,32 @@ export class AddressSet {
   subtract(other: AddressSet): AddressSet {
     if (this.isEmpty || other.isEmpty) return this;
     if (this === other) return AddressSet.EMPTY;
-    const left: Span[] = [];
+    const remaining: Span[] = [];
     let next = 0;
     for (let { start, end } of this.spans) {
       while (next < other.spans.length && other.spans[next].end <= start) next++;
       for (let cut = next; cut < other.spans.length && other.spans[cut].start < end; cut++) {
-        if (start < other.spans[cut].start) left.push({ start, end: other.spans[cut].start });
+        if (start < other.spans[cut].start) remaining.push({ start, end: other.spans[cut].start });
         start = other.spans[cut].end;
       }
-      if (start < end) left.push({ start, end });
+      if (start < end) remaining.push({ start, end });
     }
-    return new AddressSet(left);
+    return new AddressSet(remaining);
   }
 
   intersect(other: AddressSet): AddressSet {
     const common: Span[] = [];
-    for (let i = 0, j = 0; i < this.spans.length && j < other.spans.length;) {
+    let i = 0;
+    let j = 0;
+    while (i < this.spans.length && j < other.spans.length) {
       const mine = this.spans[i];
       const theirs = other.spans[j];
       const start = mine.start > theirs.start ? mine.start : theirs.start;
-      const end = mine.end < theirs.end ? this.spans[i++].end : other.spans[j++].end;
+      const end = mine.end < theirs.end ? mine.end : theirs.end;
       if (start < end) common.push({ start, end });
+      // The span that ends first can overlap no later one.
+      if (mine.end === end) i++;
+      else j++;
     }
     return new AddressSet(common);
   }
@@ -102,7 +106,7 @@ export class AddressSet {
 
   /** How many addresses of the family the set holds. */
   size(family: Family): bigint {
-    return this.spans.reduce((sum, { start, end }) => (familyAt(start) === family ? sum + end - start : sum), 0n);
+    return this.only(family).spans.reduce((sum, { start, end }) => sum + end - start, 0n);
   }
 
   /** The fewest blocks that hold exactly these addresses, in order. */
@@ -111,9 +115,11 @@ export class AddressSet {
     for (const span of this.spans) {
       const family = familyAt(span.start);
       const end = span.end - OFFSET[family];
-      for (let start = span.start - OFFSET[family]; start < end; start = cidrs.at(-1)!.last + 1n) {
-        const alignedBits = start === 0n ? ADDRESS_BITS[family] : log2(start & -start);
-        cidrs.push(new Cidr(family, start, ADDRESS_BITS[family] - Math.min(alignedBits, log2(end - start))));
+      let start = span.start - OFFSET[family];
+      while (start < end) {
+        const block = largestBlock(family, start, end);
+        cidrs.push(block);
+        start = block.last + 1n;
       }
     }
     return cidrs;
@@ -122,6 +128,22 @@ export class AddressSet {
   toStrings(): string[] {
     return this.toCidrs().map(String);
   }
+}
+
+function spanOf({ family, first, last }: Cidr): Span {
+  return { start: OFFSET[family] + first, end: OFFSET[family] + last + 1n };
+}
+
+function byStart(a: Span, b: Span): number {
+  if (a.start === b.start) return 0;
+  return a.start < b.start ? -1 : 1;
+}
+
+/** The largest block that begins at `start` and ends before `end`. */
+function largestBlock(family: Family, start: bigint, end: bigint): Cidr {
+  const trailingZeros = start === 0n ? ADDRESS_BITS[family] : log2(start & -start);
+  const hostBits = Math.min(trailingZeros, log2(end - start));
+  return new Cidr(family, start, ADDRESS_BITS[family] - hostBits);
 }
 
 function familyAt(position: bigint): Family {

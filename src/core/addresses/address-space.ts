@@ -1,21 +1,23 @@
 import { AddressSet } from './address-set';
-import { ADDRESS_BITS, Cidr, FAMILIES, Family } from './cidr';
-
-/** The block that starts with these two groups. Starting the IPv6 parser would slow every check that has no use for it. */
-const ipv6 = (firstGroups: bigint, prefixLength: number) =>
-  AddressSet.of([new Cidr(6, firstGroups << 96n, prefixLength)]);
+import { ADDRESS_BITS, FAMILIES, Family } from './cidr';
 
 /** RFC 1918, carrier-grade NAT and unique local addresses. */
-export const PRIVATE_SPACE = AddressSet.parse('10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16', '100.64.0.0/10').union(
-  ipv6(0xfc00_0000n, 7),
+export const PRIVATE_SPACE = AddressSet.parse(
+  '10.0.0.0/8',
+  '172.16.0.0/12',
+  '192.168.0.0/16',
+  '100.64.0.0/10',
+  'fc00::/7',
 );
 
 /** Set aside for examples. A security group takes these; EKS does not. */
-export const DOCUMENTATION_SPACE = AddressSet.union([
-  AddressSet.parse('192.0.2.0/24', '198.51.100.0/24', '203.0.113.0/24'),
-  ipv6(0x2001_0db8n, 32),
-  ipv6(0x3fff_0000n, 20),
-]);
+export const DOCUMENTATION_SPACE = AddressSet.parse(
+  '192.0.2.0/24',
+  '198.51.100.0/24',
+  '203.0.113.0/24',
+  '2001:db8::/32',
+  '3fff::/20',
+);
 
 /** Loopback, link-local, multicast and the like. */
 const SPECIAL_IPV4 = AddressSet.parse(
@@ -29,9 +31,9 @@ const SPECIAL_IPV4 = AddressSet.parse(
 );
 
 /** Every address that a client on the internet can have. */
-export const PUBLIC_SPACE = AddressSet.all(4)
-  .union(ipv6(0x2000_0000n, 3))
-  .subtract(AddressSet.union([PRIVATE_SPACE, DOCUMENTATION_SPACE, SPECIAL_IPV4]));
+export const PUBLIC_SPACE = AddressSet.parse('0.0.0.0/0', '2000::/3').subtract(
+  AddressSet.union([PRIVATE_SPACE, DOCUMENTATION_SPACE, SPECIAL_IPV4]),
+);
 
 const PUBLIC_BY_FAMILY = FAMILIES.map((family) => PUBLIC_SPACE.only(family));
 
@@ -46,5 +48,6 @@ export function isWholeInternet(addresses: AddressSet): boolean {
 /** The family in which the set's public addresses add up to more than `WIDEST_PREFIX`, if any. */
 export function tooWideFamily(addresses: AddressSet): Family | undefined {
   const admitted = addresses.intersect(PUBLIC_SPACE);
-  return FAMILIES.find((family) => admitted.size(family) > 1n << BigInt(ADDRESS_BITS[family] - WIDEST_PREFIX[family]));
+  const mostAddresses = (family: Family) => 2n ** BigInt(ADDRESS_BITS[family] - WIDEST_PREFIX[family]);
+  return FAMILIES.find((family) => admitted.size(family) > mostAddresses(family));
 }

@@ -1,10 +1,7 @@
+import { IPv4, IPv6 } from 'ipaddr.js';
 import type { ErrorCode } from '../codes';
 import { PerimeterError } from '../errors';
-import { lazy } from '../lazy';
 import { quote } from '../text';
-
-// eslint-disable-next-line @typescript-eslint/no-require-imports -- plain IPv4 does without it
-const ipaddr = lazy(() => require('ipaddr.js') as typeof import('ipaddr.js'));
 
 export type Family = 4 | 6;
 
@@ -54,20 +51,8 @@ export interface CidrFault {
   readonly network?: Cidr;
 }
 
-const MOST_REMEMBERED = 4096;
-
-/** Templates repeat their ranges, and several rules read each. */
-const remembered = new Map<string, Cidr>();
-
 /** Reads a CIDR or a bare address, accepting only spellings that every program reads alike. */
 export function readCidr(text: string): Cidr | CidrFault {
-  const read = remembered.get(text) ?? readAfresh(text);
-  if (remembered.size >= MOST_REMEMBERED) remembered.clear();
-  if (read instanceof Cidr) remembered.set(text, read);
-  return read;
-}
-
-function readAfresh(text: string): Cidr | CidrFault {
   const [addressText, lengthText, ...rest] = text.split('/');
   const family = addressText.includes(':') ? 6 : 4;
   const address = family === 4 ? readIpv4(addressText) : readIpv6(addressText);
@@ -99,21 +84,20 @@ export function parseCidr(text: string, where: string): Cidr {
   throw new PerimeterError(result.code, { where, problem: result.problem, fix: result.fix });
 }
 
-/** With no sign, space or leading zero. */
+/** Whether the text is a whole number from 0 to `most`, with no sign, space or leading zero. */
 function isDecimalUpTo(most: number, text: string): boolean {
   const number = Number(text);
   return Number.isInteger(number) && number >= 0 && number <= most && String(number) === text;
 }
 
 function readIpv4(text: string): bigint | undefined {
-  // The library's parser tries every legacy spelling first, which is a tenth of a small check's time.
+  // The library's parser also takes octal, hexadecimal and shortened spellings, which programs read differently.
   const bytes = text.split('.', 5);
   if (bytes.length !== 4 || !bytes.every((byte) => isDecimalUpTo(255, byte))) return undefined;
   return BigInt(bytes.reduce((address, byte) => address * 256 + Number(byte), 0));
 }
 
 function readIpv6(text: string): bigint | undefined {
-  const { IPv6 } = ipaddr();
   // The parser also takes zones and dotted tails, which AWS does not.
   if (!/^[\da-f:]+$/i.test(text) || /[^:]{5}/.test(text) || !IPv6.isValid(text)) return undefined;
   const address = IPv6.parse(text);
@@ -123,7 +107,6 @@ function readIpv6(text: string): bigint | undefined {
 }
 
 function addressFault(text: string, addressText: string): CidrFault {
-  const { IPv4, IPv6 } = ipaddr();
   const ambiguous = (problem: string, fix: string): CidrFault => ({
     code: 'ambiguous-address',
     problem: `${quote(text)} ${problem}`,
@@ -156,5 +139,5 @@ function formatAddress(family: Family, address: bigint): string {
   for (let shift = ADDRESS_BITS[family] - 8; shift >= 0; shift -= 8) {
     bytes.push(Number((address >> BigInt(shift)) & 0xffn));
   }
-  return family === 4 ? bytes.join('.') : new (ipaddr().IPv6)(bytes).toRFC5952String();
+  return family === 4 ? bytes.join('.') : new IPv6(bytes).toRFC5952String();
 }

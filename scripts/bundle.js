@@ -1,0 +1,83 @@
+// Bundles the command and the library, because Node takes longer to load hundreds of files than a check takes to run.
+const path = require('node:path');
+const { build } = require('esbuild');
+
+const ROOT = path.join(__dirname, '..');
+
+const OPTIONS = {
+  absWorkingDir: ROOT,
+  bundle: true,
+  allowOverwrite: true,
+  platform: 'node',
+  target: 'node20',
+  external: ['aws-cdk-lib', 'constructs'],
+  // Only whitespace: stack traces need the names, and Node finds the exports for `import` by their syntax.
+  minifyWhitespace: true,
+  // Node prints the line that throws.
+  lineLimit: 120,
+  logLevel: 'warning',
+};
+
+/** iconv-lite's East Asian encodings would be a third of the command, and are never asked for. */
+const WITHOUT_ENCODING_TABLES = {
+  name: 'without-encoding-tables',
+  setup: (builder) => builder.onLoad({ filter: /iconv-lite.encodings.tables./ }, () => ({ contents: '' })),
+};
+
+function bundleCommand() {
+  return build({
+    ...OPTIONS,
+    entryPoints: ['src/cli/main.ts'],
+    outfile: 'lib/cli/main.js',
+    // The CommonJS build of jsonc-parser hides its imports from a bundler.
+    alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+    plugins: [WITHOUT_ENCODING_TABLES, loadOnFirstUse((request) => ['@bufbuild/cel', 'yaml'].includes(request.path))],
+    // For src/cli/stack-trace.ts.
+    sourcemap: 'linked',
+    sourcesContent: false,
+  });
+}
+
+/** From jsii's output and not from the source, since that carries the type information for the other languages. */
+function bundleLibrary() {
+  const index = path.join(ROOT, 'lib', 'index.js');
+  const largePackage = /^(@bufbuild\/cel|aws-cdk-lib\/.+|csv-parse\/sync|js-yaml|jsonc-parser|yaml)$/;
+  // The index imports every construct, and an app uses few of them.
+  const isDeferred = (request) => largePackage.test(request.path) || request.importer === index;
+  return build({
+    ...OPTIONS,
+    entryPoints: [index],
+    outfile: index,
+    plugins: [WITHOUT_ENCODING_TABLES, loadOnFirstUse(isDeferred)],
+  });
+}
+
+/**
+ * Loads a module only when something is first taken from it. Such a package also stays out of the bundle.
+ * Without this, both `check` and `cdk synth` miss their targets in docs/performance.md.
+ */
+function loadOnFirstUse(isDeferred) {
+  const namespace = 'on-first-use';
+  // The proxy is the prototype, because an `import` may copy a module's own properties but keeps its prototype.
+  const standIn = (name) => `
+    let loaded;
+    const load = () => (loaded ??= require(${JSON.stringify(name)}));
+    const proxy = new Proxy({}, { get: (_, key) => load()[key] });
+    module.exports = Object.create(proxy, { __esModule: { value: true } });
+  `;
+  return {
+    name: namespace,
+    setup(builder) {
+      builder.onResolve({ filter: /./, namespace: 'file' }, (request) =>
+        isDeferred(request) ? { path: request.path, namespace, pluginData: request.resolveDir } : undefined,
+      );
+      builder.onLoad({ filter: /./, namespace }, (request) => ({
+        contents: standIn(request.path),
+        resolveDir: request.pluginData,
+      }));
+      builder.onResolve({ filter: /^[^.]/, namespace }, (request) => ({ path: request.path, external: true }));
+    },
+  };
+}
+
+void Promise.all([bundleCommand(), bundleLibrary()]);
