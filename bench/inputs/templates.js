@@ -1,8 +1,7 @@
-// Inputs of any size, each as file names and their text.
+// Generated CloudFormation templates.
+const { address, times } = require('./common');
 
 const Ref = (name) => ({ Ref: name });
-const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
-const address = (index) => `44.${(index >> 15) & 255}.${(index >> 7) & 255}.${(index & 127) * 2}/32`;
 const rule = (index) => ({ IpProtocol: 'tcp', FromPort: 6443, ToPort: 6443, CidrIp: address(index) });
 const resource = (type, Properties) => ({ Type: `AWS::${type}`, Properties });
 
@@ -53,42 +52,66 @@ function balancer(index, rules) {
   };
 }
 
-function template(balancers, rules) {
-  return JSON.stringify(
-    { Resources: Object.assign({ ...NETWORK }, ...times(balancers, (index) => balancer(index, rules))) },
-    undefined,
-    1,
-  );
+/** A VPC with that many load balancers, each with that many security group rules. */
+function loadBalancerTemplate(balancers, rules) {
+  const resources = Object.assign({ ...NETWORK }, ...times(balancers, (index) => balancer(index, rules)));
+  return JSON.stringify({ Resources: resources }, undefined, 1);
 }
 
-const service = (index) => `apiVersion: v1
-kind: Service
-metadata:
-  name: web-${index}
-  annotations:
-    service.beta.kubernetes.io/aws-load-balancer-scheme: internet-facing
-spec:
-  type: LoadBalancer
-  loadBalancerClass: eks.amazonaws.com/nlb
-  loadBalancerSourceRanges: [${address(index)}]
-  ports:
-    - port: 443
+/** JSON, with no endpoint. */
+function storageTemplate(name) {
+  const table = (index) =>
+    resource('DynamoDB::Table', {
+      TableName: `${name}-${index}`,
+      BillingMode: 'PAY_PER_REQUEST',
+      AttributeDefinitions: [{ AttributeName: 'id', AttributeType: 'S' }],
+      KeySchema: [{ AttributeName: 'id', KeyType: 'HASH' }],
+    });
+  const resources = {
+    Bucket: resource('S3::Bucket', { BucketName: name, VersioningConfiguration: { Status: 'Enabled' } }),
+    ...Object.fromEntries(times(4, (index) => [`Table${index}`, table(index)])),
+  };
+  return JSON.stringify({ AWSTemplateFormatVersion: '2010-09-09', Resources: resources }, undefined, 2);
+}
+
+/** YAML, with no endpoint. */
+const workerTemplate = (name) => `AWSTemplateFormatVersion: '2010-09-09'
+Description: The queue and worker of ${name}
+Parameters:
+  CodeBucket:
+    Type: String
+Resources:
+  Queue:
+    Type: AWS::SQS::Queue
+    Properties:
+      VisibilityTimeout: 120
+  Role:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Statement:
+          - Effect: Allow
+            Principal: { Service: lambda.amazonaws.com }
+            Action: sts:AssumeRole
+      Policies:
+        - PolicyName: queue
+          PolicyDocument:
+            Statement:
+              - Effect: Allow
+                Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
+                Resource: !GetAtt Queue.Arn
+  Worker:
+    Type: AWS::Lambda::Function
+    Properties:
+      Runtime: nodejs22.x
+      Handler: index.handler
+      Role: !GetAtt Role.Arn
+      Code:
+        S3Bucket: !Ref CodeBucket
+        S3Key: ${name}.zip
+Outputs:
+  QueueUrl:
+    Value: !Ref Queue
 `;
 
-/** What grows, from how many, and the input with that many. */
-const SERIES = [
-  { name: 'resources', from: 600, files: (count) => ({ 'stack.json': template(count / 6, 3) }) },
-  { name: 'security group rules', from: 2000, files: (count) => ({ 'stack.json': template(1, count) }) },
-  {
-    name: 'template files',
-    from: 100,
-    files: (count) => Object.fromEntries(times(count, (index) => [`${index}.json`, template(1, 3)])),
-  },
-  {
-    name: 'manifest files',
-    from: 200,
-    files: (count) => Object.fromEntries(times(count, (index) => [`${index}.yaml`, service(index)])),
-  },
-];
-
-module.exports = { SERIES };
+module.exports = { loadBalancerTemplate, storageTemplate, workerTemplate };

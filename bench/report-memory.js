@@ -1,1 +1,0 @@
-process.on('exit', () => require('node:fs').writeSync(3, String(process.resourceUsage().maxRSS)));
