@@ -79,7 +79,7 @@ export function configureLint(project: awscdk.AwsCdkConstructLibrary): void {
   eslint.addOverride({
     files: ['src/check/**'],
     // YAML is parsed before its format is known, so the parser expands short forms such as `!Ref`.
-    excludedFiles: ['src/check/sources/cloudformation/**', 'src/check/sources/documents/yaml*.ts'],
+    excludedFiles: ['src/check/sources/cloudformation/**', 'src/check/sources/documents/yaml-values.ts'],
     rules: {
       'no-restricted-syntax': [
         'error',

@@ -45,12 +45,6 @@ export function memoize<Key extends object, Result>(compute: (key: Key) => Resul
   return (key) => cached(results, key, () => compute(key));
 }
 
-/** A function that computes its result on the first call. */
-export function once<Result>(compute: () => Result): () => Result {
-  let computed: { result: Result } | undefined;
-  return () => (computed ??= { result: compute() }).result;
-}
-
 /** The same order in every locale. */
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);

@@ -41,13 +41,13 @@ export class PerimeterError extends Error {
   public readonly code: ErrorCode;
 
   /** @internal */
-  public readonly refusal: Refusal;
+  public readonly _refusal: Refusal;
 
   /** @internal */
   constructor(code: ErrorCode, refusal: Refusal) {
     super(printable(`[${NAMESPACE}:${code}] ${refusal.where}: ${refusal.problem} ${refusal.fix}`));
     this.code = code;
-    this.refusal = refusal;
+    this._refusal = refusal;
     this.name = 'PerimeterError';
     // Not enumerable, so that Node does not print it with an uncaught error.
     Object.defineProperty(this, PERIMETER_ERROR, { value: true });

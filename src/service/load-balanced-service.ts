@@ -8,7 +8,7 @@ import { renderService } from './manifest';
 import { AnnotationWriter } from './manifest/annotation-writer';
 import { ServiceOptions } from './options';
 import { registerService } from './policy/apply';
-import { readingOf } from '../core/controllers';
+import { supportOf } from '../core/controllers';
 import { PerimeterError } from '../core/errors';
 import { quote } from '../core/text';
 import { allowLogDelivery } from '../load-balancer/access-logs';
@@ -117,7 +117,7 @@ export class LoadBalancedService extends Construct {
 
 function requireControllerVersion(writer: AnnotationWriter, version: string): void {
   for (const [name, option] of writer.propByAnnotation) {
-    const since = readingOf(writer.controllerId, name)?.since;
+    const since = supportOf(writer.controllerId, name)?.since;
     if (since && version.localeCompare(since, 'en', { numeric: true }) < 0) {
       writer.refuse(
         'service-option-ignored',

@@ -3,7 +3,7 @@ import {
   annotationNameOf,
   ownerOf,
   readersOf,
-  readingOf,
+  supportOf,
   schemeOf,
   sourcesOf,
   splitAttributes,
@@ -110,8 +110,8 @@ describe('the annotation table', () => {
 
   test('only Classic reads the idle timeout annotation, from 1 to 4000', () => {
     expect(readersOf('connection-idle-timeout')).toEqual(['cloud-provider-classic']);
-    const reading = readingOf('cloud-provider-classic', 'connection-idle-timeout')!;
-    expect(['0', '1', '4000', '4001', '60s', ''].map((value) => acceptsValue(reading, value))).toEqual([
+    const support = supportOf('cloud-provider-classic', 'connection-idle-timeout')!;
+    expect(['0', '1', '4000', '4001', '60s', ''].map((value) => acceptsValue(support, value))).toEqual([
       false,
       true,
       true,

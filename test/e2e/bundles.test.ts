@@ -96,6 +96,8 @@ describe('the compiled library', () => {
   const names = types
     .filter(({ kind }) => kind !== 'interface')
     .map(({ name }) => name)
+    // jsii cannot describe a subclass of Error.
+    .concat('PerimeterError')
     .sort();
   const printDefined = (library: string) =>
     `console.log(JSON.stringify(Object.entries(${library}).filter(([, value]) => value).map(([name]) => name).sort()))`;

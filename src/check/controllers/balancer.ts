@@ -89,8 +89,8 @@ export function buildBalancer(plan: Plan, index: ObjectIndex): ControllerBalance
     subnets: [],
     securityGroups: securityGroupsFor(object, plan.listeners),
     listeners: plan.listeners.map((listener) => {
-      const lapse = doubt ?? (isAnnotation(listener.filter.ranges) ? lost : undefined);
-      const alternatives = alternativesFor(object, listener, lapse);
+      const unenforced = doubt ?? (isAnnotation(listener.filter.ranges) ? lost : undefined);
+      const alternatives = alternativesFor(object, listener, unenforced);
       return { ...listener, subject, doubt, alternatives, targetGroups: [] };
     }),
     accelerators: defined([acceleratorOf(object, index)]),

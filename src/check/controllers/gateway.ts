@@ -10,7 +10,7 @@ import {
   managedPeers,
   outranked,
   peersNamedBy,
-  perhapsUnguarded,
+  perhapsUnfiltered,
   replacedByGroups,
   SourceFilter,
 } from './source-filters';
@@ -148,11 +148,11 @@ function gatewayFilter(gateway: Gateway, configuration: Configuration): SourceFi
         ...common,
         groups,
         ignored: replacedByGroups(groups, ranges, setting('securityGroupPrefixes')),
-        guard: { groups: groupsNamedBy(gateway, groups) },
+        attached: { groups: groupsNamedBy(gateway, groups) },
       }
     : managedFilter(gateway, configuration, common);
   const [doubt] = decidingFields(filter).flatMap((field) => doubtAbout(field) ?? []);
-  return perhapsUnguarded(filter, doubt);
+  return perhapsUnfiltered(filter, doubt);
 }
 
 function managedFilter(
@@ -167,11 +167,11 @@ function managedFilter(
   const managed = isSet(ranges)
     ? peersNamedBy(gateway, ranges, prefixLists)
     : managedPeers(gateway, ranges, prefixLists);
-  let filter: SourceFilter = { ...common, prefixLists, ignored, guard: { managed } };
+  let filter: SourceFilter = { ...common, prefixLists, ignored, attached: { managed } };
 
   if (!isSet(ranges) && hasEntries(prefixLists)) {
     const cause = { kind: 'prefix-lists-added-to-default' } as const;
-    filter = perhapsUnguarded(
+    filter = perhapsUnfiltered(
       {
         ...filter,
         ignored: [...ignored, { kind: 'added-to-default', field: prefixLists, other: ranges, cause, isSure: false }],
@@ -181,6 +181,6 @@ function managedFilter(
   }
   const disabled = setting('disableSecurityGroup');
   return disabled.written
-    ? perhapsUnguarded(filter, { kind: 'group-disabled', field: fieldName(disabled, gateway.subject) })
+    ? perhapsUnfiltered(filter, { kind: 'group-disabled', field: fieldName(disabled, gateway.subject) })
     : filter;
 }

@@ -10,7 +10,7 @@ import {
   groupsNamedBy,
   managedPeers,
   outranked,
-  perhapsUnguarded,
+  perhapsUnfiltered,
   replacedByGroups,
   SourceFilter,
 } from './source-filters';
@@ -140,16 +140,16 @@ class IngressPlanner {
         this.member.setting('inbound-cidrs'),
         this.member.setting('security-group-prefix-lists'),
       );
-      filter = { ...common, groups, ignored, guard: { groups: groupsNamedBy(object, groups) } };
+      filter = { ...common, groups, ignored, attached: { groups: groupsNamedBy(object, groups) } };
     } else {
       const ignored = [
         ...outranked(ingressAnnotation(object, 'inbound-cidrs'), ranges),
         ...outranked(ingressAnnotation(object, 'security-group-prefix-lists'), prefixLists),
       ];
-      filter = { ...common, prefixLists, ignored, guard: { managed: managedPeers(object, ranges, prefixLists) } };
+      filter = { ...common, prefixLists, ignored, attached: { managed: managedPeers(object, ranges, prefixLists) } };
     }
     const [doubt] = decidingFields(filter).flatMap((field) => this.doubtAbout(field) ?? []);
-    return perhapsUnguarded(filter, doubt);
+    return perhapsUnfiltered(filter, doubt);
   }
 
   private withFrontend(filter: SourceFilter): SourceFilter {
@@ -159,7 +159,7 @@ class IngressPlanner {
     const doubt: Uncertainty = { kind: 'frontend-groups', field: fieldName(groups, object.subject) };
     return {
       ...filter,
-      alternatives: [...filter.alternatives, { guard: { groups: groupsNamedBy(object, groups) }, doubt }],
+      alternatives: [...filter.alternatives, { attached: { groups: groupsNamedBy(object, groups) }, doubt }],
     };
   }
 }

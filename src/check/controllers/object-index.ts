@@ -1,5 +1,6 @@
 import { batchOf, clusterKeyOf } from './placement';
-import { cached, groupBy, once, unique } from '../collections';
+import { once } from '../../core/once';
+import { cached, groupBy, unique } from '../collections';
 import { identityOf, isAbsent, Written } from '../model/data';
 import { Kind, KubernetesObject, ObjectOf, objectsOf } from '../model/kubernetes';
 import { Subject } from '../model/subject';

@@ -3,14 +3,14 @@ import { attributeOf, entriesIn, hasEntries, serviceAnnotation } from './entries
 import {
   coversIpv4,
   groupsNamedBy,
-  Guard,
+  AttachedGroups,
   IgnoredSources,
   managedPeers,
   outranked,
-  perhapsUnguarded,
+  perhapsUnfiltered,
   replacedByGroups,
   SourceFilter,
-  UNGUARDED,
+  NO_GROUPS,
 } from './source-filters';
 import {
   AnnotationName,
@@ -18,7 +18,7 @@ import {
   ControllerId,
   CONTROLLERS,
   GO_TRUE,
-  readingOf,
+  supportOf,
   ServiceSettings,
   SOURCE_RANGES_ANNOTATION,
   sourcesOf,
@@ -30,7 +30,7 @@ import { Field, fieldName, valueOr } from '../model/value';
 
 /** Undefined if that controller does not read the annotation. */
 export function annotationReadBy(controller: ControllerId, service: Service, name: AnnotationName): Text | undefined {
-  return readingOf(controller, name) && serviceAnnotation(service, name);
+  return supportOf(controller, name) && serviceAnnotation(service, name);
 }
 
 /** Undefined if unknown. */
@@ -60,26 +60,29 @@ export function serviceFilter(service: Service, controller: ControllerId, settin
       ...fields,
       groups,
       ignored,
-      guard: { groups: [...groupsNamedBy(service, groups), ...extraGroups] },
+      attached: { groups: [...groupsNamedBy(service, groups), ...extraGroups] },
       alternatives: [],
     };
   }
 
   const { ranges } = fields;
-  const managed = (lists?: Field): Guard => ({ managed: managedPeers(service, ranges, lists), groups: extraGroups });
+  const managed = (lists?: Field): AttachedGroups => ({
+    managed: managedPeers(service, ranges, lists),
+    groups: extraGroups,
+  });
   const mayIgnoreLists =
-    prefixLists && hasEntries(prefixLists) && readingOf(controller, 'security-group-prefix-lists')?.unconfirmed;
-  const filter = unlessLapsed(service, controller, {
+    prefixLists && hasEntries(prefixLists) && supportOf(controller, 'security-group-prefix-lists')?.unconfirmed;
+  const filter = unlessUnenforced(service, controller, {
     ...fields,
     prefixLists,
     ignored: outranked(inAnnotation, ranges),
-    guard: managed(prefixLists),
-    alternatives: mayIgnoreLists ? [{ guard: managed(), doubt: unconfirmed(controller, prefixLists) }] : [],
+    attached: managed(prefixLists),
+    alternatives: mayIgnoreLists ? [{ attached: managed(), doubt: unconfirmed(controller, prefixLists) }] : [],
   });
   if (!groups || !hasEntries(groups)) return filter;
 
   // The groups are written and did not decide above, so it is unconfirmed whether this controller reads them.
-  const ifRead = { guard: { groups: groupsNamedBy(service, groups) }, doubt: unconfirmed(controller, groups) };
+  const ifRead = { attached: { groups: groupsNamedBy(service, groups) }, doubt: unconfirmed(controller, groups) };
   return { ...filter, alternatives: [...filter.alternatives, ifRead] };
 }
 
@@ -88,23 +91,28 @@ function unconfirmed(controller: ControllerId, field: Field): Uncertainty {
 }
 
 /** The filter, allowing for the ways in which its ranges and prefix lists go unenforced. */
-function unlessLapsed(service: Service, controller: ControllerId, filter: SourceFilter): SourceFilter {
-  const { ranges, prefixLists, guard } = filter;
-  const lapse = lapseOf(service, controller, ranges);
-  if (lapse && !coversIpv4(guard.managed ?? [])) {
+function unlessUnenforced(service: Service, controller: ControllerId, filter: SourceFilter): SourceFilter {
+  const { ranges, prefixLists, attached } = filter;
+  const unenforced = whyNotEnforced(service, controller, ranges);
+  if (unenforced && !coversIpv4(attached.managed ?? [])) {
     const written = defined([ranges, prefixLists]).filter(hasEntries);
-    const lapsed = { ...filter, ignored: [...filter.ignored, ...written.map((field) => ({ ...lapse, field }))] };
-    return lapse.isSure ? { ...lapsed, guard: UNGUARDED, alternatives: [] } : perhapsUnguarded(lapsed, lapse.cause);
+    const withIgnored = {
+      ...filter,
+      ignored: [...filter.ignored, ...written.map((field) => ({ ...unenforced, field }))],
+    };
+    return unenforced.isSure
+      ? { ...withIgnored, attached: NO_GROUPS, alternatives: [] }
+      : perhapsUnfiltered(withIgnored, unenforced.cause);
   }
   const mayLoseLists = hasEntries(prefixLists) && !hasEntries(ranges) && isGroupDisabled(service, controller) !== false;
   return mayLoseLists
-    ? perhapsUnguarded({ ...filter, alternatives: [] }, { kind: 'prefix-lists-not-enforced' })
+    ? perhapsUnfiltered({ ...filter, alternatives: [] }, { kind: 'prefix-lists-not-enforced' })
     : filter;
 }
 
-type Lapse = Omit<Extract<IgnoredSources, { cause: Uncertainty }>, 'field'>;
+type NotEnforced = Omit<Extract<IgnoredSources, { cause: Uncertainty }>, 'field'>;
 
-function lapseOf(service: Service, controller: ControllerId, ranges: Field): Lapse | undefined {
+function whyNotEnforced(service: Service, controller: ControllerId, ranges: Field): NotEnforced | undefined {
   if (controller === 'auto-mode' && isAnnotation(ranges)) {
     return { kind: 'unconfirmed', cause: unconfirmed(controller, ranges), other: service.sourceRanges, isSure: false };
   }
@@ -137,8 +145,8 @@ function targetsSeeClients(attributes: Field, targetType: string | undefined): b
 
 /** Undefined if unknown. */
 function isGroupDisabled(service: Service, controller: ControllerId): boolean | undefined {
-  const reading = readingOf(controller, 'disable-nlb-sg');
-  const text = reading ? valueOr(serviceAnnotation(service, 'disable-nlb-sg'), 'false') : 'false';
+  const support = supportOf(controller, 'disable-nlb-sg');
+  const text = support ? valueOr(serviceAnnotation(service, 'disable-nlb-sg'), 'false') : 'false';
   if (text !== undefined && !GO_TRUE.includes(text)) return false;
-  return text === undefined || reading?.unconfirmed ? undefined : true;
+  return text === undefined || support?.unconfirmed ? undefined : true;
 }

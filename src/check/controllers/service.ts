@@ -4,7 +4,7 @@ import { hasEntries, serviceAnnotation } from './entries';
 import { ObjectIndex } from './object-index';
 import { defaultScheme, Scheme } from './schemes';
 import { isContested, Ownership, ownershipOf, settingsOf } from './service-owner';
-import { UNGUARDED } from './source-filters';
+import { NO_GROUPS } from './source-filters';
 import {
   ControllerId,
   CONTROLLERS,
@@ -125,7 +125,7 @@ function schemeUnder(controller: ControllerId, service: ReconciledService): Sche
 function unclaimedPlan(service: ReconciledService): ServicePlan {
   const { object, ports } = service;
   const doubt = whyUnclaimed(service);
-  const filter = { ranges: object.sourceRanges, ignored: [], guard: UNGUARDED, alternatives: [] };
+  const filter = { ranges: object.sourceRanges, ignored: [], attached: NO_GROUPS, alternatives: [] };
   return {
     doubt,
     type: 'network',

@@ -22,19 +22,19 @@ export interface SourceFilter {
   /** Where the address families are chosen, if they can be. */
   readonly addressType?: Text;
   readonly ignored: readonly IgnoredSources[];
-  readonly guard: Guard;
+  readonly attached: AttachedGroups;
   /** What may guard the listener instead. */
-  readonly alternatives: readonly { readonly guard: Guard; readonly doubt: Uncertainty }[];
+  readonly alternatives: readonly { readonly attached: AttachedGroups; readonly doubt: Uncertainty }[];
 }
 
-/** What stands in a listener's way. With neither part, nothing does. */
-export interface Guard {
+/** The security groups on a listener's load balancer. With neither part, it has none. */
+export interface AttachedGroups {
   /** Whom the group admits that the controller makes, if it makes one. */
   readonly managed?: readonly Peer[];
   readonly groups?: readonly SecurityGroup[];
 }
 
-export const UNGUARDED: Guard = {};
+export const NO_GROUPS: AttachedGroups = {};
 
 /** Ranges or prefix lists that are written, but that the controller does not enforce, or may not. */
 export type IgnoredSources = {
@@ -91,8 +91,8 @@ export function outranked(loser: Field, winner: Field): IgnoredSources[] {
 }
 
 /** The same filter, which may not be there at all. Without a doubt it is unchanged. */
-export function perhapsUnguarded(filter: SourceFilter, doubt: Uncertainty | undefined): SourceFilter {
-  return doubt ? { ...filter, alternatives: [...filter.alternatives, { guard: UNGUARDED, doubt }] } : filter;
+export function perhapsUnfiltered(filter: SourceFilter, doubt: Uncertainty | undefined): SourceFilter {
+  return doubt ? { ...filter, alternatives: [...filter.alternatives, { attached: NO_GROUPS, doubt }] } : filter;
 }
 
 /** As its own fields say. Undefined if unknown. */
@@ -107,18 +107,18 @@ export function decidingFields({ groups, ranges, prefixLists }: SourceFilter): F
 
 /** A load balancer's groups. The user's own are the same for all its listeners. */
 export function securityGroupsFor(object: KubernetesObject, listeners: readonly ListenerPlan[]): SecurityGroup[] {
-  const guarded = listeners.map((listener) => ({ listener, guard: listener.filter.guard }));
-  return [...managedGroup(object, guarded), ...(listeners[0]?.filter.guard.groups ?? [])];
+  const attachments = listeners.map((listener) => ({ listener, attached: listener.filter.attached }));
+  return [...managedGroup(object, attachments), ...(listeners[0]?.filter.attached.groups ?? [])];
 }
 
-/** @param lapse why the listener may not be guarded at all */
+/** @param unenforced why the listener may not be guarded at all */
 export function alternativesFor(
   object: KubernetesObject,
   listener: ListenerPlan,
-  lapse: Uncertainty | undefined,
+  unenforced: Uncertainty | undefined,
 ): AlternativeGroups[] {
-  return perhapsUnguarded(listener.filter, lapse).alternatives.map(({ guard, doubt }) => ({
-    securityGroups: [...managedGroup(object, [{ listener, guard }]), ...(guard.groups ?? [])],
+  return perhapsUnfiltered(listener.filter, unenforced).alternatives.map(({ attached, doubt }) => ({
+    securityGroups: [...managedGroup(object, [{ listener, attached }]), ...(attached.groups ?? [])],
     doubt,
   }));
 }
@@ -126,9 +126,9 @@ export function alternativesFor(
 /** The group that the controller makes, with one rule for each listener. Empty if it makes none. */
 function managedGroup(
   { subject }: KubernetesObject,
-  guarded: readonly { listener: ListenerPlan; guard: Guard }[],
+  attachments: readonly { listener: ListenerPlan; attached: AttachedGroups }[],
 ): SecurityGroup[] {
-  const rules = guarded.flatMap(({ listener, guard: { managed } }) => {
+  const rules = attachments.flatMap(({ listener, attached: { managed } }) => {
     const { origin, written } = listener.filter.ranges;
     const filters = listener.port.unknown ? [ALL_TRAFFIC] : trafficOf(listener).map(filterFor);
     return managed ? filters.map((filter) => ({ ...filter, origin, written, peers: managed })) : [];

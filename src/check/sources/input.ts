@@ -73,7 +73,7 @@ export class Input {
       if (error instanceof BadInput) {
         this.problems.push(error.in(file));
       } else if (error instanceof PerimeterError) {
-        this.problems.push({ location: { file }, cause: error.refusal.problem, fix: error.refusal.fix });
+        this.problems.push({ location: { file }, cause: error._refusal.problem, fix: error._refusal.fix });
       } else {
         throw error;
       }

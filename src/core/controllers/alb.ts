@@ -85,7 +85,7 @@ export const INGRESS_ANNOTATION_FAMILIES = [
 ];
 
 /** The annotations that decide who can reach the load balancer, or its TLS. A backend Service cannot set them. */
-export const INGRESS_GUARDS: readonly IngressAnnotation[] = [
+export const INGRESS_EXPOSURE_ANNOTATIONS: readonly IngressAnnotation[] = [
   'scheme',
   'inbound-cidrs',
   'security-groups',

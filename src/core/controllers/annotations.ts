@@ -4,9 +4,9 @@ import { ALPN_POLICIES, CLASSIC_LOG_INTERVALS, DRAINING, HEALTH_CHECK } from '..
 
 /**
  * The values that one controller accepts for one annotation.
- * A controller with no `Reading` silently ignores the annotation.
+ * A controller with no `AnnotationSupport` silently ignores the annotation.
  */
-export interface Reading {
+export interface AnnotationSupport {
   /**
    * The controller may or may not read it. Most are Auto Mode's, whose source is closed and whose guide does not list
    * them; their accepted values are taken from the Load Balancer Controller.
@@ -22,7 +22,7 @@ export interface Reading {
   readonly since?: string;
 }
 
-export type Readings = Readonly<Partial<Record<ControllerId, Reading>>>;
+export type Readings = Readonly<Partial<Record<ControllerId, AnnotationSupport>>>;
 
 export const ANNOTATION_PREFIX = 'service.beta.kubernetes.io/aws-load-balancer-';
 
@@ -36,23 +36,23 @@ export const SOURCE_RANGES_ANNOTATION = 'service.beta.kubernetes.io/load-balance
 export const GO_TRUE = ['true', 'True', 'TRUE', 't', 'T', '1'];
 export const GO_FALSE = ['false', 'False', 'FALSE', 'f', 'F', '0'];
 
-const TEXT: Reading = {};
-const BOOLEAN: Reading = { choices: [...GO_TRUE, ...GO_FALSE] };
-const THRESHOLD: Reading = { bounds: HEALTH_CHECK.network.threshold };
-const INTERVAL: Reading = { bounds: HEALTH_CHECK.network.interval };
-const NLB_TIMEOUT: Reading = { bounds: HEALTH_CHECK.network.timeout };
-const NLB_CHECK_PROTOCOL: Reading = { choices: HEALTH_CHECK.network.protocols, anyCase: true };
-const NLB_BACKEND: Reading = { choices: ['tcp', 'ssl'] };
+const TEXT: AnnotationSupport = {};
+const BOOLEAN: AnnotationSupport = { choices: [...GO_TRUE, ...GO_FALSE] };
+const THRESHOLD: AnnotationSupport = { bounds: HEALTH_CHECK.network.threshold };
+const INTERVAL: AnnotationSupport = { bounds: HEALTH_CHECK.network.interval };
+const NLB_TIMEOUT: AnnotationSupport = { bounds: HEALTH_CHECK.network.timeout };
+const NLB_CHECK_PROTOCOL: AnnotationSupport = { choices: HEALTH_CHECK.network.protocols, anyCase: true };
+const NLB_BACKEND: AnnotationSupport = { choices: ['tcp', 'ssl'] };
 
-const auto = (reading = TEXT): Readings => ({ 'auto-mode': reading });
-const lbc = (reading = TEXT): Readings => ({ 'load-balancer-controller': reading });
-const nlb = (reading = TEXT): Readings => ({ 'cloud-provider-nlb': reading });
-const classic = (reading = TEXT): Readings => ({ 'cloud-provider-classic': reading });
-const cloudProvider = (reading = TEXT): Readings => ({ ...nlb(reading), ...classic(reading) });
-const lbcAndAuto = (reading = TEXT): Readings => ({ ...lbc(reading), ...auto(reading) });
-const lbcAndMaybeAuto = (reading = TEXT): Readings => ({
-  ...lbc(reading),
-  ...auto({ ...reading, since: undefined, unconfirmed: true }),
+const auto = (support = TEXT): Readings => ({ 'auto-mode': support });
+const lbc = (support = TEXT): Readings => ({ 'load-balancer-controller': support });
+const nlb = (support = TEXT): Readings => ({ 'cloud-provider-nlb': support });
+const classic = (support = TEXT): Readings => ({ 'cloud-provider-classic': support });
+const cloudProvider = (support = TEXT): Readings => ({ ...nlb(support), ...classic(support) });
+const lbcAndAuto = (support = TEXT): Readings => ({ ...lbc(support), ...auto(support) });
+const lbcAndMaybeAuto = (support = TEXT): Readings => ({
+  ...lbc(support),
+  ...auto({ ...support, since: undefined, unconfirmed: true }),
 });
 
 /** Every Service annotation that a controller reads, by what follows `ANNOTATION_PREFIX`. */
@@ -186,20 +186,20 @@ export function annotationNameOf(key: string): AnnotationName | undefined {
   return ANNOTATION_NAMES.find((known) => known === name && known !== 'listener-attributes');
 }
 
-export function readingOf(controller: ControllerId, name: AnnotationName): Reading | undefined {
-  const readings: Readings = SERVICE_ANNOTATIONS[name];
-  return readings[controller];
+export function supportOf(controller: ControllerId, name: AnnotationName): AnnotationSupport | undefined {
+  const supported: Readings = SERVICE_ANNOTATIONS[name];
+  return supported[controller];
 }
 
 /** The controllers that surely read the annotation. */
 export function readersOf(name: AnnotationName): ControllerId[] {
   return CONTROLLER_IDS.filter((controller) => {
-    const reading = readingOf(controller, name);
-    return reading && !reading.unconfirmed;
+    const support = supportOf(controller, name);
+    return support && !support.unconfirmed;
   });
 }
 
-export function acceptsValue({ bounds, choices, anyCase }: Reading, value: string): boolean {
+export function acceptsValue({ bounds, choices, anyCase }: AnnotationSupport, value: string): boolean {
   if (bounds) return /^\+?\d+$/.test(value) && bounds.min <= Number(value) && Number(value) <= bounds.max;
   return !choices || choices.includes(anyCase ? value.toUpperCase() : value);
 }

@@ -3,7 +3,7 @@ import {
   AnnotationName,
   GO_FALSE,
   GO_TRUE,
-  readingOf,
+  supportOf,
   SOURCE_RANGES_ANNOTATION,
   splitList,
 } from './annotations';
@@ -75,7 +75,7 @@ export interface SchemeOutcome {
 /** The scheme of a load balancer that the controller creates for the Service. */
 export function schemeOf(controller: ControllerId, service: ServiceSettings): SchemeOutcome {
   const decidedBy = (['scheme', 'internal'] as const).find(
-    (name) => readingOf(controller, name) && annotation(service, name) !== undefined,
+    (name) => supportOf(controller, name) && annotation(service, name) !== undefined,
   );
   if (!decidedBy) return { scheme: isCloudProvider(controller) ? 'internet-facing' : 'internal' };
   const value = annotation(service, decidedBy)!;
@@ -118,9 +118,9 @@ export function sourcesOf(controller: ControllerId, service: ServiceSettings): S
     return items.flatMap((item) => (item === UNSETTLED ? [] : item.trim()));
   };
   const annotationItems = (name: AnnotationName): readonly Setting[] => {
-    const reading = readingOf(controller, name);
-    const items = reading ? itemsOf(annotation(service, name)) : [];
-    if (items.length === 0 || !reading?.unconfirmed) return items;
+    const support = supportOf(controller, name);
+    const items = support ? itemsOf(annotation(service, name)) : [];
+    if (items.length === 0 || !support?.unconfirmed) return items;
     exact = false;
     return [];
   };
@@ -148,7 +148,7 @@ export function sourcesOf(controller: ControllerId, service: ServiceSettings): S
 
   if (lists.length > 0) return outcome('default', []);
 
-  const dualStack = readingOf(controller, 'ip-address-type') && annotation(service, 'ip-address-type') === 'dualstack';
+  const dualStack = supportOf(controller, 'ip-address-type') && annotation(service, 'ip-address-type') === 'dualstack';
   return outcome('default', dualStack ? ['0.0.0.0/0', '::/0'] : ['0.0.0.0/0']);
 }
 

@@ -2,9 +2,9 @@ import { TLS_VERSIONS, TlsVersion, versionLabel, weakCiphers } from './ciphers';
 import { policiesFor } from './lookup';
 import { tlsPolicies, TlsPolicyFacts } from './table';
 import { PerimeterError } from '../errors';
-import { lazy } from '../lazy';
 import { LOAD_BALANCER_NAMES, LoadBalancerType } from '../load-balancing';
 import { nearest } from '../nearest';
+import { once } from '../once';
 import { quote } from '../text';
 
 /** What a security policy must offer. */
@@ -43,7 +43,7 @@ interface Condition {
   readonly holds: (policy: TlsPolicyFacts) => boolean;
 }
 
-const knownCiphers = lazy(() => new Set(tlsPolicies().flatMap(({ ciphers }) => ciphers)));
+const knownCiphers = once(() => new Set(tlsPolicies().flatMap(({ ciphers }) => ciphers)));
 
 /** Refuses a version or cipher that no policy of any type has. */
 export function validateRequirements(where: string, { minimumVersion, requiredCiphers = [] }: TlsRequirements): void {

@@ -1,7 +1,7 @@
 // From the security policy pages of AWS's Network, Application and Classic Load Balancer guides.
 import { TLS_VERSIONS, TlsVersion } from './ciphers';
-import { lazy } from '../lazy';
 import type { LoadBalancerType } from '../load-balancing';
+import { once } from '../once';
 
 /** A predefined security policy. Name and type together identify one. */
 export interface TlsPolicyFacts {
@@ -93,7 +93,7 @@ const V2: LoadBalancerType[] = ['network', 'application'];
 const SUITE_B = { fips: true, byNameOnly: true };
 
 /** Rows that are added after a release go into a family with the next edition. */
-export const tlsPolicies = lazy((): readonly TlsPolicyFacts[] => [
+export const tlsPolicies = once((): readonly TlsPolicyFacts[] => [
   ...family(1, { types: V2, tls13: TLS13 }, [
     ['TLS13-1-3-2021-06', TLS_1_3, [], 'TLS13-1-3-PQ-2025-09'],
     ['TLS13-1-2-Res-2021-06', TLS_1_2, RESTRICTED, 'TLS13-1-2-Res-PQ-2025-09'],

@@ -9,8 +9,8 @@ import {
   ControllerId,
   CONTROLLERS,
   readersOf,
-  Reading,
-  readingOf,
+  AnnotationSupport,
+  supportOf,
 } from '../../core/controllers';
 import { PerimeterError, Warning } from '../../core/errors';
 import { Bounds, isWithin } from '../../core/limits';
@@ -45,25 +45,25 @@ export class AnnotationWriter {
   }
 
   public reads(name: AnnotationName): boolean {
-    return readingOf(this.controllerId, name) !== undefined;
+    return supportOf(this.controllerId, name) !== undefined;
   }
 
   /** Writes an annotation for the prop `option`, or refuses it. */
   public set(option: string, name: AnnotationName, value: string | number | boolean): void {
     const text = typeof value === 'number' ? Tokenization.stringifyNumber(value) : String(value);
-    const reading = this.requireSupported(option, name);
-    if (!Token.isUnresolved(value) && !acceptsValue(reading, text)) {
-      if (reading.bounds) {
+    const support = this.requireSupported(option, name);
+    if (!Token.isUnresolved(value) && !acceptsValue(support, text)) {
+      if (support.bounds) {
         // Extra annotations give their numbers as text.
         const number = /^\d+(\.\d+)?$/.test(text) ? Number(text) : (value as number);
-        requireWithin(this.where, option, number, reading.bounds);
+        requireWithin(this.where, option, number, support.bounds);
       }
-      const others = readersOf(name).filter((id) => acceptsValue(readingOf(id, name)!, text));
+      const others = readersOf(name).filter((id) => acceptsValue(supportOf(id, name)!, text));
       if (others.length > 0) this.unsupported(`${option} ${quote(text)}`, others);
       this.refuse(
         'service-invalid-value',
         `${option} is ${quote(text)}.`,
-        `Use one of ${reading.choices?.join(', ')}.`,
+        `Use one of ${support.choices?.join(', ')}.`,
       );
     }
     this.annotations.set(annotationKey(name), text);
@@ -139,22 +139,22 @@ export class AnnotationWriter {
     for (const warning of warnings) this.warningsByMessage.set(warning.message, warning);
   }
 
-  private requireSupported(option: string, name: AnnotationName): Reading {
-    const reading = readingOf(this.controllerId, name) ?? this.unsupported(option, readersOf(name));
+  private requireSupported(option: string, name: AnnotationName): AnnotationSupport {
+    const support = supportOf(this.controllerId, name) ?? this.unsupported(option, readersOf(name));
     this.propByAnnotation.set(name, option);
     const check = 'Look at the load balancer after deploying.';
-    if (reading.unconfirmed) {
+    if (support.unconfirmed) {
       this.warn({
         code: 'service-option-unconfirmed',
         message: `${option} may have no effect: ${this.controller.title} is not known to read ${annotationKey(name)}. ${check}`,
       });
-    } else if (reading.since && this.controllerId === 'cloud-provider-nlb') {
+    } else if (support.since && this.controllerId === 'cloud-provider-nlb') {
       this.warn({
         code: 'service-option-unconfirmed',
-        message: `${option} has no effect before ${reading.since} of the cloud provider. ${check}`,
+        message: `${option} has no effect before ${support.since} of the cloud provider. ${check}`,
       });
     }
-    return reading;
+    return support;
   }
 }
 

@@ -1,6 +1,6 @@
 import { Duration, Token } from 'aws-cdk-lib';
 import { AnnotationWriter } from './annotation-writer';
-import { readersOf, readingOf } from '../../core/controllers';
+import { readersOf, supportOf } from '../../core/controllers';
 import { isWithin, PORTS } from '../../core/limits';
 import { HEALTH_CHECK } from '../../core/load-balancing';
 import { quote } from '../../core/text';
@@ -91,6 +91,6 @@ function secondsOf(
 ): number | undefined {
   if (duration === undefined) return undefined;
   const name = `healthcheck-${prop}` as const;
-  const byController = new Map(readersOf(name).map((id) => [id, readingOf(id, name)!.bounds!]));
-  return writer.seconds(`healthCheck.${prop}`, duration, readingOf(writer.controllerId, name)!.bounds!, byController);
+  const byController = new Map(readersOf(name).map((id) => [id, supportOf(id, name)!.bounds!]));
+  return writer.seconds(`healthCheck.${prop}`, duration, supportOf(writer.controllerId, name)!.bounds!, byController);
 }

@@ -8,7 +8,7 @@ import {
   isCloudProvider,
   listenerAttributesKey,
   readersOf,
-  readingOf,
+  supportOf,
 } from '../../core/controllers';
 import { Bounds } from '../../core/limits';
 import { IDLE_TIMEOUT } from '../../core/load-balancing';
@@ -112,7 +112,7 @@ export function writeIdleTimeout(
     readersOf('listener-attributes').map((id): [ControllerId, Bounds] => [id, IDLE_TIMEOUT.network]),
   );
   for (const id of readersOf('connection-idle-timeout')) {
-    bounds.set(id, readingOf(id, 'connection-idle-timeout')!.bounds!);
+    bounds.set(id, supportOf(id, 'connection-idle-timeout')!.bounds!);
   }
   if (writer.isClassic) {
     const seconds = writer.seconds(option, timeout, bounds.get(writer.controllerId)!, bounds);

@@ -16,7 +16,7 @@ import {
   ATTRIBUTES,
   CONTROLLERS,
   EXPOSURE_ANNOTATIONS,
-  readingOf,
+  supportOf,
   SOURCE_RANGES_ANNOTATION,
 } from '../../core/controllers';
 import { listSome } from '../../core/text';
@@ -27,7 +27,7 @@ const INTERNAL = annotationKey('internal');
 const BALANCER_ATTRIBUTES = annotationKey('attributes');
 const TARGET_GROUP_ATTRIBUTES = annotationKey('target-group-attributes');
 const CLASSES = Object.values(CONTROLLERS).flatMap(({ loadBalancerClass }) => loadBalancerClass ?? []);
-const CONTROLLER_TYPES = literal(readingOf('load-balancer-controller', 'type')!.choices!);
+const CONTROLLER_TYPES = literal(supportOf('load-balancer-controller', 'type')!.choices!);
 
 /** These admit sources beside the ranges, or in their place. */
 const RANGE_BYPASSES = (

@@ -131,7 +131,7 @@ describe('finds', () => {
       'webhook-blocks-probes',
       'warning',
       'cannot tell',
-      chain('Node', webhook(['!request.user.matches("^system:")']), 'RBAC'),
+      chain('Node', webhook(['request.user.lowerAscii() != "a"']), 'RBAC'),
     ],
     [
       'webhook-blocks-components',

@@ -12,8 +12,8 @@ export const webhookBlocksProbes: Rule = {
   explanation:
     'The kubelet asks for `/livez` and `/readyz` without credentials, and those requests pass through the authorizers. A ' +
     'webhook with `failurePolicy: Deny` ahead of RBAC turns them into 500 while it is down, so the API server is restarted again ' +
-    'and again. The checker evaluates the match conditions for those requests. It reads logic, equality, `in`, `has`, `exists`, ' +
-    '`all`, `startsWith`, `endsWith` and `contains`; where the answer depends on anything else, the finding is a warning.',
+    'and again. The checker evaluates the match conditions for those requests. It reads standard CEL, except `map`, `filter` and ' +
+    '`exists_one`; where the answer depends on those, or on what Kubernetes adds to CEL, the finding is a warning.',
   remedy: `Add a match condition that is false for the probes, such as \`request.user != '${ANONYMOUS_USER}'\`. \`Authorizer.webhook\` adds one.`,
   *check({ authorizerChains }) {
     for (const webhook of webhooksIn(authorizerChains)) {

@@ -13,10 +13,15 @@ import {
   isCloudProvider,
   listenerAttributesKey,
   readersOf,
-  Reading,
-  readingOf,
+  AnnotationSupport,
+  supportOf,
 } from '../../../core/controllers';
-import { INGRESS_GUARDS, ingressKey, isIngressAnnotation, NOT_IN_AUTO_MODE } from '../../../core/controllers/alb';
+import {
+  INGRESS_EXPOSURE_ANNOTATIONS,
+  ingressKey,
+  isIngressAnnotation,
+  NOT_IN_AUTO_MODE,
+} from '../../../core/controllers/alb';
 import { IDLE_TIMEOUT } from '../../../core/load-balancing';
 import { listSome, quote } from '../../../core/text';
 import { Rule } from '../../analysis';
@@ -60,7 +65,7 @@ function misplaced({ annotations }: KubernetesObject, isMisplaced: (key: string)
 
 function* inService(service: ReconciledService): Iterable<Violation> {
   const { object, owner, controller } = service;
-  const isForIngress = (key: string) => INGRESS_GUARDS.some((name) => ingressKey(name) === key);
+  const isForIngress = (key: string) => INGRESS_EXPOSURE_ANNOTATIONS.some((name) => ingressKey(name) === key);
   yield* misplaced(object, isForIngress, 'Move it to the Ingress, or use the annotation that a Service takes.');
 
   const keys = object.annotations.keys.filter(isServiceAnnotation);
@@ -86,9 +91,9 @@ function problemWith(
   field: Text,
 ): FieldProblem | undefined {
   const title = controllerTitle(controller);
-  const reading = readingOf(controller, name);
+  const support = supportOf(controller, name);
   if (name === 'type') return unknownType(controller, field);
-  if (!reading) {
+  if (!support) {
     if (agrees(service, name, field.value)) return undefined;
     return {
       message: `${capitalized(title)}, which owns the Service, does not read ${fieldName(field)}.`,
@@ -98,14 +103,14 @@ function problemWith(
 
   const unmatched = name === 'listener-attributes' && unmatchedListener(service, field);
   if (unmatched) return unmatched;
-  if (name === 'backend-protocol' && isBackendProtocolIgnored(service, reading, field.value)) {
+  if (name === 'backend-protocol' && isBackendProtocolIgnored(service, support, field.value)) {
     return {
       key: [field.value],
       message: `${statement(field)}, which ${title} ignores.`,
-      fix: `Use ${reading.choices?.map(quote).join(' or ')}, or remove it.`,
+      fix: `Use ${support.choices?.map(quote).join(' or ')}, or remove it.`,
     };
   }
-  if (!reading.unconfirmed) return undefined;
+  if (!support.unconfirmed) return undefined;
   return {
     message: `It is not confirmed that ${title} reads ${fieldName(field)}.`,
     fix: 'Check the load balancer once it is deployed.',
@@ -113,9 +118,13 @@ function problemWith(
   };
 }
 
-function isBackendProtocolIgnored(service: ReconciledService, reading: Reading, protocol: string | undefined): boolean {
+function isBackendProtocolIgnored(
+  service: ReconciledService,
+  support: AnnotationSupport,
+  protocol: string | undefined,
+): boolean {
   // Plain HTTP is carried as it is, so ignoring that value does no harm.
-  if (protocol === undefined || protocol === 'http' || acceptsValue(reading, protocol)) return false;
+  if (protocol === undefined || protocol === 'http' || acceptsValue(support, protocol)) return false;
   const sendsPlaintextToPods = hasTlsListener(service) && asksForTls(protocol);
   return isPassedOver(service, 'backend-protocol') && !sendsPlaintextToPods;
 }

@@ -10,8 +10,8 @@ import {
   GO_FALSE,
   GO_TRUE,
   isCloudProvider,
-  Reading,
-  readingOf,
+  AnnotationSupport,
+  supportOf,
   splitAttributes,
   splitList,
 } from '../../../core/controllers';
@@ -57,16 +57,16 @@ export const invalidControllerSetting: Rule = {
   },
 };
 
-function expectation({ bounds, choices = [] }: Reading): string {
+function expectation({ bounds, choices = [] }: AnnotationSupport): string {
   if (bounds) return `a whole number from ${bounds.min} to ${bounds.max}`;
   return choices.includes('True') ? '"true" or "false"' : choices.map(quote).join(' or ');
 }
 
-function* refused(field: Text, reading: Reading, isSure: boolean): Iterable<Violation> {
-  if (field.value === undefined || acceptsValue(reading, field.value)) return;
+function* refused(field: Text, support: AnnotationSupport, isSure: boolean): Iterable<Violation> {
+  if (field.value === undefined || acceptsValue(support, field.value)) return;
   yield atValue(field, {
     message: `${statement(field)}, which its controller refuses.`,
-    fix: `Set it to ${expectation(reading)}.`,
+    fix: `Set it to ${expectation(support)}.`,
     severity: warningUnless(isSure),
   });
 }
@@ -87,14 +87,14 @@ function* inService(service: ReconciledService): Iterable<Violation> {
   if (!controller) return;
   for (const field of fieldsIn(object.annotations)) {
     const name = annotationNameOf(metadataKeyOf(field));
-    const reading = name && readingOf(controller, name);
-    if (!name || !reading || field.value === undefined || isPassedOver(service, name)) continue;
+    const support = name && supportOf(controller, name);
+    if (!name || !support || field.value === undefined || isPassedOver(service, name)) continue;
 
     // What the other controller refuses too is refused whichever gets the Service.
-    const rivalReading = rival && readingOf(rival, name);
-    const doesRivalRefuse = rivalReading !== undefined && !acceptsValue(rivalReading, field.value);
-    const isSure = !reading.unconfirmed && (isRefusalSure(service) || doesRivalRefuse);
-    yield* refused(field, reading, isSure);
+    const rivalSupport = rival && supportOf(rival, name);
+    const doesRivalRefuse = rivalSupport !== undefined && !acceptsValue(rivalSupport, field.value);
+    const isSure = !support.unconfirmed && (isRefusalSure(service) || doesRivalRefuse);
+    yield* refused(field, support, isSure);
     yield* named(field, faultsIn(service, controller, name, field.value), isSure);
   }
 }
@@ -157,24 +157,24 @@ function* badName(name: string | undefined, type: 'network' | 'application'): It
 /** @param limits of the attributes that take a number */
 function* badAttributes(text: string, limits: Readonly<Record<string, Bounds>>): Iterable<Problem> {
   for (const [key, value] of splitAttributes(text)) {
-    const reading = Object.hasOwn(limits, key) && { bounds: limits[key] };
+    const support = Object.hasOwn(limits, key) && { bounds: limits[key] };
     if (value === undefined) {
       yield {
         key: ['no-value', key],
         message: `has ${quote(key)} with no value.`,
         fix: 'Write key=value, with commas between the pairs.',
       };
-    } else if (reading && !acceptsValue(reading, value)) {
+    } else if (support && !acceptsValue(support, value)) {
       yield {
         key: ['value', key, value],
         message: `sets ${key} to ${quote(value)}.`,
-        fix: `Use ${expectation(reading)}.`,
+        fix: `Use ${expectation(support)}.`,
       };
     }
   }
 }
 
-const INGRESS_VALUES: [IngressAnnotation, Reading][] = [
+const INGRESS_VALUES: [IngressAnnotation, AnnotationSupport][] = [
   ['scheme', { choices: SCHEMES }],
   ['frontend-nlb-scheme', { choices: SCHEMES }],
   ['enable-frontend-nlb', { choices: [...GO_TRUE, ...GO_FALSE] }],
@@ -190,7 +190,7 @@ const INGRESS_VALUES: [IngressAnnotation, Reading][] = [
 
 function* inIngress({ setting, ports, ingressClass }: ReconciledIngress): Iterable<Violation> {
   const isSure = ingressClass.controller !== 'auto-mode' && !ingressClass.doubt;
-  for (const [name, reading] of INGRESS_VALUES) yield* refused(setting(name), reading, isSure);
+  for (const [name, support] of INGRESS_VALUES) yield* refused(setting(name), support, isSure);
 
   const listenPorts = setting('listen-ports');
   if (!ports && typeof listenPorts.written === 'string') {

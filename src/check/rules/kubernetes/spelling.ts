@@ -7,7 +7,12 @@ import {
   INGRESS_ANNOTATION_PREFIX,
   SOURCE_RANGES_ANNOTATION,
 } from '../../../core/controllers';
-import { INGRESS_ANNOTATIONS, INGRESS_GUARDS, ingressKey, isIngressAnnotation } from '../../../core/controllers/alb';
+import {
+  INGRESS_ANNOTATIONS,
+  INGRESS_EXPOSURE_ANNOTATIONS,
+  ingressKey,
+  isIngressAnnotation,
+} from '../../../core/controllers/alb';
 import { nearest } from '../../../core/nearest';
 
 /** No key of Kubernetes is longer. */
@@ -27,7 +32,7 @@ export function isServiceAnnotation(key: string): boolean {
 export function isGuard(key: string): boolean {
   return (
     key === SOURCE_RANGES_ANNOTATION ||
-    INGRESS_GUARDS.some((name) => ingressKey(name) === key) ||
+    INGRESS_EXPOSURE_ANNOTATIONS.some((name) => ingressKey(name) === key) ||
     [...EXPOSURE_ANNOTATIONS, 'ssl-cert', 'ssl-negotiation-policy'].includes(annotationNameOf(key) ?? '')
   );
 }

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { Environment } from './template/parameters';
 import { TemplateSource } from './template/stack';
-import { cached, once } from '../../collections';
+import { once } from '../../../core/once';
+import { cached } from '../../collections';
 import { Unit } from '../../model/unit';
 import { BadInput, entriesOf, isRaw, member, textAt } from '../documents/document';
 import { Input } from '../input';

@@ -10,10 +10,3 @@ export const LIMITS = {
   yamlEntries: 2_000_000,
   nestedStacks: 2_500,
 } as const;
-
-/** A value past one of these is unknown. */
-export const EVALUATION_LIMITS = {
-  /** Steps from a property through functions, conditions, parameters and outputs. */
-  depth: 400,
-  textLength: 4 * 1024 * 1024,
-} as const;

@@ -2,7 +2,7 @@
 import { peersIn, prefixListPeer, rangePeer } from './peers';
 import { securityGroupOf } from './security-groups';
 import { trafficFilter } from './traffic';
-import { once } from '../../../collections';
+import { once } from '../../../../core/once';
 import { isUnresolved, Written } from '../../../model/data';
 import { DeclaredRules, Direction, DIRECTIONS, SecurityGroupRule } from '../../../model/security-group';
 import { Cursor } from '../../cursor';

@@ -1,6 +1,7 @@
 import { allRules, RULE_SPELLING, rulesGivenTo, rulesWrittenIn, WrittenRule } from './security-group-rules';
 import { vpcNamedBy } from './vpcs';
-import { cached, once, unique, uniqueBy } from '../../../collections';
+import { once } from '../../../../core/once';
+import { cached, unique, uniqueBy } from '../../../collections';
 import {
   choicesOf,
   isAbsent,

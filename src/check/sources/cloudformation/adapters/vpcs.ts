@@ -1,7 +1,8 @@
 import { hostOf } from './hosts';
 import { cidrOf } from './peers';
 import { AddressSet } from '../../../../core/addresses';
-import { groupBy, memoize, once } from '../../../collections';
+import { once } from '../../../../core/once';
+import { groupBy, memoize } from '../../../collections';
 import { listOf, partsOf, textOf, Written } from '../../../model/data';
 import { Vpc, VpcEndpoint } from '../../../model/network';
 import { mapValue, Value, valueFrom } from '../../../model/value';

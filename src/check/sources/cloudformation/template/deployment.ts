@@ -1,7 +1,8 @@
 import { dirname } from 'node:path';
 import type { Stack } from './stack';
 import { Computed } from './unknowns';
-import { groupBy, once } from '../../../collections';
+import { once } from '../../../../core/once';
+import { groupBy } from '../../../collections';
 import { Data, identityOf, isMapping, Mapping, textOf, Written } from '../../../model/data';
 import { member } from '../../documents/document';
 import { ReadOptions } from '../../input';

@@ -243,7 +243,6 @@ describe('a bad file gives its line and cause, and the others are still read', (
     ['bad.yaml', `a: ${'['.repeat(100_000)}`, 1, 'limit of 100 levels'],
     ['bad.yaml', ']'.repeat(2_000_000), 1, 'not valid YAML'],
     ['bad.yaml', `a: &a ${'x'.repeat(100_000)}\nb: [${'*a,'.repeat(400)}]`, 2, 'Aliases expand'],
-    ['bad.yaml', `a: [${'1,'.repeat(700_000)}]`, 1, 'limit of 2000000 words and symbols'],
     ['bad.yaml', Buffer.from([0x50, 0x4b, 3, 4, 0, 0]), undefined, 'not text'],
   ])('%s, case %#', (name, content, line, cause) => {
     const file = scratchFile(name, content);

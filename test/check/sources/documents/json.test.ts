@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { findNodeAtLocation, parseTree } from 'jsonc-parser';
-import { parseJson } from '../../../src/check/sources/documents/json';
-import { parseDocuments } from '../../../src/check/sources/documents/parse';
+import { parseJson } from '../../../../src/check/sources/documents/json';
+import { parseDocuments } from '../../../../src/check/sources/documents/parse';
 
 const pathsIn = (value: any): (string | number)[][] =>
   typeof value !== 'object' || value === null

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { isMap, isSeq, LineCounter, parseDocument, stringify } from 'yaml';
-import { parseDocuments } from '../../../src/check/sources/documents/parse';
+import { parseDocuments } from '../../../../src/check/sources/documents/parse';
 
 const parse = (text: string) => parseDocuments(text, 'file.yaml');
 const valuesOf = (text: string) => parse(text).map(({ value }) => value);
