@@ -12,7 +12,7 @@ import {
 } from '../../core/controllers';
 import { CONTROLLER_CHART, DEFAULT_INGRESS_CLASS_ANNOTATION, IngressAnnotation } from '../../core/controllers/alb';
 import { memoize } from '../collections';
-import { isUnresolved, nameOf } from '../model/data';
+import { identityOf, isUnresolved, nameOf } from '../model/data';
 import { Ingress, IngressClass, IngressClassParams, Text } from '../model/kubernetes';
 import { Uncertainty } from '../model/uncertainty';
 import { includes } from '../model/unit';
@@ -52,8 +52,10 @@ export function classOf(ingress: Ingress, setup: ClusterSetup, index: ObjectInde
   const isChartsClass = !isSet(name) || name.value === CONTROLLER_CHART.ingressClass;
 
   const namesakes = isSet(name) ? index.named('IngressClass', name.written) : defaultClassesIn(index);
-  // The chart's class needs no definition, so one that may be another environment's does not close an open Ingress.
-  const standsAlone = isChartsClass && isOpenByItself(ingress) && areForeign(namesakes.nearestTo(ingress), ingress);
+  const nearest = namesakes.nearestTo(ingress);
+  // A class that may be another environment's neither closes an Ingress that needs no definition, nor takes it from AWS.
+  const wouldHide = isChartsClass ? isOpenByItself(ingress) : !nearest.some(controllerOf);
+  const standsAlone = wouldHide && areForeign(nearest, ingress);
   const definition = standsAlone ? undefined : namesakes.meantBy(ingress);
   if (isAnnotated && (isChartsClass || controllerOf(definition) === 'load-balancer-controller')) {
     return { controller: 'load-balancer-controller', name: name.value };
@@ -64,14 +66,25 @@ export function classOf(ingress: Ingress, setup: ClusterSetup, index: ObjectInde
   if (!hasAnnotations && !soundsLikeAws(name)) return undefined;
   const controller = setup.autoMode && !setup.hasChart ? 'auto-mode' : 'load-balancer-controller';
   const isAmbiguous = namesakes.isAmbiguous && !standsAlone;
-  const unseen: Uncertainty = {
-    kind: 'ingress-class',
-    name: isSet(name) ? nameOf(name.written) : undefined,
-    isAmbiguous,
-  };
+  const unseen: Uncertainty = standsAlone
+    ? setAside(nearest, index)
+    : {
+        kind: 'ingress-class',
+        name: isSet(name) ? nameOf(name.written) : undefined,
+        isAmbiguous,
+      };
   const isFromChart = isChartsClass && controller !== 'auto-mode' && !isAmbiguous && !setup.hasClassParameters;
   if (!isFromChart) return { controller, name: name.value, doubt: unseen };
   return { controller, name: name.value, caveat: setup.hasChart ? undefined : unseen };
+}
+
+/** The fingerprint lets `diff` see a change to classes that it could not otherwise tie to the Ingress. */
+function setAside(classes: readonly IngressClass[], index: ObjectIndex): Uncertainty {
+  const parameters = classes.flatMap((each) =>
+    index.named('IngressClassParams', each.parametersName.written).nearestTo(each),
+  );
+  const specs = [...classes, ...parameters].map(({ specFields }) => specFields.written ?? null);
+  return { kind: 'class-of-other-unit', ingressClass: classes[0].subject.id, fingerprint: identityOf(specs) };
 }
 
 function isForAutoMode(ingress: Ingress, setup: ClusterSetup, index: ObjectIndex): boolean {

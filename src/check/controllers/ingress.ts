@@ -28,11 +28,13 @@ export interface ReconciledIngress extends Member {
   readonly conflicts: readonly Conflict[];
 }
 
-/** @param ingresses those of one unit. The ones in its bases may share their groups. */
+/** @param ingresses those of one unit. The ones in its bases and its overlays may share their groups. */
 export function reconcileIngresses(ingresses: readonly Ingress[], index: ObjectIndex): ReconciledIngress[] {
   if (ingresses.length === 0) return [];
   const [{ unit }] = ingresses;
-  const members = index.deployedWith(unit, 'Ingress').flatMap((ingress) => memberOf(ingress, index) ?? []);
+  const members = unique([...index.deployedWith(unit, 'Ingress'), ...index.overlaying(unit, 'Ingress')]).flatMap(
+    (ingress) => memberOf(ingress, index) ?? [],
+  );
   const own = [...groupsOf(members)].filter(([member]) => member.object.unit === unit);
   return own.map(([member, group]) => ({
     ...member,

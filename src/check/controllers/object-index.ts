@@ -72,6 +72,12 @@ export class ObjectIndex {
     return unique([...unit.bases, unit]).flatMap((each) => objectsOf(this.byUnit.get(each) ?? [], kind));
   }
 
+  /** Those of the units that have this one as a base. */
+  overlaying<Wanted extends Kind>(unit: Unit, kind: Wanted): ObjectOf<Wanted>[] {
+    const overlays = unit.isListed ? [...this.byUnit].filter(([other]) => other !== unit && other.bases.has(unit)) : [];
+    return overlays.flatMap(([, objects]) => objectsOf(objects, kind));
+  }
+
   /** The object that a field is written in. */
   holderOf({ origin }: Field): KubernetesObject {
     return this.bySubject.get(origin.subject)!;

@@ -29,7 +29,10 @@ export interface DiffResult extends Both<CheckResult> {
 
 /** @param keep the addresses that must not lose access */
 export function diff(sides: Sides, keep: readonly Cidr[] = []): DiffResult {
-  const successors = matchSubjects(mapBoth(sides, (reading) => reading.link()));
+  const successors = matchSubjects(
+    mapBoth(sides, (reading) => reading.link()),
+    sides.roots,
+  );
   const results = mapBoth(sides, (reading) => check(reading));
   const models = mapBoth(results, ({ model }) => model);
   const endpoints: EndpointDiff[] = [];

@@ -96,7 +96,7 @@ function sharedSettingChanges(results: Both<CheckResult>, successors: Successors
     .map(({ subject }) => ({
       kind: 'unknown',
       subject,
-      message: 'It changes, and the Ingresses or Gateways that it configures are not in the input.',
-      fix: 'Compare those in the same run.',
+      message: 'It changes, and no Ingress or Gateway in the input is known to use it.',
+      fix: 'Compare those that do in the same run.',
     }));
 }

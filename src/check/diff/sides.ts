@@ -12,7 +12,10 @@ export interface Side {
 }
 
 /** OLD and NEW, read so that what is the same on both sides has the same address. */
-export interface Sides extends Both<Reading>, Alignment {}
+export interface Sides extends Both<Reading>, Alignment {
+  /** The paths that were given. */
+  readonly roots: Both<string>;
+}
 
 export function readSides(sides: Both<Side>): Sides {
   const readings = mapBoth(sides, ({ path, parameters }) => readPaths([path], { parameters }));
@@ -20,6 +23,7 @@ export function readSides(sides: Both<Side>): Sides {
   const alignments = SOURCES.flatMap((source) => source.align?.(readersOf(readings, source), roots) ?? []);
   return {
     ...readings,
+    roots,
     problems: [...problemsOf(readings, sides), ...alignments.flatMap(({ problems }) => problems)],
     lent: alignments.flatMap(({ lent }) => lent),
   };

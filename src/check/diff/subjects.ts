@@ -1,3 +1,4 @@
+import { relative } from 'node:path';
 import { CheckResult } from '..';
 import { groupBy } from '../collections';
 import { identityOf, isAbsent } from '../model/data';
@@ -8,22 +9,25 @@ import { Endpoint } from '../reach/endpoints';
 /** What each subject of OLD becomes in NEW. */
 export type Successors = ReadonlyMap<Subject, Subject>;
 
-/** How many steps of a file's path may tell two objects of one name apart. */
+/** How many steps at the end of a file's path may tell two objects of one name apart, where a file has moved. */
 const PATH_DEPTHS = [1, 2, 3, 4];
 
 /**
  * Finds what each subject of OLD becomes, and gives it the ID that it has in NEW.
  * Sources and uncertainties are named with those IDs, so this comes before any model is built.
  */
-export function matchSubjects({ before, after }: Both<readonly Subject[]>): Map<Subject, Subject> {
+export function matchSubjects({ before, after }: Both<readonly Subject[]>, roots: Both<string>): Map<Subject, Subject> {
   const byAddress: KeyOf<Subject> = ({ address }) => address;
   const byApplier: KeyOf<Subject> = ({ address, appliedBy }) => `${address} ${appliedBy?.address}`;
+  const olds = new Set(before);
+  const byFile: KeyOf<Subject> = (subject) =>
+    `${subject.address} ${relative(olds.has(subject) ? roots.before : roots.after, subject.location.file)}`;
   const byPath = PATH_DEPTHS.map(
     (depth): KeyOf<Subject> =>
       ({ address, location }) =>
         `${address} ${location.file.split(/[\\/]/).slice(-depth)}`,
   );
-  const certain = pairBy(before, after, byAddress, byApplier, ...byPath);
+  const certain = pairBy(before, after, byAddress, byApplier, byFile, ...byPath);
   const rest = pairInOrder(certain.removed, certain.added, ({ address }) => address);
 
   const pairs = [...certain.pairs, ...rest.pairs];

@@ -87,6 +87,7 @@ export type ControllerUncertainty =
   | { kind: 'unknown-controller'; because: Uncertainty }
   | { kind: 'auto-mode'; cluster: string }
   | { kind: 'ingress-class'; name?: string; isAmbiguous: boolean }
+  | { kind: 'class-of-other-unit'; ingressClass: string; fingerprint: string }
   | { kind: 'class-controller'; ingressClass: string }
   | { kind: 'class-parameters'; name: string }
   | { kind: 'gateway-class'; name: string }

@@ -3,6 +3,7 @@ import { BadInput, Document } from './documents/document';
 import { LIMITS } from './documents/limits';
 import { parseDocuments } from './documents/parse';
 import { ClusterWork } from './manifest';
+import { Place } from './source';
 import { Units } from './units';
 import { PerimeterError } from '../../core/errors';
 import { readTextFile } from '../../core/text-file';
@@ -23,6 +24,8 @@ export const PARAMETER_OPTION = '--parameter';
 export class Input {
   readonly problems: InputProblem[] = [];
   readonly units = new Units();
+  /** The files in walked folders that concern no reader by themselves. Another file may still name one. */
+  readonly passedOver: Place[] = [];
   readonly clusterWork: ClusterWork = {
     manifests: [],
     deliveries: new Map(),

@@ -80,10 +80,12 @@ export function apiGroupOf({ apiVersion }: Manifest): string {
 
 /**
  * A quick test of whether a text may hold a document of these kinds, or a list of them.
- * Only a kind that is plainly another word rules one out, so an alias or a placeholder counts.
+ * Only a kind that is plainly another word rules one out, so an alias, an escape or a placeholder counts.
  */
 export function kindFinder(kinds: readonly string[]): (text: string) => boolean {
-  const wanted = new RegExp(`\\bkind["']?\\s*:\\s*(?:["']?(?:${kinds.join('|')})(?:List)?\\b|(?!\\s|["']?[A-Za-z]))`);
+  const wanted = new RegExp(
+    `\\bkind["']?\\s*:\\s*(?:["']?(?:${kinds.join('|')})(?:List)?\\b|"\\w*\\\\|(?!\\s|["']?[A-Za-z]))`,
+  );
   return (text) => text.includes('apiVersion') && (wanted.test(text) || text.includes(ACKNOWLEDGED_ANNOTATION_PREFIX));
 }
 

@@ -84,7 +84,11 @@ export class Walk {
   private readFoundFile(place: Place): void {
     const { file } = place;
     const text = this.input.isFirstVisit(file) ? this.input.readText(file) : undefined;
-    if (text === undefined || !this.readers.some((reader) => reader.mayConcern(text))) return;
+    if (text === undefined) return;
+    if (!this.readers.some((reader) => reader.mayConcern(text))) {
+      this.input.passedOver.push(place);
+      return;
+    }
     this.input.attempt(file, () => {
       const documents = documentsIn(text, file);
       if (documents.some((document) => this.readerOf(document))) this.handOver(documents, place);

@@ -106,6 +106,8 @@ const CLAUSES: Clauses = {
     const ingressClass = name === undefined ? 'the default IngressClass' : `IngressClass ${quote(name)}`;
     return `${ingressClass} is ${isAmbiguous ? 'defined more than once' : 'not in the input'}, and its parameters override annotations`;
   },
+  'class-of-other-unit': ({ ingressClass }) =>
+    `${ingressClass} may be for another cluster, and is left out unless their files are named together`,
   'class-controller': ({ ingressClass }) => `the controller of ${ingressClass} is unknown`,
   'class-parameters': ({ name }) =>
     `IngressClassParams ${quote(name)}, which override annotations, are not in the input`,

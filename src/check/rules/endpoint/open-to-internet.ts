@@ -10,6 +10,7 @@ import { ListenerEndpoint, wideRulesOf } from '../../reach/endpoints';
 import { rangesOf } from '../../reach/security-groups';
 import { Explanation, howToMakeInternal, whyOpen, whyScheme } from '../../wording/balancers';
 import { whyInternetFacing } from '../../wording/phrases';
+import { describeUncertainty } from '../../wording/uncertainty';
 
 export const openToInternet: Rule = {
   id: 'open-to-internet',
@@ -84,7 +85,11 @@ function wayInTo({ balancer: { internetFacing, deniesIpv6 }, forwarders }: Liste
 function objectOpening(balancer: ControllerBalancer, port: number | undefined): Explanation {
   const { subject, listeners, scheme, deniesIpv6 } = balancer;
   const { filter } = listeners.find((listener) => listener.port.value === port)!;
-  const { cause, fix } = whyOpen(filter, subject);
+  const { caveat } = balancer.builtFor;
+  const opening = whyOpen(filter, subject);
+  const { fix } = opening;
+  const cause =
+    caveat?.kind === 'class-of-other-unit' ? `${opening.cause}; ${describeUncertainty(caveat)}` : opening.cause;
   if (scheme.value !== 'internet-facing') {
     return { cause: `${deniesIpv6?.origin.property} is false, and ${cause}`, fix: `${fix}, or remove that attribute` };
   }

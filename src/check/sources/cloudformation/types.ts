@@ -47,6 +47,8 @@ export const TYPE = {
   routeTable: 'AWS::EC2::RouteTable',
   routeTableAssociation: 'AWS::EC2::SubnetRouteTableAssociation',
   securityGroup: 'AWS::EC2::SecurityGroup',
+  serverlessApplication: 'AWS::Serverless::Application',
+  stackSet: 'AWS::CloudFormation::StackSet',
   storedParameter: 'AWS::SSM::Parameter',
   subnet: 'AWS::EC2::Subnet',
   subnetRange: 'AWS::EC2::SubnetCidrBlock',

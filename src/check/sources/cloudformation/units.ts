@@ -1,11 +1,12 @@
 // Which stacks are deployed together.
 import { Contents } from './template/contents';
 import { Deployment, nearestTo } from './template/deployment';
-import { Resource } from './template/resource';
+import { Resource, resourceOf } from './template/resource';
 import { Stack } from './template/stack';
+import { Computed } from './template/unknowns';
 import { TYPE } from './types';
 import { groupBy, unique } from '../../collections';
-import { textOf } from '../../model/data';
+import { choicesOf, Data, isUnresolved, textOf } from '../../model/data';
 import { Unit } from '../../model/unit';
 import { entriesOf, isRaw } from '../documents/document';
 import { Units } from '../units';
@@ -19,6 +20,12 @@ export interface StackGroup {
 
 const CLUSTER_MEMBERS: readonly string[] = [TYPE.accessEntry, TYPE.nodegroup];
 
+/** A stack that may refer to something of another stack. */
+interface Lead {
+  readonly from: Stack;
+  readonly to: Stack;
+}
+
 /** Joins a stack's unit to that of each stack which alone answers one of its references. */
 export function groupStacks(
   deployment: Deployment,
@@ -27,27 +34,61 @@ export function groupStacks(
 ): StackGroup[] {
   const stacks = [...contents.keys()];
   const unitOf = (stack: Stack) => units.resolve(stack.source.unit);
-  const ambiguous: { stack: Stack; candidate: Stack }[] = [];
+  const leads: Lead[] = [];
 
   if (stacks.some((stack) => unitOf(stack) !== unitOf(stacks[0]))) {
-    const clusters = [...contents.values()].flatMap(({ resources }) =>
-      resources.filter(({ kind }) => kind === TYPE.cluster),
+    const all = [...contents.values()].flatMap(({ resources }) => resources);
+    const clustersByName = groupBy(
+      all.filter(({ kind }) => kind === TYPE.cluster),
+      ({ properties }) => textOf(properties.Name),
     );
-    const clustersByName = groupBy(clusters, ({ properties }) => textOf(properties.Name));
-    for (const [stack, { resources }] of contents) {
-      for (const candidates of [...importedFrom(deployment, stack), ...clustersNamedBy(resources, clustersByName)]) {
-        if (candidates.length === 1) units.join(unitOf(candidates[0]), unitOf(stack));
-        else for (const candidate of candidates) ambiguous.push({ stack, candidate });
+    for (const [from, { resources }] of contents) {
+      for (const answers of [...importedFrom(deployment, from), ...clustersNamedBy(resources, clustersByName)]) {
+        if (answers.length === 1) units.join(unitOf(answers[0]), unitOf(from));
+        else for (const to of answers) leads.push({ from, to });
       }
     }
+    for (const lead of [...leadsOfRules(deployment, all), ...leadsOfCalls(stacks)]) leads.push(lead);
   }
 
-  const neighbours = groupBy(ambiguous, ({ candidate }) => unitOf(candidate));
+  const leadsTo = groupBy(leads, ({ to }) => unitOf(to));
   return Array.from(groupBy(stacks, unitOf), ([unit, own]) => ({
     unit,
     stacks: own,
-    neighbours: unique(neighbours.get(unit)?.map(({ stack }) => stack) ?? []).filter((stack) => unitOf(stack) !== unit),
+    neighbours: unique(leadsTo.get(unit)?.map(({ from }) => from) ?? []).filter((stack) => unitOf(stack) !== unit),
   }));
+}
+
+/** A rule whose group comes from an import without a sure answer, or from Parameter Store, may be for a group that another stack puts there. */
+function* leadsOfRules(deployment: Deployment, resources: readonly Resource[]): Iterable<Lead> {
+  const storesGroup = ({ kind, properties }: Resource) =>
+    kind === TYPE.storedParameter && resourceOf(properties.Value, TYPE.securityGroup, TYPE.cluster);
+  const storers = unique(resources.filter(storesGroup).map(({ owner }) => owner));
+  const suppliersOf = (id: Data, asker: Stack): readonly Stack[] => {
+    if (id instanceof Computed && id.fn === 'Fn::ImportValue') {
+      return deployment.possibleExports(asker, id.args[0]).map(({ stack }) => stack);
+    }
+    const isStored = isUnresolved(id) && ['stored-parameter', 'dynamic-reference'].includes(id.cause.kind);
+    return isStored ? nearestTo(asker, storers, (stack) => stack) : [];
+  };
+  for (const { owner, properties } of resources.filter(
+    ({ kind }) => kind === TYPE.ingressRule || kind === TYPE.egressRule,
+  )) {
+    for (const to of choicesOf(properties.GroupId).flatMap(({ value }) => suppliersOf(value, owner)))
+      yield { from: owner, to };
+  }
+}
+
+/** A caller may take a group from the outputs of a template that it may nest, and use it or pass it to another. */
+function* leadsOfCalls(stacks: readonly Stack[]): Iterable<Lead> {
+  const callersOf = ({ root }: Stack) => unique(root.source.possibleCallers?.map(({ stack }) => stack.root.key) ?? []);
+  const memberships = stacks.flatMap((stack) =>
+    [stack.root.key, ...callersOf(stack)].map((caller) => ({ caller, stack })),
+  );
+  const families = groupBy(memberships, ({ caller }) => caller);
+  for (const to of stacks) {
+    for (const { stack } of callersOf(to).flatMap((caller) => families.get(caller) ?? [])) yield { from: stack, to };
+  }
 }
 
 /** For each value that a stack takes from another, the stacks that may give it. */

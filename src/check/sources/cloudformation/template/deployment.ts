@@ -3,7 +3,7 @@ import type { Stack } from './stack';
 import { Computed } from './unknowns';
 import { once } from '../../../../core/once';
 import { groupBy } from '../../../collections';
-import { Data, identityOf, isMapping, Mapping, textOf, Written } from '../../../model/data';
+import { Data, identityOf, isMapping, isUnresolved, Mapping, partsOf, textOf, Written } from '../../../model/data';
 import { member } from '../../documents/document';
 import { ReadOptions } from '../../input';
 import { TYPE } from '../types';
@@ -11,6 +11,8 @@ import { TYPE } from '../types';
 /** A value that one stack makes available to others. */
 interface Offer {
   readonly key: string;
+  /** Of an export. */
+  readonly name?: Data;
   readonly stack: Stack;
   readonly region?: string;
   value(): Written;
@@ -24,6 +26,7 @@ const GIVEN_PSEUDO_PARAMETER = /^AWS::(Region|AccountId|Partition|StackName|URLS
 export class Deployment {
   private stacks: readonly Stack[] = [];
   private exports = this.index(exportsOf);
+  private exportsWithOpenNames = this.index(openExportsOf);
   private outputs = this.index(outputsOf);
   private crossRegionExports = this.index(crossRegionExportsOf);
 
@@ -33,6 +36,7 @@ export class Deployment {
   setStacks(stacks: readonly Stack[]): void {
     this.stacks = stacks;
     this.exports = this.index(exportsOf);
+    this.exportsWithOpenNames = this.index(openExportsOf);
     this.outputs = this.index(outputsOf);
     this.crossRegionExports = this.index(crossRegionExportsOf);
   }
@@ -47,7 +51,9 @@ export class Deployment {
   unusedParameters(): string[] {
     const isTaken = (key: string) => {
       const name = key.slice(key.lastIndexOf(':') + 1);
-      return this.stacks.some((stack) => !stack.parent && stack.declares(name) && keysFor(stack, name).includes(key));
+      return this.stacks.some(
+        (stack) => stack.takesGivenParameters && stack.declares(name) && keysFor(stack, name).includes(key),
+      );
     };
     return [...(this.options.parameters?.keys() ?? [])].filter(
       (key) => !GIVEN_PSEUDO_PARAMETER.test(key) && !isTaken(key),
@@ -83,11 +89,25 @@ export class Deployment {
   /** The offers that may answer a function with this argument. The value is known only if there is exactly one. */
   offersFor(stack: Stack, fn: 'Fn::ImportValue' | 'Fn::GetStackOutput', argument: Data): readonly Offer[] {
     const { region, account } = stack.environment;
-    if (fn === 'Fn::ImportValue') return availableTo(stack, this.exports().get(identityOf(argument)), region, account);
+    if (fn === 'Fn::ImportValue') {
+      const offers = availableTo(stack, this.exports().get(identityOf(argument)), region, account);
+      const isOwn = (offer: Offer) => offer.stack.source.unit === stack.source.unit;
+      if (offers.length === 0 || offers.some(isOwn)) return offers;
+      // Another unit's export is no sure answer if one of this unit's may get the same name.
+      return [...offers, ...this.possibleExports(stack, argument).filter(isOwn)];
+    }
     if (!isMapping(argument)) return [];
     const { StackName = null, OutputName = null, Region, RoleArn } = argument;
     const offers = this.outputs().get(identityOf([StackName, OutputName]));
     return availableTo(stack, offers, typeof Region === 'string' ? Region : region, RoleArn ? undefined : account);
+  }
+
+  /** The nearest exports whose name may turn out to be this one, though it is not written alike. */
+  possibleExports(importer: Stack, name: Data): readonly Offer[] {
+    const { region, account } = importer.environment;
+    const pool = isUnresolved(name) ? [...this.exports().values()].flat() : (this.exportsWithOpenNames().get('') ?? []);
+    const offers = pool.filter((offer) => offer.stack !== importer && mayBeEqual(offer.name, name));
+    return availableTo(importer, offers, region, account);
   }
 
   private index(offersOf: (stack: Stack) => Offer[]): Offers {
@@ -105,15 +125,30 @@ export class Deployment {
 }
 
 function keysFor(stack: Stack, name: string): string[] {
-  return [`${stack.name}:${name}`, `${stack.environment.stackName ?? stack.name}:${name}`, name];
+  const scopes = [stack.name, stack.environment.stackName ?? stack.source.file];
+  return [...scopes.map((scope) => `${scope}:${name}`), name];
 }
 
 function exportsOf(stack: Stack): Offer[] {
   return [...stack.section('Outputs')].flatMap(([output, raw]) => {
     const name = stack.evaluate(member(raw, 'Export', 'Name'));
     if (name === undefined || stack.conditionOf(raw) === false) return [];
-    return { key: identityOf(name), stack, region: stack.environment.region, value: () => stack.output(output) };
+    return { key: identityOf(name), name, stack, region: stack.environment.region, value: () => stack.output(output) };
   });
+}
+
+/** All have the empty key. */
+function openExportsOf(stack: Stack): Offer[] {
+  return exportsOf(stack).flatMap((offer) => (isUnresolved(offer.name) ? { ...offer, key: '' } : []));
+}
+
+/** Whether two names, of which one at least is not wholly known, agree in how they start and end. */
+function mayBeEqual(a: Written, b: Written): boolean {
+  const [starts, ends] = [0, -1].map((index) => [a, b].map((name) => textOf(partsOf(name).at(index)) ?? ''));
+  return (
+    (starts[0].startsWith(starts[1]) || starts[1].startsWith(starts[0])) &&
+    (ends[0].endsWith(ends[1]) || ends[1].endsWith(ends[0]))
+  );
 }
 
 function outputsOf(stack: Stack): Offer[] {

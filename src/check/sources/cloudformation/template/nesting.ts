@@ -1,17 +1,17 @@
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { Call, callsIn } from './calls';
 import { Deployment } from './deployment';
 import { Stack, TemplateSource } from './stack';
-import { passedParameters, TemplateUrls } from './template-urls';
+import { TemplateUrls } from './template-urls';
 import { cached } from '../../../collections';
-import { BadInput, Document, member, textAt } from '../../documents/document';
+import { BadInput, Document, textAt } from '../../documents/document';
 import { LIMITS } from '../../documents/limits';
 import { Input } from '../../input';
-import { TYPE } from '../types';
 
 /** The stacks that the templates make: each one that no other nests, with its nested stacks. */
 export function deployedStacks(input: Input, deployment: Deployment, templates: readonly TemplateSource[]): Stack[] {
-  const urls = new TemplateUrls(templates);
+  const urls = new TemplateUrls(templates, input);
   const familyOf = (source: TemplateSource) =>
     input.attempt(source.file, () => withNestedStacks(input, urls, new Stack(deployment, source))) ?? [];
   const families = templates.map(familyOf).filter((family) => family.length > 0);
@@ -23,26 +23,17 @@ export function deployedStacks(input: Input, deployment: Deployment, templates: 
   const callers = possibleCallers(urls, topLevel.flat());
   return topLevel.flatMap((family) => {
     const { source } = family[0];
-    return callers.has(source) ? familyOf({ ...source, passedBy: callers.get(source) }) : family;
+    return callers.has(source) ? familyOf({ ...source, possibleCallers: callers.get(source) }) : family;
   });
 }
 
-/** For each template that a stack may nest, the parameters that it would be passed, and by which resource. */
-function possibleCallers(urls: TemplateUrls, stacks: readonly Stack[]): Map<TemplateSource, Map<string, string>> {
-  const callers = new Map<TemplateSource, Map<string, string>>();
-  for (const stack of stacks) {
-    for (const [logicalId, raw] of nestedStackResources(stack).filter(([id]) => !stack.nested.has(id))) {
-      for (const template of urls.candidatesFor(stack, raw)) {
-        const passedBy = cached(callers, template, () => new Map<string, string>());
-        for (const name of passedParameters(raw)) passedBy.set(name, `${stack.name}:${logicalId}`);
-      }
-    }
+/** For each template, the calls that may deploy it and were not followed. */
+function possibleCallers(urls: TemplateUrls, stacks: readonly Stack[]): Map<TemplateSource, Call[]> {
+  const callers = new Map<TemplateSource, Call[]>();
+  for (const call of stacks.flatMap(callsIn).filter(({ stack, logicalId }) => !stack.nested.has(logicalId))) {
+    for (const template of urls.candidatesFor(call)) cached(callers, template, () => []).push(call);
   }
   return callers;
-}
-
-function nestedStackResources(stack: Stack): [string, unknown][] {
-  return [...stack.section('Resources')].filter(([, raw]) => member(raw, 'Type') === TYPE.nestedStack);
 }
 
 /** A stack, the nested stacks whose templates are at hand, and theirs. */
@@ -53,11 +44,12 @@ function withNestedStacks(input: Input, urls: TemplateUrls, root: Stack): Stack[
     stack.section('Conditions');
     stack.section('Outputs');
 
-    for (const [logicalId, raw] of nestedStackResources(stack)) {
-      const local = localFileOf(stack, raw);
+    for (const call of callsIn(stack).filter(({ isNested }) => isNested)) {
+      const { logicalId } = call;
+      const local = localFileOf(call);
       const template: { file: string; document?: Document } | undefined = local
         ? { file: local }
-        : urls.templateFor(stack, raw);
+        : urls.templateFor(call);
       if (!template) continue;
 
       const { file } = template;
@@ -75,7 +67,7 @@ function withNestedStacks(input: Input, urls: TemplateUrls, root: Stack): Stack[
       const environment = { ...stack.environment, stackName: undefined };
       const nested = new Stack(
         stack.deployment,
-        { ...stack.source, file, document, environment },
+        { ...stack.source, file, document, environment, isNamedByUrl: !local },
         { stack, logicalId },
       );
       stack.nested.set(logicalId, nested);
@@ -90,8 +82,7 @@ function isWithin(stack: Stack | undefined, file: string): boolean {
 }
 
 /** CDK names an asset, and a template that is meant for `aws cloudformation package` names a path. */
-function localFileOf({ source }: Stack, raw: unknown): string | undefined {
-  const url = member(raw, 'Properties', 'TemplateURL');
+function localFileOf({ stack: { source }, raw, url }: Call): string | undefined {
   const hash = /([\da-f]{64})\.json/.exec(JSON.stringify(url ?? ''))?.[1];
   const asset = hash && source.assets?.().get(hash);
   if (asset) return asset;

@@ -1,3 +1,4 @@
+import type { Call } from './calls';
 import type { Deployment } from './deployment';
 import { evaluate, evaluateCondition, isMacro, Scope } from './evaluate';
 import { expandLoops } from './loops';
@@ -28,8 +29,10 @@ export interface TemplateSource extends Place {
   readonly assets?: () => ReadonlyMap<string, string>;
   /** Whether CDK has context still to look up; absent outside a cloud assembly. */
   readonly lookupPending?: boolean;
-  /** Parameters that a stack which may nest this template passes to it, each with that stack's resource. */
-  readonly passedBy?: ReadonlyMap<string, string>;
+  /** Set for a nested template that was found by itself, and matched to an S3 URL. */
+  readonly isNamedByUrl?: boolean;
+  /** The calls that may deploy this template with other parameters than its defaults. */
+  readonly possibleCallers?: readonly Call[];
 }
 
 /** The names that more than one of the templates has. */
@@ -101,6 +104,11 @@ export class Stack implements Scope {
 
   get environment(): Environment {
     return this.source.environment ?? {};
+  }
+
+  /** Whether `--parameter` reaches it, as it does every template that was found by itself. */
+  get takesGivenParameters(): boolean {
+    return !this.parent || this.source.isNamedByUrl === true;
   }
 
   locate(...path: Path): Location {
@@ -226,20 +234,22 @@ export class Stack implements Scope {
       const value = parameterValue(this.key, name, declaration, given, isPassedDown);
       return typeof value === 'string' ? this.text(value) : value;
     };
+    const given = this.deployment.given(this, name);
     if (!this.parent) {
-      const given = this.deployment.given(this, name);
-      const caller = this.source.passedBy?.get(name);
-      if (caller && given === undefined) {
-        return unknownParameter(this.key, name, { kind: 'parameter-of-caller', name, caller });
-      }
-      return valueOf(given, false);
+      const call = this.source.possibleCallers?.find(({ parameters }) => parameters.includes(name));
+      if (!call || given !== undefined) return valueOf(given, false);
+      const caller = `${call.stack.name}:${call.logicalId}`;
+      return unknownParameter(this.key, name, { kind: 'parameter-of-caller', name, caller });
     }
 
     // One at a time: two nested stacks may each take a parameter from the other's outputs.
     const { stack, logicalId } = this.parent;
     const passed = member(stack.section('Resources').get(logicalId), 'Properties', 'Parameters');
     const isComputed = member(passed, name) === undefined && entriesOf(passed).some(([key]) => key.startsWith('Fn::'));
-    if (!isComputed) return valueOf(stack.evaluate(member(passed, name)), true);
+    if (!isComputed) {
+      const value = stack.evaluate(member(passed, name));
+      return value === undefined && this.takesGivenParameters ? valueOf(given, false) : valueOf(value, true);
+    }
 
     const all = stack.computedParameters.get(logicalId, () => stack.evaluate(passed));
     return all instanceof Unknown
