@@ -43,7 +43,7 @@ export const CHANGE_KINDS = {
   },
 } as const satisfies Record<string, KindFacts>;
 
-export type ChangeKind = keyof typeof CHANGE_KINDS;
+type ChangeKind = keyof typeof CHANGE_KINDS;
 
 /** One thing that a change does. */
 export interface Effect {

@@ -1,8 +1,7 @@
 import { Location, Subject } from './model/subject';
 
 export type Severity = 'error' | 'warning' | 'note';
-export type RuleGroup =
-  'Exposed' | 'Locked out' | 'Weak TLS' | 'Will not deploy' | 'Silently ignored' | 'kubeadm' | 'Unknown';
+type RuleGroup = 'Exposed' | 'Locked out' | 'Weak TLS' | 'Will not deploy' | 'Silently ignored' | 'kubeadm' | 'Unknown';
 
 /** These may be mere warnings in other people's resources. In one that was given an `Access`, they break its promise. */
 export const ERRORS_WHERE_DECLARED: readonly string[] = ['open-to-internet', 'wide-allowlist', 'open-to-every-network'];

@@ -32,7 +32,7 @@ export interface KubectlHandler {
   readonly chartRepositories: readonly Value<string>[];
 }
 
-export interface Administration {
+interface Administration {
   readonly creatorIsAdmin: Value<boolean>;
   /** Whether the creator is a deployment role, which people cannot assume. */
   readonly isCreatedByRole: boolean;

@@ -115,7 +115,7 @@ export function listOf(value: Written): Data[] {
 }
 
 /** An item that a list holds, or may hold. */
-export interface Choice {
+interface Choice {
   readonly value: Data;
   /** Why it may not be there. */
   readonly doubt?: Uncertainty;

@@ -138,7 +138,7 @@ export interface Gateway extends ObjectBase {
   readonly listeners: readonly GatewayListener[];
 }
 
-export interface GatewayListener {
+interface GatewayListener {
   readonly port: Value<number>;
   readonly protocol: Text;
   readonly passesTlsThrough: boolean;
@@ -192,12 +192,12 @@ export interface TargetGroupBinding extends ObjectBase {
 }
 
 /** The Load Balancer Controller's object for a Global Accelerator. */
-export interface GlobalAccelerator extends ObjectBase {
+interface GlobalAccelerator extends ObjectBase {
   readonly kind: 'GlobalAccelerator';
   readonly endpoints: readonly { readonly kind: Text; readonly name: Text; readonly namespace: Text }[];
 }
 
-export interface MutatingWebhookConfiguration extends ObjectBase {
+interface MutatingWebhookConfiguration extends ObjectBase {
   readonly kind: 'MutatingWebhookConfiguration';
   readonly webhookNames: readonly Text[];
 }

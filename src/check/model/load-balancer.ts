@@ -140,7 +140,7 @@ export interface EndpointService {
   readonly permissions: readonly (Field & { readonly principals: readonly Principal[] })[];
 }
 
-export interface Principal {
+interface Principal {
   readonly arn: Data;
   /** Why it may not be allowed. */
   readonly doubt?: Uncertainty;
@@ -154,7 +154,7 @@ export function isHttp(protocol: string | undefined): boolean {
   return protocol === 'HTTP' || protocol === 'HTTPS';
 }
 
-export function transportsOf(protocol: string | undefined): Transport[] {
+function transportsOf(protocol: string | undefined): Transport[] {
   if (protocol === 'UDP' || protocol === 'QUIC') return ['udp'];
   return protocol === 'TCP_UDP' || protocol === 'TCP_QUIC' ? ['tcp', 'udp'] : ['tcp'];
 }

@@ -21,8 +21,6 @@ export interface Vpc {
 
 export interface Subnet {
   readonly name: string;
-  /** Absent if it is not in the input. */
-  readonly subject?: Subject;
   readonly vpc?: Vpc;
   /** Its IPv4 range, if known. */
   readonly range?: AddressSet;

@@ -70,7 +70,7 @@ export function outsideSecurityGroup(written: Written): SecurityGroup {
   };
 }
 
-export function peerKey(peer: Peer): string {
+function peerKey(peer: Peer): string {
   return peer.kind === 'range' ? String(peer.cidr) : resourceKeyOf(peer.written);
 }
 

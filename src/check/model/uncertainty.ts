@@ -5,7 +5,7 @@ export type Uncertainty =
   ValueUncertainty | NetworkUncertainty | TlsUncertainty | ControllerUncertainty | KubeadmUncertainty;
 
 /** A value that a source cannot evaluate. */
-export type ValueUncertainty =
+type ValueUncertainty =
   | { kind: 'parameter'; name: string }
   | { kind: 'stored-parameter'; name: string }
   | { kind: 'parameter-of-caller'; name: string; caller: string }
@@ -46,7 +46,7 @@ export type Outside =
   | 'target-security-groups'
   | 'targets';
 
-export type NetworkUncertainty =
+type NetworkUncertainty =
   | { kind: 'outside-input'; what: Outside; name?: string }
   | { kind: 'may-add'; adder: string; what: 'rules' | 'routes' | 'entries'; to: string }
   | { kind: 'group-of-rule'; rule: string; because: Uncertainty }
@@ -65,14 +65,14 @@ export type NetworkUncertainty =
   | { kind: 'no-security-group'; because: Uncertainty }
   | { kind: 'private-link' };
 
-export type TlsUncertainty =
+type TlsUncertainty =
   | { kind: 'unlisted-policy'; policy: string }
   | { kind: 'undocumented-policy'; policy: string }
   | { kind: 'undocumented-default-policy'; controller: ControllerId }
   | { kind: 'tls-termination' };
 
 /** What a controller will build. A `field` is as `fieldName` gives it. */
-export type ControllerUncertainty =
+type ControllerUncertainty =
   | { kind: 'patch'; patch: string }
   | { kind: 'patched-scheme'; patch: string; field: string }
   | { kind: 'annotation-not-string'; field: string }
@@ -99,7 +99,7 @@ export type ControllerUncertainty =
   | { kind: 'frontend-groups'; field: string }
   | { kind: 'accelerator-object'; accelerator: string };
 
-export type KubeadmUncertainty =
+type KubeadmUncertainty =
   | { kind: 'authorization-file'; path: string }
   | { kind: 'authorization-not-text' }
   | { kind: 'authorization-placeholder'; modes: string }

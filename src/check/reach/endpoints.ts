@@ -18,7 +18,7 @@ import { Tls } from '../model/tls';
 import { portKey, Traffic } from '../model/traffic';
 import { distinct, Uncertainty } from '../model/uncertainty';
 
-export type EndpointKind = 'eks' | 'nlb' | 'alb' | 'classic' | 'service' | 'ingress' | 'gateway';
+type EndpointKind = 'eks' | 'nlb' | 'alb' | 'classic' | 'service' | 'ingress' | 'gateway';
 export type Exposure = 'private' | 'allowlist' | 'internet' | 'unknown';
 
 /** One listening port, with who can reach it. An EKS cluster is one endpoint. */
@@ -50,7 +50,7 @@ interface EndpointBase {
   readonly doubt?: Uncertainty;
 }
 
-export interface ClusterEndpoint extends EndpointBase {
+interface ClusterEndpoint extends EndpointBase {
   readonly cluster: Cluster;
   readonly balancer?: undefined;
   readonly listener?: undefined;

@@ -15,7 +15,7 @@ const ANY_CLIENT_PORT = { min: 1024, max: PORTS.max };
 const EPHEMERAL_PORTS = { min: 32768, max: PORTS.max };
 
 /** The end of a connection that is in the subnet. An `exposed` server also has clients that choose their own port to get past. */
-export type Role = 'client' | 'server' | 'exposed';
+type Role = 'client' | 'server' | 'exposed';
 
 /** The peers with which a subnet's network ACL allows a connection and its replies. */
 export function networkAclPath(subnet: Subnet, role: Role, traffic: Traffic): Path {

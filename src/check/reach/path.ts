@@ -20,7 +20,7 @@ export type Hop = HopKind & {
   readonly assumption?: Uncertainty;
 };
 
-export type HopKind =
+type HopKind =
   /** Narrows the path to the clients that come this way, such as those on the internet. */
   | { readonly kind: 'clients' }
   /** Something that may not exist, or may be other than the input says. */

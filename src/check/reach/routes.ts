@@ -70,7 +70,7 @@ export function mayBeJoined({ routeTable }: Subnet): boolean {
 }
 
 /** How a host in a subnet reaches public addresses. */
-export type InternetAccess =
+type InternetAccess =
   | { readonly kind: 'none' | 'internet-gateway' | 'unknown' }
   /** `address` is absent if it is not in the input. */
   | { readonly kind: 'nat-gateway'; readonly address?: ElasticIp };

@@ -42,7 +42,7 @@ export function findingJson({
   return { rule, severity, resource: subject.id, message, fix, file, line, acknowledged };
 }
 
-export function problemJson({ location: { file, line }, cause, fix }: InputProblem): object {
+function problemJson({ location: { file, line }, cause, fix }: InputProblem): object {
   return { file, line, message: cause, fix };
 }
 

@@ -10,7 +10,7 @@ export interface Style {
 }
 
 /** Lines of users' text, all in one color. */
-export interface Cell {
+interface Cell {
   readonly lines: readonly string[];
   readonly color?: Color;
 }

@@ -17,7 +17,7 @@ const LOOKS = {
 export type Look = keyof typeof LOOKS;
 
 /** Sources that share an arrow. */
-export interface Arrival {
+interface Arrival {
   readonly names: readonly string[];
   readonly look: Look;
   /** On the arrow, so that color is never the only mark. */

@@ -6,12 +6,12 @@ import { chainFaultsIn } from '../../kubeadm-violations';
 import { AuthorizerChain, PlacedAuthorizer } from '../../model/kubeadm';
 import { Key, Violation } from '../../rule';
 
-export interface SoundChain extends AuthorizerChain {
+interface SoundChain extends AuthorizerChain {
   readonly types: readonly string[];
 }
 
 /** A webhook, with the types of the other authorizers before and after it. */
-export interface Webhook extends PlacedAuthorizer {
+interface Webhook extends PlacedAuthorizer {
   readonly chain: AuthorizerChain;
   readonly title: string;
   readonly earlier: ReadonlySet<string>;

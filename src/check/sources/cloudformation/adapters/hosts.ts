@@ -11,7 +11,7 @@ import { adapter, Resources } from '../resources';
 import { Resource, resourceOf } from '../template/resource';
 import { TYPE } from '../types';
 
-export interface TemplateHost extends Host {
+interface TemplateHost extends Host {
   readonly subject: Resource;
   readonly subnets: readonly TemplateSubnet[];
 }

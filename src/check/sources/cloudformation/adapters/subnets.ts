@@ -12,6 +12,7 @@ import { Computed } from '../template/unknowns';
 import { TYPE } from '../types';
 
 export interface TemplateSubnet extends Subnet {
+  /** Absent if it is not in the input. */
   readonly subject?: Resource;
   /** The ID or reference by which the input names it. */
   readonly written: Data;

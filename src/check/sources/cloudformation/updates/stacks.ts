@@ -7,13 +7,13 @@ import { Alignment } from '../../source';
 import { sharedNames, TemplateSource } from '../template/stack';
 
 /** A template, and the path on the command line that it was found under. */
-export interface Found {
+interface Found {
   readonly source: TemplateSource;
   readonly root: string;
 }
 
 /** The templates of both sides, such that one stack has one name and one environment. */
-export interface AlignedStacks extends Both<TemplateSource[]>, Alignment {}
+interface AlignedStacks extends Both<TemplateSource[]>, Alignment {}
 
 const DECIDES_ACCESS = /SecurityGroup|PrefixList|NetworkAcl|LoadBalanc|EKS|CloudFormation::Stack/;
 
