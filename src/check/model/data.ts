@@ -134,6 +134,11 @@ export function mayBeEmpty(value: Written): boolean {
   return listOf(value).every((item) => item instanceof Unknown && item.candidates?.some(mayBeEmpty));
 }
 
+/** Whether a field holds something other than empty text or an empty list, whatever its open conditions turn out to be. */
+export function isSurelyFilled(value: Written): boolean {
+  return !mayBeEmpty(value) && value !== '';
+}
+
 /** How many items a list surely has. */
 export function leastLength(value: Written): number {
   return isList(value) ? value.filter((item) => !mayBeEmpty(item)).length : 0;
@@ -142,6 +147,11 @@ export function leastLength(value: Written): number {
 /** The pieces of joined text. Any other value is its own only piece. */
 export function partsOf<Whole>(value: Whole): readonly (Whole | string | Unresolved)[] {
   return (value instanceof Unknown && value.parts) || [value];
+}
+
+/** Whether a known piece of the value contains the text. */
+export function mentions(value: Written, text: string): boolean {
+  return partsOf(value).some((part) => textOf(part)?.includes(text));
 }
 
 /** Every unresolved value inside a value, at any depth. */

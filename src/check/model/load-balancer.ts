@@ -9,6 +9,7 @@ import type { Field, Origin, Value } from './value';
 import type { Family } from '../../core/addresses';
 import type { Bounds } from '../../core/limits';
 import type { LoadBalancerType } from '../../core/load-balancing';
+import { unique, uniqueBy } from '../collections';
 
 /** A load balancer of any type, whether the input creates it or a controller builds it. */
 export interface LoadBalancer extends Host {
@@ -170,17 +171,16 @@ export function trafficTo({ port }: Target, { protocol }: TargetGroup): Traffic 
 
 /** Each target group of a load balancer once, with the first listener that forwards to it. */
 export function forwardsOf({ listeners }: LoadBalancer): { listener: Listener; targetGroup: TargetGroup }[] {
-  const first = new Map<TargetGroup, Listener>();
-  for (const listener of listeners) {
-    for (const targetGroup of listener.targetGroups) if (!first.has(targetGroup)) first.set(targetGroup, listener);
-  }
-  return Array.from(first, ([targetGroup, listener]) => ({ listener, targetGroup }));
+  const forwards = listeners.flatMap((listener) =>
+    listener.targetGroups.map((targetGroup) => ({ listener, targetGroup })),
+  );
+  return uniqueBy(forwards, ({ targetGroup }) => targetGroup);
 }
 
 /** The known ports that a target group sends traffic to. A target's own port overrides its group's. */
 export function targetPortsOf({ port, targets }: TargetGroup): number[] {
   const ports = targets.length > 0 ? targets.map((target) => target.port) : [port];
-  return [...new Set(ports.flatMap(({ value }) => value ?? []))];
+  return unique(ports.flatMap(({ value }) => value ?? []));
 }
 
 /** The status codes that pass a health check. Undefined if unknown or malformed. */

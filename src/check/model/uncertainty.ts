@@ -1,4 +1,5 @@
 import type { ControllerId } from '../../core/controllers';
+import { uniqueBy } from '../collections';
 
 /** Why something is not known. It is plain data, and `wording/uncertainty.ts` makes a clause of it. */
 export type Uncertainty =
@@ -111,5 +112,6 @@ export function uncertaintyKey(uncertainty: Uncertainty): string {
 }
 
 export function distinct(uncertainties: readonly Uncertainty[]): Uncertainty[] {
-  return [...new Map([...new Set(uncertainties)].map((each) => [uncertaintyKey(each), each])).values()];
+  // Most repeats are the same object, and the set spares making a key for each.
+  return uniqueBy(new Set(uncertainties), uncertaintyKey);
 }

@@ -9,9 +9,13 @@ import { Peer } from '../model/peer';
 import { DeclaredRules, ruleKey, SecurityGroup } from '../model/security-group';
 import { filterKey, portsOf, TrafficFilter } from '../model/traffic';
 
+function keysOf(peers: readonly Peer[]): Set<string> {
+  return new Set(peers.map(({ written }) => resourceKeyOf(written)));
+}
+
 /** The peers, under any condition, that are neither among those declared nor a range inside them. */
 export function undeclaredPeers(actual: readonly Peer[], declared: readonly Peer[]): string[] {
-  const keys = new Set(declared.map(({ written }) => resourceKeyOf(written)));
+  const keys = keysOf(declared);
   const others = actual.filter(({ written }) => !keys.has(resourceKeyOf(written)));
   if (others.length === 0) return [];
   const ranges = AddressSet.of(declared.flatMap((peer) => (peer.kind === 'range' ? peer.cidr : [])));
@@ -54,6 +58,6 @@ export function undeclaredSources({ object, listeners }: ControllerBalancer, dec
   const groups = [filter?.groups, serviceAnnotation(object, 'extra-security-groups')].flatMap((field) =>
     groupsNamedBy(object, field),
   );
-  const keys = new Set(declared.map(({ written }) => resourceKeyOf(written)));
+  const keys = keysOf(declared);
   return [...undeclaredPeers(peers, declared), ...groups.filter(({ key }) => !keys.has(key)).map(({ name }) => name)];
 }

@@ -1,4 +1,4 @@
-import { soundChains } from './chains';
+import { restrictiveChains } from './chains';
 import { chainDifference } from '../../../core/kubeadm/chain';
 import { Rule } from '../../analysis';
 import { defined } from '../../collections';
@@ -15,7 +15,7 @@ export const authorizerChainDiffers: Rule = {
   remedy:
     'Put a webhook that must be able to deny ahead of RBAC. When the order is as you intend, acknowledge the finding.',
   *check({ authorizerChains }) {
-    for (const chain of soundChains(authorizerChains).filter(({ types }) => !types.includes('AlwaysAllow'))) {
+    for (const chain of restrictiveChains(authorizerChains)) {
       yield* chainFaultsIn(chain, defined([chainDifference(chain.types)]), chain.types);
     }
   },

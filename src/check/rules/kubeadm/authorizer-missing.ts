@@ -1,4 +1,4 @@
-import { soundChains } from './chains';
+import { restrictiveChains } from './chains';
 import { missingAuthorizers } from '../../../core/kubeadm/chain';
 import { Rule } from '../../analysis';
 import { defined } from '../../collections';
@@ -14,7 +14,7 @@ export const authorizerMissing: Rule = {
     'and `admin.conf` need RBAC. The cluster works without them only if another authorizer grants all that they would.',
   remedy: 'List `Node` and `RBAC` beside your own authorizers.',
   *check({ authorizerChains }) {
-    for (const chain of soundChains(authorizerChains).filter(({ types }) => !types.includes('AlwaysAllow'))) {
+    for (const chain of restrictiveChains(authorizerChains)) {
       yield* chainFaultsIn(chain, defined([missingAuthorizers(chain.types)]), chain.types);
     }
   },

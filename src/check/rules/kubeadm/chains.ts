@@ -6,7 +6,7 @@ import { chainFaultsIn } from '../../kubeadm-violations';
 import { AuthorizerChain, PlacedAuthorizer } from '../../model/kubeadm';
 import { Key, Violation } from '../../rule';
 
-interface SoundChain extends AuthorizerChain {
+interface ValidChain extends AuthorizerChain {
   readonly types: readonly string[];
 }
 
@@ -19,15 +19,20 @@ interface Webhook extends PlacedAuthorizer {
 }
 
 /** The chains whose order is known and whose types the API server takes. Others have a finding of their own. */
-export function soundChains(chains: readonly AuthorizerChain[]): SoundChain[] {
+function validChains(chains: readonly AuthorizerChain[]): ValidChain[] {
   return chains.flatMap((chain) => {
     const types = chain.authorizers.value?.map(({ type }) => type);
     return types && [...chainFaults(types, 'file')].length === 0 ? { ...chain, types } : [];
   });
 }
 
+/** The valid chains without `AlwaysAllow`, which `authorizer-allows-all` reports. */
+export function restrictiveChains(chains: readonly AuthorizerChain[]): ValidChain[] {
+  return validChains(chains).filter(({ types }) => !types.includes('AlwaysAllow'));
+}
+
 export function* webhooksIn(chains: readonly AuthorizerChain[]): Iterable<Webhook> {
-  for (const chain of soundChains(chains)) {
+  for (const chain of validChains(chains)) {
     const others = [...chain.types.entries()].filter(([, type]) => type !== 'Webhook');
     const typesWhere = (holds: (position: number) => boolean) =>
       new Set(others.filter(([position]) => holds(position)).map(([, type]) => type));

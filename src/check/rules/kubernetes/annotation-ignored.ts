@@ -1,6 +1,6 @@
 import { atField, FieldProblem } from './field-violation';
 import { asksForTls, hasTlsListener, isPassedOver } from './service-annotations';
-import { isServiceAnnotation } from './spelling';
+import { isIngressExposureAnnotation, isServiceAnnotation } from './spelling';
 import {
   acceptsValue,
   annotationKey,
@@ -16,12 +16,7 @@ import {
   AnnotationSupport,
   supportOf,
 } from '../../../core/controllers';
-import {
-  INGRESS_EXPOSURE_ANNOTATIONS,
-  ingressKey,
-  isIngressAnnotation,
-  NOT_IN_AUTO_MODE,
-} from '../../../core/controllers/alb';
+import { isIngressAnnotation, NOT_IN_AUTO_MODE } from '../../../core/controllers/alb';
 import { IDLE_TIMEOUT } from '../../../core/load-balancing';
 import { listSome, quote } from '../../../core/text';
 import { Rule } from '../../analysis';
@@ -65,8 +60,11 @@ function misplaced({ annotations }: KubernetesObject, isMisplaced: (key: string)
 
 function* inService(service: ReconciledService): Iterable<Violation> {
   const { object, owner, controller } = service;
-  const isForIngress = (key: string) => INGRESS_EXPOSURE_ANNOTATIONS.some((name) => ingressKey(name) === key);
-  yield* misplaced(object, isForIngress, 'Move it to the Ingress, or use the annotation that a Service takes.');
+  yield* misplaced(
+    object,
+    isIngressExposureAnnotation,
+    'Move it to the Ingress, or use the annotation that a Service takes.',
+  );
 
   const keys = object.annotations.keys.filter(isServiceAnnotation);
   if (owner === 'none' && keys.length > 0) {

@@ -28,11 +28,15 @@ export function isServiceAnnotation(key: string): boolean {
   return key === SOURCE_RANGES_ANNOTATION || annotationNameOf(key) !== undefined;
 }
 
+export function isIngressExposureAnnotation(key: string): boolean {
+  return INGRESS_EXPOSURE_ANNOTATIONS.some((name) => ingressKey(name) === key);
+}
+
 /** Whether an endpoint is more open, or its TLS weaker, if this annotation is lost. */
 export function isGuard(key: string): boolean {
   return (
     key === SOURCE_RANGES_ANNOTATION ||
-    INGRESS_EXPOSURE_ANNOTATIONS.some((name) => ingressKey(name) === key) ||
+    isIngressExposureAnnotation(key) ||
     [...EXPOSURE_ANNOTATIONS, 'ssl-cert', 'ssl-negotiation-policy'].includes(annotationNameOf(key) ?? '')
   );
 }

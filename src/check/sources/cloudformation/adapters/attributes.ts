@@ -1,19 +1,14 @@
+import { ATTRIBUTES } from '../../../../core/controllers';
 import { isUnresolved, listOf } from '../../../model/data';
 import { at, Cursor } from '../../cursor';
 import { Resource } from '../template/resource';
 
-/** The keys of load balancer, listener and target group attributes. */
+/** The keys of load balancer, listener and target group attributes. `idleTimeout` is that of a TCP listener. */
 export const ATTRIBUTE = {
-  accessLogs: 'access_logs.s3.enabled',
-  accessLogsBucket: 'access_logs.s3.bucket',
-  accessLogsPrefix: 'access_logs.s3.prefix',
+  ...ATTRIBUTES,
+  applicationIdleTimeout: 'idle_timeout.timeout_seconds',
   clientKeepAlive: 'client_keep_alive.seconds',
-  denyIpv6: 'ipv6.deny_all_igw_traffic',
   draining: 'deregistration_delay.timeout_seconds',
-  idleTimeout: 'idle_timeout.timeout_seconds',
-  preserveClients: 'preserve_client_ip.enabled',
-  proxyProtocol: 'proxy_protocol_v2.enabled',
-  tcpIdleTimeout: 'tcp.idle_timeout.seconds',
 } as const;
 
 /** One attribute of a list, which messages call by its key. Where an item is unknown, so is a key that no other item has. */

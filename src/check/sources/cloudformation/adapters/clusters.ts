@@ -3,7 +3,7 @@ import { hostOf } from './hosts';
 import { peersIn, rangePeer } from './peers';
 import { securityGroupOf } from './security-groups';
 import { groupBy, memoize } from '../../../collections';
-import { Data, isUnresolved, listOf, partsOf, textOf, Written } from '../../../model/data';
+import { Data, isUnresolved, listOf, mentions, partsOf, textOf, Written } from '../../../model/data';
 import { mapValue } from '../../../model/value';
 import { at, Cursor } from '../../cursor';
 import { Resources } from '../resources';
@@ -114,5 +114,5 @@ function empowersPeople(resources: Resources, entry: Resource): boolean {
 
 /** Whether a manifest, such as that of `aws-auth`, puts someone in `system:masters`. */
 function mapsMasters({ properties }: Resource): boolean {
-  return partsOf(properties.Manifest).some((part) => textOf(part)?.includes('system:masters'));
+  return mentions(properties.Manifest, 'system:masters');
 }

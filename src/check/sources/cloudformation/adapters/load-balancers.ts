@@ -71,7 +71,7 @@ function commonPart(
   type: LoadBalancerType,
 ): Omit<TemplateLoadBalancer, 'listeners'> {
   const { Name, LoadBalancerName } = resource.properties;
-  const deniesIpv6 = balancerAttribute(resource, ATTRIBUTE.denyIpv6);
+  const deniesIpv6 = balancerAttribute(resource, ATTRIBUTE.denyInternetGateway);
   const services = resources.linksTo(resource.reference(), TYPE.endpointService, 'NetworkLoadBalancerArns');
   const mayBeTarget = type !== 'classic' && resources.linksTo('alb', TYPE.targetGroup, 'TargetType').length > 0;
   const { declaration } = resource;

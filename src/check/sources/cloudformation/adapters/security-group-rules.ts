@@ -33,6 +33,11 @@ export interface WrittenRule extends SecurityGroupRule {
   readonly prefixList: Written;
 }
 
+/** Whether the rule depends on no open condition, and is not an unknown value as a whole. */
+export function surelyExists({ doubt, fields }: WrittenRule): boolean {
+  return !doubt && !isUnresolved(fields.written);
+}
+
 function readRules(resources: Resources, holder: Resource, direction: Direction, list: Cursor): WrittenRule[] {
   const spelling = RULE_SPELLING[direction];
   return list.choices().map(({ item: fields, doubt }) => {

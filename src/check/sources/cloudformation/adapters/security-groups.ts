@@ -1,4 +1,11 @@
-import { allRules, RULE_SPELLING, rulesGivenTo, rulesWrittenIn, WrittenRule } from './security-group-rules';
+import {
+  allRules,
+  RULE_SPELLING,
+  rulesGivenTo,
+  rulesWrittenIn,
+  surelyExists,
+  WrittenRule,
+} from './security-group-rules';
 import { vpcNamedBy } from './vpcs';
 import { once } from '../../../../core/once';
 import { cached, unique, uniqueBy } from '../../../collections';
@@ -113,7 +120,7 @@ function defaultRules(
   if (direction === 'ingress') return [];
 
   // CloudFormation removes the rule that lets everything out as soon as a group has another.
-  if (rules.some(({ doubt, fields }) => !doubt && !isUnresolved(fields.written))) return [];
+  if (rules.some(surelyExists)) return [];
   const [other] = rules;
   return allowAll(everyone(field), other && (other.doubt ?? whyUnknown(other.fields.written)));
 }

@@ -69,7 +69,7 @@ export const adaptTargetGroup = adapter((resources, group: Resource): TemplateTa
     balancerType: balancerTypeFor(protocol.value, targetType.value),
     port: group.at('Port').number(),
     family: mapValue(group.at('IpAddressType').text('ipv4'), (name) => FAMILY_BY_NAME.get(name)),
-    preservesClients: clientPreservation(attributeIn(attributes, ATTRIBUTE.preserveClients), protocol, targetType),
+    preservesClients: clientPreservation(attributeIn(attributes, ATTRIBUTE.preserveClientIp), protocol, targetType),
     proxyProtocol: attributeIn(attributes, ATTRIBUTE.proxyProtocol).boolean(false),
     healthCheck: healthCheckOf(group, protocol.value, targetType.value),
     targets: targetType.value === 'lambda' ? functionTargets(group) : registeredTargets(resources, group),

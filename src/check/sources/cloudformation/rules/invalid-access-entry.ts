@@ -1,6 +1,6 @@
 import { TemplateRule } from './rule';
 import { quote } from '../../../../core/text';
-import { leastLength, listOf, nameOf, partsOf, textOf, Written } from '../../../model/data';
+import { leastLength, listOf, mentions, nameOf, partsOf, textOf } from '../../../model/data';
 import { Problem } from '../../../rule';
 import { violationsOf } from '../../../violations';
 import { at } from '../../cursor';
@@ -38,10 +38,6 @@ export const invalidAccessEntry: TemplateRule = {
     for (const entry of resources.ofType(TYPE.accessEntry)) yield* violationsOf(entry, problems(entry));
   },
 };
-
-function mentions(value: Written, text: string): boolean {
-  return partsOf(value).some((part) => textOf(part)?.includes(text));
-}
 
 function* problems({ properties }: Resource): Iterable<Problem> {
   const { PrincipalArn, Username, Type, KubernetesGroups, AccessPolicies } = properties;

@@ -8,7 +8,7 @@ import { ATTRIBUTE, attributeIn, hasAttribute } from '../adapters/attributes';
 import { TemplateListener, TemplateLoadBalancer } from '../adapters/load-balancers';
 import { TemplateTargetGroup } from '../adapters/target-groups';
 
-const ON_THE_LISTENER = `Set ${ATTRIBUTE.tcpIdleTimeout} in the ListenerAttributes of a TCP listener.`;
+const ON_THE_LISTENER = `Set ${ATTRIBUTE.idleTimeout} in the ListenerAttributes of a TCP listener.`;
 
 export const invalidAttribute: TemplateRule = {
   id: 'invalid-attribute',
@@ -16,9 +16,9 @@ export const invalidAttribute: TemplateRule = {
   severity: 'error',
   summary: 'An attribute is set where it does not exist, or cannot be changed.',
   explanation:
-    `A Network Load Balancer's idle timeout is the attribute \`${ATTRIBUTE.tcpIdleTimeout}\` of each TCP listener; that of a TLS listener ` +
+    `A Network Load Balancer's idle timeout is the attribute \`${ATTRIBUTE.idleTimeout}\` of each TCP listener; that of a TLS listener ` +
     `is fixed at ${IDLE_TIMEOUT.network.default} seconds. Client addresses are always preserved for UDP and for an Application Load Balancer ` +
-    `as a target. Whether \`${ATTRIBUTE.denyIpv6}\` may be set without IPv6 is unconfirmed, and a warning.`,
+    `as a target. Whether \`${ATTRIBUTE.denyInternetGateway}\` may be set without IPv6 is unconfirmed, and a warning.`,
   remedy: 'Remove the attribute, or move it to where the finding says.',
   *check({ loadBalancers, targetGroups }) {
     for (const balancer of loadBalancers) yield* violationsOf(balancer.subject, balancerProblems(balancer));
@@ -28,26 +28,28 @@ export const invalidAttribute: TemplateRule = {
 };
 
 function* balancerProblems({ subject, addressType }: TemplateLoadBalancer): Iterable<Problem> {
-  const { tcpIdleTimeout, idleTimeout, clientKeepAlive, denyIpv6 } = ATTRIBUTE;
+  const { idleTimeout, applicationIdleTimeout, clientKeepAlive, denyInternetGateway } = ATTRIBUTE;
   const has = (attribute: string) => hasAttribute(subject.at('LoadBalancerAttributes'), attribute);
-  if (has(tcpIdleTimeout)) {
+  if (has(idleTimeout)) {
     yield {
-      key: [tcpIdleTimeout],
-      message: `It sets ${tcpIdleTimeout}, which belongs to a listener.`,
+      key: [idleTimeout],
+      message: `It sets ${idleTimeout}, which belongs to a listener.`,
       fix: ON_THE_LISTENER,
     };
   }
-  for (const attribute of subject.properties.Type === 'network' ? [idleTimeout, clientKeepAlive].filter(has) : []) {
+  for (const attribute of subject.properties.Type === 'network'
+    ? [applicationIdleTimeout, clientKeepAlive].filter(has)
+    : []) {
     yield {
       key: [attribute],
       message: `It sets ${attribute}, which only an Application Load Balancer has.`,
       fix: ON_THE_LISTENER,
     };
   }
-  if (has(denyIpv6) && addressType.value === 'ipv4') {
+  if (has(denyInternetGateway) && addressType.value === 'ipv4') {
     yield {
-      key: [denyIpv6],
-      message: `It sets ${denyIpv6} and has no IPv6, which AWS may refuse.`,
+      key: [denyInternetGateway],
+      message: `It sets ${denyInternetGateway} and has no IPv6, which AWS may refuse.`,
       fix: 'Remove the attribute.',
       severity: 'warning',
     };
@@ -55,27 +57,23 @@ function* balancerProblems({ subject, addressType }: TemplateLoadBalancer): Iter
 }
 
 function* listenerProblems(listener: TemplateListener): Iterable<Problem> {
-  const { tcpIdleTimeout } = ATTRIBUTE;
+  const { idleTimeout } = ATTRIBUTE;
   const protocol = listener.protocol.value;
-  if (
-    protocol &&
-    !protocol.startsWith('TCP') &&
-    hasAttribute(listener.fields.at('ListenerAttributes'), tcpIdleTimeout)
-  ) {
+  if (protocol && !protocol.startsWith('TCP') && hasAttribute(listener.fields.at('ListenerAttributes'), idleTimeout)) {
     yield {
-      key: [tcpIdleTimeout],
-      message: `${listenerName(listener)} sets ${tcpIdleTimeout}, which only a TCP listener has.`,
+      key: [idleTimeout],
+      message: `${listenerName(listener)} sets ${idleTimeout}, which only a TCP listener has.`,
       fix: 'Remove it, and have clients send keepalives.',
     };
   }
 }
 
 function* groupProblems(group: TemplateTargetGroup): Iterable<Problem> {
-  const { preserveClients, proxyProtocol } = ATTRIBUTE;
+  const { preserveClientIp, proxyProtocol } = ATTRIBUTE;
   const attributes = group.subject.at('TargetGroupAttributes');
   const protocol = group.protocol.value;
   if (isHttp(protocol)) {
-    for (const attribute of [preserveClients, proxyProtocol].filter((each) => hasAttribute(attributes, each))) {
+    for (const attribute of [preserveClientIp, proxyProtocol].filter((each) => hasAttribute(attributes, each))) {
       yield {
         key: [attribute],
         message: `It sets ${attribute}, which an ${protocol} target group does not have.`,
@@ -86,11 +84,11 @@ function* groupProblems(group: TemplateTargetGroup): Iterable<Problem> {
   }
 
   const targetsBalancer = group.targetType.value === 'alb';
-  const isTurnedOff = attributeIn(attributes, preserveClients).boolean().value === false;
+  const isTurnedOff = attributeIn(attributes, preserveClientIp).boolean().value === false;
   if (isTurnedOff && (targetsBalancer || /UDP|QUIC/.test(protocol ?? ''))) {
     yield {
-      key: [preserveClients],
-      message: `It turns ${preserveClients} off, which is always on for ${targetsBalancer ? 'this type of target' : protocol}.`,
+      key: [preserveClientIp],
+      message: `It turns ${preserveClientIp} off, which is always on for ${targetsBalancer ? 'this type of target' : protocol}.`,
       fix: 'Remove it.',
     };
   }

@@ -1,7 +1,7 @@
 import { TemplateRule } from './rule';
 import { HEALTH_CHECK } from '../../../../core/load-balancing';
 import { quote } from '../../../../core/text';
-import { mayBeEmpty } from '../../../model/data';
+import { isSurelyFilled } from '../../../model/data';
 import { HealthCheck, isHttp } from '../../../model/load-balancer';
 import { Value } from '../../../model/value';
 import { Problem } from '../../../rule';
@@ -49,9 +49,7 @@ function* groupProblems({ subject, healthCheck, balancerType, targetType }: Temp
   if (targetType.value === 'lambda') return;
   const protocol = healthCheck.protocol.value;
   const { protocols } = HEALTH_CHECK[targetType.value === 'alb' ? 'application' : (balancerType ?? 'network')];
-  const httpSettings = ['HealthCheckPath', 'Matcher'].filter(
-    (name) => !mayBeEmpty(subject.properties[name]) && subject.properties[name] !== '',
-  );
+  const httpSettings = ['HealthCheckPath', 'Matcher'].filter((name) => isSurelyFilled(subject.properties[name]));
   if (protocol && !protocols.includes(protocol)) {
     yield {
       key: ['protocol', protocol],

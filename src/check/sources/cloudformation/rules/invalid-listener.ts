@@ -1,7 +1,7 @@
 import { TemplateRule } from './rule';
 import { ALPN_POLICIES, LoadBalancerType } from '../../../../core/load-balancing';
 import { quote } from '../../../../core/text';
-import { identityOf, leastLength, listOf, mayBeEmpty, textOf } from '../../../model/data';
+import { identityOf, isSurelyFilled, leastLength, listOf, textOf } from '../../../model/data';
 import { terminatesTls } from '../../../model/load-balancer';
 import { Problem } from '../../../rule';
 import { listenerViolations, warningUnless } from '../../../violations';
@@ -30,8 +30,7 @@ function certificateProperty(type: LoadBalancerType): string {
 }
 
 function surelyHas({ fields }: TemplateListener, property: string): boolean {
-  const { written } = fields.at(property);
-  return !mayBeEmpty(written) && written !== '';
+  return isSurelyFilled(fields.at(property).written);
 }
 
 function* plainProblems(listener: TemplateListener, type: LoadBalancerType): Iterable<Problem> {

@@ -44,7 +44,7 @@ function* bounded({ origin, written }: Field, bounds: Bounds, name = origin.prop
 }
 
 function* applicationProblems(balancer: Resource): Iterable<Problem> {
-  yield* bounded(balancerAttribute(balancer, ATTRIBUTE.idleTimeout), IDLE_TIMEOUT.application);
+  yield* bounded(balancerAttribute(balancer, ATTRIBUTE.applicationIdleTimeout), IDLE_TIMEOUT.application);
   yield* bounded(balancerAttribute(balancer, ATTRIBUTE.clientKeepAlive), CLIENT_KEEP_ALIVE);
 }
 
@@ -74,7 +74,7 @@ function* classicProblems(balancer: Resource): Iterable<Problem> {
 function* listenerProblems({ fields, port }: TemplateListener): Iterable<Problem> {
   yield* bounded(port, PORTS, 'listening port');
   yield* bounded(fields.at('InstancePort'), PORTS);
-  yield* bounded(attributeIn(fields.at('ListenerAttributes'), ATTRIBUTE.tcpIdleTimeout), IDLE_TIMEOUT.network);
+  yield* bounded(attributeIn(fields.at('ListenerAttributes'), ATTRIBUTE.idleTimeout), IDLE_TIMEOUT.network);
 }
 
 function* groupProblems({ subject, healthCheck, balancerType }: TemplateTargetGroup): Iterable<Problem> {

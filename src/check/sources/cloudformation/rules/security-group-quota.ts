@@ -2,11 +2,11 @@ import { TemplateRule } from './rule';
 import { FAMILIES, Family } from '../../../../core/addresses';
 import { QUOTAS } from '../../../../core/limits';
 import { uniqueBy } from '../../../collections';
-import { isAbsent, isUnresolved, numberOf, textOf } from '../../../model/data';
+import { isAbsent, numberOf, textOf } from '../../../model/data';
 import { DIRECTIONS, ruleKey, SecurityGroup } from '../../../model/security-group';
 import { Problem } from '../../../rule';
 import { violationsOf, warningUnless } from '../../../violations';
-import { rulesGivenTo, WrittenRule } from '../adapters/security-group-rules';
+import { rulesGivenTo, surelyExists, WrittenRule } from '../adapters/security-group-rules';
 import { groupsWithRules } from '../adapters/security-groups';
 import { Resources } from '../resources';
 import { resourceOf } from '../template/resource';
@@ -45,9 +45,7 @@ export const securityGroupQuota: TemplateRule = {
 
 function* overfull(resources: Resources, group: SecurityGroup): Iterable<Problem> {
   for (const direction of DIRECTIONS) {
-    const sure = rulesGivenTo(resources, group.written, direction).filter(
-      ({ doubt, fields }) => !doubt && !isUnresolved(fields.written),
-    );
+    const sure = rulesGivenTo(resources, group.written, direction).filter(surelyExists);
     const hasPrefixList = sure.some(({ prefixList }) => !isAbsent(prefixList));
     if (sure.length <= rulesPerSecurityGroup && !hasPrefixList) continue;
 

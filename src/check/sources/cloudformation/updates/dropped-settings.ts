@@ -1,6 +1,5 @@
 // An update leaves alone what it does not set, so a setting that is dropped from a template keeps its live value.
 import { propertyOf, subjectsIn } from './replacement';
-import { ATTRIBUTES } from '../../../../core/controllers';
 import { IDLE_TIMEOUT } from '../../../../core/load-balancing';
 import { Effect } from '../../../change';
 import { isAbsent, nameOf, Scalar, textOf, Written } from '../../../model/data';
@@ -40,9 +39,9 @@ export function droppedBalancerSettings(balancers: Both<TemplateLoadBalancer>): 
   const defaults = {
     'deletion_protection.enabled': false,
     [ATTRIBUTE.accessLogs]: false,
-    [ATTRIBUTES.crossZone]: type === 'application',
-    [ATTRIBUTE.denyIpv6]: internetFacing.unknown ? undefined : !internetFacing.value,
-    [ATTRIBUTE.idleTimeout]: IDLE_TIMEOUT.application.default,
+    [ATTRIBUTE.crossZone]: type === 'application',
+    [ATTRIBUTE.denyInternetGateway]: internetFacing.unknown ? undefined : !internetFacing.value,
+    [ATTRIBUTE.applicationIdleTimeout]: IDLE_TIMEOUT.application.default,
   };
   return dropped('the load balancer', defaults, attributesIn(balancers, 'LoadBalancerAttributes'));
 }
@@ -54,7 +53,7 @@ export function* droppedListenerSettings(listeners: Both<TemplateListener>): Ite
   if (before.protocol.value !== after.protocol.value) return;
   yield* dropped(
     owner,
-    { [ATTRIBUTE.tcpIdleTimeout]: IDLE_TIMEOUT.network.default },
+    { [ATTRIBUTE.idleTimeout]: IDLE_TIMEOUT.network.default },
     attributesIn(listeners, 'ListenerAttributes'),
   );
 }
@@ -62,7 +61,7 @@ export function* droppedListenerSettings(listeners: Both<TemplateListener>): Ite
 export function* droppedTargetSettings(groups: Both<TemplateTargetGroup>): Iterable<Effect> {
   const { name, preservesClients, healthCheck } = groups.after;
   const owner = `the target group ${name}`;
-  const attributes = { [ATTRIBUTE.preserveClients]: preservesClients.value, [ATTRIBUTE.proxyProtocol]: false };
+  const attributes = { [ATTRIBUTE.preserveClientIp]: preservesClients.value, [ATTRIBUTE.proxyProtocol]: false };
   yield* dropped(owner, attributes, attributesIn(groups, 'TargetGroupAttributes'));
 
   const { protocol, path, successCodes } = healthCheck;
