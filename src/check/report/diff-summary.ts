@@ -1,5 +1,5 @@
-import { Change, CHANGE_KINDS, needsReview } from '../change';
-import { groupBy } from '../collections';
+import { Change, CHANGE_KINDS, Effect, needsReview } from '../change';
+import { groupBy, unique } from '../collections';
 import { DiffResult } from '../diff';
 import { EndpointDiff } from '../diff/endpoints';
 import { isFailure } from '../findings';
@@ -10,8 +10,15 @@ export function diffHeadline({ verdict, changes, findings }: DiffResult): string
   if (verdict === 'unchanged') return 'No change to access';
   if (verdict === 'harmless') return 'No review needed: nothing gets wider or weaker';
   const errors = findings.added.filter(isFailure).length;
-  const reasons = new Set(changes.filter(needsReview).map(({ kind }): string => CHANGE_KINDS[kind].label));
-  return `Review needed: ${[...reasons, ...(errors > 0 ? [counted(errors, 'new error')] : [])].join(', ')}`;
+  const reasons = reviewLabels(changes);
+  if (errors > 0) reasons.push(counted(errors, 'new error'));
+  return `Review needed: ${reasons.join(', ')}`;
+}
+
+/** The label of each kind of effect that needs review, once. */
+export function reviewLabels(effects: readonly Effect[]): string[] {
+  const kinds = unique(effects.filter(needsReview).map(({ kind }) => kind));
+  return kinds.map((kind) => CHANGE_KINDS[kind].label);
 }
 
 /** One sentence with the counts. */

@@ -7,11 +7,22 @@ export function sortedEndpoints(endpoints: readonly Endpoint[]): Endpoint[] {
   return [...endpoints].sort(bySubjectAndPort);
 }
 
-/** Who can reach an endpoint, for people: one source an item. */
-export function sourceTexts({ exposure, sources, unknowns }: Endpoint): string[] {
-  if (exposure === 'internet' && isWholeInternet(sources.sure)) return ['anyone'];
-  const texts = peerNames(sources);
-  return texts.length > 0 ? texts : [unknowns.length > 0 || exposure === 'unknown' ? 'unknown' : 'nobody'];
+function admitsAnyone({ exposure, sources }: Endpoint): boolean {
+  return exposure === 'internet' && isWholeInternet(sources.sure);
+}
+
+/** Whether `sourceTexts` gives a list of sources, rather than one word for all of them. */
+export function listsSources(endpoint: Endpoint): boolean {
+  const { sure, named } = endpoint.sources;
+  return !admitsAnyone(endpoint) && (!sure.isEmpty || named.length > 0);
+}
+
+/** Who can reach an endpoint, for people. */
+export function sourceTexts(endpoint: Endpoint): string[] {
+  const { exposure, sources, unknowns } = endpoint;
+  if (listsSources(endpoint)) return peerNames(sources);
+  if (admitsAnyone(endpoint)) return ['anyone'];
+  return unknowns.length > 0 || exposure === 'unknown' ? ['unknown'] : ['nobody'];
 }
 
 export function tlsText({ tls }: Endpoint): string {

@@ -1,5 +1,5 @@
 import { CheckResult } from '..';
-import { sortedEndpoints, sourceTexts, tlsText } from './endpoints';
+import { listsSources, sortedEndpoints, sourceTexts, tlsText } from './endpoints';
 import { locationText } from './problems';
 import { Color, columns, paint, Style } from './style';
 import { summaryOf } from './verdict';
@@ -55,7 +55,8 @@ function sourceLines(endpoint: Endpoint): string[] {
           `and ${texts.length - MOST_SOURCE_LINES + 1} more (--format json lists all)`,
         ]
       : texts;
-  return endpoint.unknowns.length > 0 && !['unknown', 'anyone'].includes(texts[0]) ? [...shown, '(not exact)'] : shown;
+  const isInexact = endpoint.unknowns.length > 0 && listsSources(endpoint);
+  return isInexact ? [...shown, '(not exact)'] : shown;
 }
 
 export function findingLines(

@@ -8,7 +8,7 @@ import { groupBy } from '../../collections';
 import { DiffResult } from '../../diff';
 import { sourceList } from '../../diff/access';
 import { EndpointDiff } from '../../diff/endpoints';
-import { diffCounts, diffHeadline, MergedChange, mergedChanges } from '../diff-summary';
+import { diffCounts, diffHeadline, MergedChange, mergedChanges, reviewLabels } from '../diff-summary';
 
 /** A pull request comment: the verdict, the changes, a picture of the endpoints that change, then the new findings. */
 export function diffMarkdown(result: DiffResult): string {
@@ -53,23 +53,35 @@ function figuresOf({ endpoints, changes }: DiffResult): Figure[] {
     .map(({ each, own }) => figureOf(each, own));
 }
 
-function figureOf({ endpoint, status, before, after, gained, lost }: EndpointDiff, effects: readonly Effect[]): Figure {
-  const [wasOpen, isOpen] = [before, after].map((side) => side !== undefined && isWholeInternet(side.sources.sure));
-  const fresh = new Set(gained.named.map(({ name }) => name));
-  const kept = after && {
-    addresses: after.sources.sure.subtract(gained.addresses),
-    named: after.sources.named.filter(({ name }) => !fresh.has(name)),
-  };
-  const labels = effects.filter(needsReview).map(({ kind }): string => CHANGE_KINDS[kind].label);
+function figureOf(diff: EndpointDiff, effects: readonly Effect[]): Figure {
+  const { endpoint, status } = diff;
+  const labels = reviewLabels(effects);
+  const calmLook = status === 'removed' ? 'gone' : 'plain';
   return {
     endpoint,
-    look: labels.length > 0 ? 'alarm' : status === 'removed' ? 'gone' : 'plain',
-    caption: [...new Set([...(status === 'changed' ? [] : [status]), ...labels])].join(', '),
-    arrivals: [
-      { names: isOpen && !wasOpen ? ['anyone'] : sourceList(gained), look: 'alarm', mark: 'gained' },
-      { names: isOpen && wasOpen ? ['anyone'] : kept ? sourceList(kept) : [], look: 'plain' },
-      { names: wasOpen && !isOpen ? ['anyone else'] : sourceList(lost), look: 'gone', mark: 'lost' },
-      { names: after?.unknowns.length && !isOpen ? ['not known'] : [], look: 'doubt' },
-    ],
+    look: labels.length > 0 ? 'alarm' : calmLook,
+    caption: (status === 'changed' ? labels : [status, ...labels]).join(', '),
+    arrivals: arrivalsOf(diff),
   };
+}
+
+function arrivalsOf(diff: EndpointDiff): Figure['arrivals'] {
+  const { before, after, gained, lost } = diff;
+  const [wasOpen, isOpen] = [before, after].map((side) => side !== undefined && isWholeInternet(side.sources.sure));
+  return [
+    { names: isOpen && !wasOpen ? ['anyone'] : sourceList(gained), look: 'alarm', mark: 'gained' },
+    { names: isOpen && wasOpen ? ['anyone'] : keptSources(diff), look: 'plain' },
+    { names: wasOpen && !isOpen ? ['anyone else'] : sourceList(lost), look: 'gone', mark: 'lost' },
+    { names: after?.unknowns.length && !isOpen ? ['not known'] : [], look: 'doubt' },
+  ];
+}
+
+/** Those that are admitted on both sides. */
+function keptSources({ after, gained }: EndpointDiff): string[] {
+  if (!after) return [];
+  const gainedNames = new Set(gained.named.map(({ name }) => name));
+  return sourceList({
+    addresses: after.sources.sure.subtract(gained.addresses),
+    named: after.sources.named.filter(({ name }) => !gainedNames.has(name)),
+  });
 }

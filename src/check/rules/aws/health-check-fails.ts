@@ -22,7 +22,8 @@ import { describeBlockage } from '../../wording/paths';
 
 /** What an API server tells anyone, without credentials. */
 const ANONYMOUS_PATH = /^\/(healthz|livez|readyz|version)(\/?$|\?)/;
-const USE_READYZ = `Check it with HTTPS on ${API_SERVER_READY_PATH}, or with TCP.`;
+const WITH_READYZ = `with HTTPS on ${API_SERVER_READY_PATH}, or with TCP`;
+const USE_READYZ = `Check it ${WITH_READYZ}.`;
 
 export const healthCheckFails: Rule = {
   id: 'health-check-fails',
@@ -35,7 +36,7 @@ export const healthCheckFails: Rule = {
     "and cannot read a proxy protocol header. A Classic Load Balancer's SSL and HTTPS checks are reported to share no cipher with the API " +
     'server of Kubernetes 1.30 and later, which is a warning.\n\n' +
     `A Network Load Balancer with no healthy target sends traffic to all of them, so this can go unnoticed until one is down.\n\n${HOW_API_SERVERS_ARE_KNOWN}`,
-  remedy: `Admit the load balancer on the health check's port. ${USE_READYZ.replace('it', 'an API server')}`,
+  remedy: `Admit the load balancer on the health check's port. Check an API server ${WITH_READYZ}.`,
   *check({ loadBalancers }) {
     for (const balancer of loadBalancers) {
       for (const { listener, targetGroup } of forwardsOf(balancer)) {
