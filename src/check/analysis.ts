@@ -8,7 +8,7 @@ import { RuleOn } from './rule';
 export interface Analysis extends Model {
   readonly controllers: Reconciled;
   readonly endpoints: readonly Endpoint[];
-  /** Those of `clusters` and `loadBalancers`, without the ones that controllers build. */
+  /** The endpoints of `clusters` and `loadBalancers`, without the ones that controllers build. */
   readonly directEndpoints: readonly Endpoint[];
 }
 

@@ -47,5 +47,6 @@ export function memoize<Key extends object, Result>(compute: (key: Key) => Resul
 
 /** The same order in every locale. */
 export function compareText(a: string, b: string): number {
-  return a < b ? -1 : Number(a > b);
+  if (a === b) return 0;
+  return a < b ? -1 : 1;
 }

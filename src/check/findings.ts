@@ -24,7 +24,7 @@ export function runRules<Input>(rules: readonly RuleOn<Input>[], input: Input): 
 
 function findingOf(rule: RuleInfo, violation: Violation): Finding {
   const { subject, related = [], message, fix } = violation;
-  const breaksPromise = subject.declared !== undefined && ERRORS_WHERE_DECLARED.includes(rule.id);
+  const isAlwaysError = subject.declared !== undefined && ERRORS_WHERE_DECLARED.includes(rule.id);
   const acknowledgement = [subject, ...related]
     .flatMap(({ acknowledgements }) => acknowledgements)
     .find((each) => each.rule === rule.id && each.reason.trim() !== '');
@@ -32,7 +32,7 @@ function findingOf(rule: RuleInfo, violation: Violation): Finding {
     rule: rule.id,
     subject,
     key: JSON.stringify(violation.key),
-    severity: breaksPromise ? 'error' : (violation.severity ?? rule.severity),
+    severity: isAlwaysError ? 'error' : (violation.severity ?? rule.severity),
     related,
     message,
     fix,

@@ -3,7 +3,7 @@ import { Location, Subject } from './model/subject';
 export type Severity = 'error' | 'warning' | 'note';
 type RuleGroup = 'Exposed' | 'Locked out' | 'Weak TLS' | 'Will not deploy' | 'Silently ignored' | 'kubeadm' | 'Unknown';
 
-/** These may be mere warnings in other people's resources. In one that was given an `Access`, they break its promise. */
+/** These rules always give an error on a resource that a construct of this library made from an `Access`. */
 export const ERRORS_WHERE_DECLARED: readonly string[] = ['open-to-internet', 'wide-allowlist', 'open-to-every-network'];
 
 /** Ports, properties, names and values from the input, and words that the rule picks. Never a part of the message. */

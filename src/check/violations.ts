@@ -3,7 +3,7 @@ import { Listener, LoadBalancer } from './model/load-balancer';
 import { Subject } from './model/subject';
 import { portKey } from './model/traffic';
 import { Uncertainty } from './model/uncertainty';
-import { Problem, RuleOn, Severity, Violation } from './rule';
+import { Key, Problem, RuleOn, Severity, Violation } from './rule';
 import { capitalized } from './wording/phrases';
 import { describeUncertainty } from './wording/uncertainty';
 
@@ -42,7 +42,7 @@ export function* listenerViolations<Balancer extends LoadBalancer>(
   }
 }
 
-export function listenerKey({ protocol, port }: Listener): Violation['key'] {
+export function listenerKey({ protocol, port }: Listener): Key {
   return [protocol.value, portKey(port)];
 }
 

@@ -22,7 +22,7 @@ export interface Subject {
   id: string;
   /** Its type or kind, in its format's own words. */
   readonly type: string;
-  /** What its deployer knows it by, so that `diff` can find it on the other side. */
+  /** What its deployer knows it by, as a Terraform address is: not a network address. `diff` pairs subjects by it. */
   readonly address: string;
   /** Equal for the resources that one operation creates together. */
   readonly stack?: string;

@@ -36,10 +36,13 @@ export function filterFor({ transport, port }: Traffic): TrafficFilter {
   return { protocol: { value: transport, written: transport }, fromPort: port, toPort: port };
 }
 
+/** How EC2 writes "every port", at both ends of a range. */
+const ANY_PORT = -1;
+
 export const ALL_TRAFFIC: TrafficFilter = {
   protocol: { value: 'all', written: undefined },
-  fromPort: fixedPort(-1),
-  toPort: fixedPort(-1),
+  fromPort: fixedPort(ANY_PORT),
+  toPort: fixedPort(ANY_PORT),
 };
 
 export function portKey({ value, written }: Port): string {
@@ -59,7 +62,7 @@ export function filterKey({ protocol, fromPort, toPort }: TrafficFilter): string
 export function portsOf({ protocol, fromPort, toPort }: TrafficFilter): Bounds | undefined {
   const min = fromPort.value;
   const max = toPort.value;
-  if (protocol.value === 'all' || (min === -1 && max === -1)) return PORTS;
+  if (protocol.value === 'all' || (min === ANY_PORT && max === ANY_PORT)) return PORTS;
   return min === undefined || max === undefined ? undefined : { min, max };
 }
 
@@ -76,11 +79,12 @@ function holdsPort(filter: TrafficFilter, port: Port): boolean | undefined {
   if (ports && port.value !== undefined) return ports.min <= port.value && port.value <= ports.max;
   if (ports && ports.min <= PORTS.min && ports.max >= PORTS.max) return true;
   const isThatPort = (end: Port) => portKey(end) === portKey(port);
-  return !isAbsent(port.written) && isThatPort(filter.fromPort) && isThatPort(filter.toPort) ? true : undefined;
+  const isWrittenAlike = !isAbsent(port.written) && isThatPort(filter.fromPort) && isThatPort(filter.toPort);
+  return isWrittenAlike ? true : undefined;
 }
 
 /** Why `covers` has no answer. Undefined if it has one. */
-export function whyNotCovered(filter: TrafficFilter, traffic: Traffic): Uncertainty | undefined {
+export function whyCoverageUnknown(filter: TrafficFilter, traffic: Traffic): Uncertainty | undefined {
   if (covers(filter, traffic) !== undefined) return undefined;
   return filter.protocol.unknown ?? filter.fromPort.unknown ?? filter.toPort.unknown ?? traffic.port.unknown;
 }

@@ -1,4 +1,4 @@
-import { OPEN, Path, through, unlessDoubt } from './path';
+import { OPEN, Path, through, doubtHop } from './path';
 import { exactly, INTERNET, IPV4, perhaps } from './peer-set';
 import { isWholeInternet } from '../../core/addresses';
 import { Accelerator, AcceleratorPorts, LoadBalancer } from '../model/load-balancer';
@@ -10,9 +10,8 @@ export function acceleratorsFor({ accelerators }: LoadBalancer, traffic: Traffic
     const { subject, ports, doubt } = accelerator;
     const sends = ports && sendsTraffic(ports, traffic);
     if (sends === false) return [];
-    return sends || doubt
-      ? accelerator
-      : { ...accelerator, doubt: { kind: 'accelerator-ports', accelerator: subject.id } };
+    if (sends || doubt) return accelerator;
+    return { ...accelerator, doubt: { kind: 'accelerator-ports', accelerator: subject.id } };
   });
 }
 
@@ -21,7 +20,8 @@ function sendsTraffic({ listens, overrides }: AcceleratorPorts, traffic: Traffic
   const isMoved = overrides.some(({ from }) => from.value !== undefined && from.value === traffic.port.value);
   const filters = [...overrides.map(({ to }) => to), ...(isMoved ? [] : listens)];
   const answers = filters.map((filter) => covers(filter, traffic));
-  return answers.includes(true) || (answers.includes(undefined) ? undefined : false);
+  if (answers.includes(true)) return true;
+  return answers.includes(undefined) ? undefined : false;
 }
 
 /**
@@ -38,7 +38,7 @@ export function acceleratedPath(balancer: LoadBalancer, accelerator: Accelerator
   // The filters see the accelerator's own addresses, which the input does not hold, and so let by everyone or nobody.
   const admitsAll = isWholeInternet(through(filters).sure);
   return {
-    all: [entry, admitsAll ? OPEN : unlessDoubt({ kind: 'accelerator-hides-clients', accelerator: subject.id })],
+    all: [entry, admitsAll ? OPEN : doubtHop({ kind: 'accelerator-hides-clients', accelerator: subject.id })],
   };
 }
 

@@ -1,5 +1,5 @@
 import { toPrivateAddress } from './host-paths';
-import { OPEN, Path, Paths, switchedBy, unlessDoubt } from './path';
+import { OPEN, Path, Paths, switchedBy, doubtHop } from './path';
 import { EVERYBODY, exactly, IPV4, NOBODY, PeerSet, perhaps, unite } from './peer-set';
 import { peerSetOf } from './peers';
 import { groupsPath } from './security-groups';
@@ -23,7 +23,7 @@ export function allowlistOf({ allowlist, ipv6 }: Cluster): PeerSet {
 
 export function clusterPaths(cluster: Cluster): Paths {
   const { subject, publicAccess, privateAccess, allowlist, ipv6, securityGroups } = cluster;
-  const exists = unlessDoubt(subject.condition?.cause);
+  const exists = doubtHop(subject.condition?.cause);
   const families: Path =
     ipv6.value === false
       ? { kind: 'address-family', origin: ipv6.origin, of: 'cluster', lacks: 'IPv6', passes: exactly(IPV4) }

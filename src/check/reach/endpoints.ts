@@ -131,7 +131,7 @@ function listenerEndpoint(
     fromInside: { any: ways.map((way) => way.fromInside) },
   };
   const reached = reachedBy(paths);
-  // What a controller will build is worth saying even where the paths come out the same.
+  // A doubt about what a controller builds is reported even where it does not change the sources.
   const unknowns = builtFor
     ? distinct(defined([balancer.internetFacing.unknown, ...reached.unknowns, builtFor.caveat]))
     : reached.unknowns;

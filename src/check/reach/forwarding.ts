@@ -25,8 +25,11 @@ export function whyNotForwarded(
   if (!group.preservesClients.value) return whyBlocked(balancer, host, traffic);
 
   const unsent = whyCannotSend(balancer, host, traffic);
+  if (unsent) return unsent;
+
+  // The target sees each client's own address, so its groups must admit the clients or name the load balancer's group.
   const admitted = groupsAdmit(host.securityGroups, 'ingress', traffic);
-  if (unsent || host.securityGroups.length === 0 || mayAdmitGroupsOf(balancer, admitted)) return unsent;
+  if (host.securityGroups.length === 0 || mayAdmitGroupsOf(balancer, admitted)) return undefined;
   const clients = clientsOf(balancer, listener);
   // IPv6 clients of an IPv4 target arrive from the load balancer's own addresses.
   if (!clients.possible.only(6).isEmpty && !whyBlocked(balancer, host, traffic)) return undefined;

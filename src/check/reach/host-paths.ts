@@ -49,7 +49,7 @@ function mayHaveJoinedNetworks({ subject, subnets }: Host): boolean {
 function publiclyNumberedNetworks(host: PlacedHost, traffic: Traffic): Hop {
   const ranges = inboundRules(host.securityGroups, traffic).map(({ peers }) => narrowPublicRanges(peers));
   const hop = clients(exactly(AddressSet.union(ranges)));
-  // An object has no routes to hold against its ranges, so they are taken at their word.
+  // The subnets and routes of a controller's load balancer are never in the input, so its ranges are believed.
   return host.builtFor ? hop : { ...hop, assumption: { kind: 'joined-network' } };
 }
 

@@ -1,7 +1,7 @@
 import { acceleratedPath, acceleratorsFor } from './accelerators';
 import { Front } from './fronts';
 import { toPrivateAddress, toPublicAddress } from './host-paths';
-import { clients, OPEN, Path, Paths, switchedBy, through, unlessDoubt } from './path';
+import { clients, OPEN, Path, Paths, switchedBy, through, doubtHop } from './path';
 import { EVERYBODY, exactly, IPV4, IPV6, PeerSet, perhaps, unite } from './peer-set';
 import { listenerGroupsPath } from './security-groups';
 import { targetsPath } from './targets';
@@ -16,7 +16,7 @@ import { mapValue } from '../model/value';
  * @param fronts the Network Load Balancers that forward to it
  */
 export function listenerPaths(balancer: LoadBalancer, listener: Listener, fronts: readonly Front[] = []): Paths {
-  const exists = unlessDoubt(listener.doubt);
+  const exists = doubtHop(listener.doubt);
   const allTraffic = trafficOf(listener);
   const groups = (traffic: Traffic) => listenerGroupsPath(balancer, listener, traffic);
   const targets = (traffic: Traffic) => targetsPath(balancer, listener, traffic);

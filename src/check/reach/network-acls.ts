@@ -1,11 +1,11 @@
-import { Hop, OPEN, Path, unlessDoubt, unseenSubnet } from './path';
+import { Hop, OPEN, Path, doubtHop, unseenSubnet } from './path';
 import { exactly, NamedPeer, PeerSet, perhaps, unite } from './peer-set';
 import { peerSetOf } from './peers';
 import { AddressSet, PRIVATE_SPACE } from '../../core/addresses';
 import { Bounds, isWithin, PORTS } from '../../core/limits';
 import { cached, memoize, unique } from '../collections';
 import { NetworkAcl, NetworkAclEntry, Subnet } from '../model/network';
-import { covers, fixedPort, portsOf, Traffic, trafficKey, Transport, whyNotCovered } from '../model/traffic';
+import { covers, fixedPort, portsOf, Traffic, trafficKey, Transport, whyCoverageUnknown } from '../model/traffic';
 import { Uncertainty } from '../model/uncertainty';
 
 /** The ports that a client can connect from, and that replies go to. */
@@ -21,7 +21,7 @@ type Role = 'client' | 'server' | 'exposed';
 export function networkAclPath(subnet: Subnet, role: Role, traffic: Traffic): Path {
   const { networkAcl } = subnet;
   if (networkAcl.state === 'unseen') return unseenSubnet(networkAcl.cause);
-  if (networkAcl.state === 'unsettled') return unlessDoubt(networkAcl.cause);
+  if (networkAcl.state === 'unsettled') return doubtHop(networkAcl.cause);
   const acl = networkAcl.value;
   if (acl.isUntouched) return OPEN;
 
@@ -29,11 +29,12 @@ export function networkAclPath(subnet: Subnet, role: Role, traffic: Traffic): Pa
     const passes = unite([allowedBy(acl, isOutbound, traffic, replyPorts), neighboursIn(subnet)]);
     return { kind: 'network-acl', acl, subnet, traffic, isOutbound, replyPorts, passes };
   };
-  const replies = [hop(role !== 'client', EPHEMERAL_PORTS)];
+  const isRequestOutbound = role === 'client';
+  const replies = [hop(!isRequestOutbound, EPHEMERAL_PORTS)];
   if (role === 'exposed') {
     replies.push({ ...hop(true, ANY_CLIENT_PORT), assumption: { kind: 'unusual-reply-ports', acl: acl.name } });
   }
-  return { all: [hop(role === 'client'), { any: replies }] };
+  return { all: [hop(isRequestOutbound), { any: replies }] };
 }
 
 /** Traffic inside a subnet does not cross its ACL. */
@@ -62,7 +63,7 @@ function allowed(entries: readonly NetworkAclEntry[], traffic: Traffic): PeerSet
   const doubts: Uncertainty[] = [];
   const named: NamedPeer[] = [];
   for (const entry of entries.filter((each) => covers(each, traffic) !== false)) {
-    const peers = perhaps(peerSetOf(entry.peers), entry.doubt ?? whyNotCovered(entry, traffic));
+    const peers = perhaps(peerSetOf(entry.peers), entry.doubt ?? whyCoverageUnknown(entry, traffic));
     doubts.push(...peers.doubts);
     if (entry.allows) {
       sure = sure.union(peers.sure.subtract(possiblyDenied));

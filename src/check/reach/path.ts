@@ -25,7 +25,7 @@ type HopKind =
   | { readonly kind: 'clients' }
   /** Something that may not exist, or may be other than the input says. */
   | { readonly kind: 'doubt' }
-  /** The routes or the network ACL of a subnet outside the input. A user can vouch for these. */
+  /** The routes or the network ACL of a subnet outside the input. `Client.assumeOpenSubnets` takes them to be open. */
   | { readonly kind: 'unseen-subnet' }
   | { readonly kind: 'scheme' | 'ipv6-gateway' | 'allowlist' | 'private-link'; readonly origin: Origin }
   | { readonly kind: 'cluster-endpoint'; readonly origin: Origin; readonly side: 'public' | 'private' }
@@ -77,8 +77,8 @@ export function clients(passes: PeerSet): Hop {
   return { kind: 'clients', passes };
 }
 
-/** Lets everyone by, but nobody surely. Without a doubt it is open. */
-export function unlessDoubt(doubt: Uncertainty | undefined): Path {
+/** A hop that everyone may pass, and nobody surely. If there is no doubt, there is no hop. */
+export function doubtHop(doubt: Uncertainty | undefined): Path {
   return doubt ? { kind: 'doubt', passes: perhaps(EVERYBODY, doubt) } : OPEN;
 }
 

@@ -42,7 +42,7 @@ export function isNobody({ possible, named }: Pick<PeerSet, 'possible' | 'named'
   return possible.isEmpty && named.length === 0;
 }
 
-/** The same peers, from a filter that may not be there. Without a doubt they are unchanged. */
+/** The same peers, from a filter that may not be there. If there is no doubt, they are unchanged. */
 export function perhaps(peers: PeerSet, doubt: Uncertainty | undefined): PeerSet {
   if (doubt === undefined || isNobody(peers)) return peers;
   return {

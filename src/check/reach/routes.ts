@@ -1,4 +1,4 @@
-import { Path, unlessDoubt, unseenSubnet } from './path';
+import { Path, doubtHop, unseenSubnet } from './path';
 import { EVERYBODY, PeerSet, perhaps, unite } from './peer-set';
 import { peerSetOf } from './peers';
 import { AddressSet, PRIVATE_SPACE } from '../../core/addresses';
@@ -46,7 +46,7 @@ const routedToInternet = memoize(({ routes, mayHaveIngressRouting }: RouteTable)
 export function internetRoute(subnet: Subnet): Path {
   const { routeTable } = subnet;
   if (routeTable.state === 'unseen') return unseenSubnet(routeTable.cause);
-  if (routeTable.state === 'unsettled') return unlessDoubt(routeTable.cause);
+  if (routeTable.state === 'unsettled') return doubtHop(routeTable.cause);
 
   const { directly, indirectly } = routedToInternet(routeTable.value);
   const direct: Path = { kind: 'route', subnet, passes: directly };

@@ -4,7 +4,7 @@ import { peerSetOf } from './peers';
 import { cached, groupBy, memoize } from '../collections';
 import { Listener, LoadBalancer, trafficOf } from '../model/load-balancer';
 import { Direction, RuleSet, SecurityGroup, SecurityGroupRule } from '../model/security-group';
-import { covers, portsOf, Traffic, trafficKey, whyNotCovered } from '../model/traffic';
+import { covers, portsOf, Traffic, trafficKey, whyCoverageUnknown } from '../model/traffic';
 
 /** A group may have thousands of rules, so those for one port are indexed by it. The others are under `undefined`. */
 const byPort = memoize((rules: readonly SecurityGroupRule[]) =>
@@ -39,7 +39,7 @@ function admittedBy(ruleSet: RuleSet, traffic: Traffic): PeerSet {
   return cached(answersFor(ruleSet), trafficKey(traffic), () =>
     unite([
       ...rulesFor(rules, traffic).map((rule) =>
-        perhaps(peerSetOf(rule.peers), rule.doubt ?? whyNotCovered(rule, traffic)),
+        perhaps(peerSetOf(rule.peers), rule.doubt ?? whyCoverageUnknown(rule, traffic)),
       ),
       unseen ? perhaps(EVERYBODY, unseen) : NOBODY,
       unassigned ? admittedByUnassigned(unassigned, traffic) : NOBODY,

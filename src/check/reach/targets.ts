@@ -1,4 +1,4 @@
-import { OPEN, Path, unlessDoubt } from './path';
+import { OPEN, Path, doubtHop } from './path';
 import { EVERYBODY, exactly, IPV4, IPV6, passing, PeerSet } from './peer-set';
 import { groupsAdmit, groupsPath } from './security-groups';
 import { clientOf } from './walk';
@@ -43,13 +43,13 @@ function targetPath(balancer: LoadBalancer, { name, host, port, doubt }: Target,
   const traffic = { transport, port };
   if (groups.length === 0 || mayAdmitGroupsOf(balancer, groupsAdmit(groups, 'ingress', traffic))) return OPEN;
   return {
-    all: [unlessDoubt(doubt), { kind: 'target', name, passes: EVERYBODY }, groupsPath(groups, 'ingress', traffic)],
+    all: [doubtHop(doubt), { kind: 'target', name, passes: EVERYBODY }, groupsPath(groups, 'ingress', traffic)],
   };
 }
 
 /** Targets that are not in the input leave a doubt only where nothing else filters the clients. */
 function unseenTargets({ securityGroups }: LoadBalancer, because: Uncertainty): Path {
-  return securityGroups.length > 0 ? OPEN : unlessDoubt({ kind: 'no-security-group', because });
+  return securityGroups.length > 0 ? OPEN : doubtHop({ kind: 'no-security-group', because });
 }
 
 /** Whether a target may have a rule that names the load balancer's group, which admits whoever comes through it. */

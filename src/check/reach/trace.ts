@@ -21,7 +21,7 @@ export function tracePath(endpoint: Endpoint, source: TraceSource, { assumeOpenS
   const ways =
     'group' in source && cluster?.privateAccess.value ? [paths.fromInside] : [paths.fromInternet, paths.fromInside];
   const inbound = walk({ any: ways }, client);
-  if (inbound.verdict === 'blocked') return unlessOtherWay(endpoint, client, inbound);
+  if (inbound.verdict === 'blocked') return allowingForUnseenPaths(endpoint, client, inbound);
   if (!('group' in source) || cluster?.privateAccess.value === false) return withTargets(endpoint, inbound);
 
   const egress = endpoint.traffic.map((traffic) => groupsPath([source.group], 'egress', traffic));
@@ -40,8 +40,8 @@ function clientFor(source: TraceSource, { host }: Endpoint): Client {
   return { name: `security group ${group.name}`, addresses, securityGroups: [group] };
 }
 
-/** A client that the paths block may still get in by a way that they do not hold. */
-function unlessOtherWay(
+/** A client that the paths block may still get in through a NAT gateway, or by settings outside the input. */
+function allowingForUnseenPaths(
   { cluster, balancer, paths, exposure, unknowns }: Endpoint,
   client: Client,
   blocked: Trace,
@@ -53,15 +53,15 @@ function unlessOtherWay(
     return { verdict: 'unknown', steps: [...blocked.steps, { kind: 'through-nat', client: client.name }] };
   }
 
-  // Settings that are out of sight may open it in any way, as by giving it IPv6.
+  // Settings outside the input may open it in any way, as by giving it IPv6.
   const caveat = balancer?.builtFor?.caveat ?? unknowns.find(({ kind }) => kind === 'other-cluster');
   const hasNoWayIn = exposure === 'private' && !client.addresses.overlaps(PRIVATE_SPACE);
   return caveat && !hasNoWayIn ? { verdict: 'unknown', steps: [{ kind: 'unknown', cause: caveat }] } : blocked;
 }
 
 /** Adds the way to the targets. A listener that takes the connection and cannot pass it on is neither reachable nor blocked. */
-function withTargets({ balancer, listener, targets }: Endpoint, front: Trace): Trace {
-  if (!listener || targets.length === 0) return front;
+function withTargets({ balancer, listener, targets }: Endpoint, inbound: Trace): Trace {
+  if (!listener || targets.length === 0) return inbound;
   const blockages = listener.targetGroups.flatMap((group) =>
     group.targets.length === 0
       ? [undefined]
@@ -69,10 +69,10 @@ function withTargets({ balancer, listener, targets }: Endpoint, front: Trace): T
   );
   const [because] = blockages;
   if (!because || blockages.includes(undefined)) {
-    return { ...front, steps: [...front.steps, { kind: 'forwarded', targets }] };
+    return { ...inbound, steps: [...inbound.steps, { kind: 'forwarded', targets }] };
   }
   return {
-    verdict: front.verdict === 'unknown' ? 'unknown' : 'partial',
-    steps: [...front.steps, { kind: 'not-forwarded', because }],
+    verdict: inbound.verdict === 'unknown' ? 'unknown' : 'partial',
+    steps: [...inbound.steps, { kind: 'not-forwarded', because }],
   };
 }

@@ -57,19 +57,20 @@ function verdictOn(path: Path, client: Client): Verdict {
   return !sure.isEmpty && !possible.contains(client.addresses) ? 'partial' : 'unknown';
 }
 
+/** The client's addresses that get past one hop. */
 function past(hop: Hop, client: Client): PeerSet {
   const peers = passing(hop.passes, client);
-  const isVouchedFor = hop.kind === 'unseen-subnet' && client.assumeOpenSubnets;
-  return hop.assumption && !isVouchedFor ? { ...peers, sure: AddressSet.EMPTY } : peers;
+  const isAssumedOpen = hop.kind === 'unseen-subnet' && client.assumeOpenSubnets;
+  return hop.assumption && !isAssumedOpen ? { ...peers, sure: AddressSet.EMPTY } : peers;
 }
 
 function stepsOn(path: Path, client: Client): Step[] {
   const verdict = verdictOn(path, client);
   if ('any' in path) {
     const open = path.any.find((way) => verdictOn(way, client) === 'reachable');
-    const ways = open
-      ? [open]
-      : path.any.filter((way) => verdict === 'blocked' || verdictOn(way, client) !== 'blocked');
+    if (open) return stepsOn(open, client);
+    // A blocked way is worth telling only if all are.
+    const ways = path.any.filter((way) => verdict === 'blocked' || verdictOn(way, client) !== 'blocked');
     return ways.flatMap((way) => stepsOn(way, client));
   }
   if ('all' in path) {

@@ -78,7 +78,7 @@ function* openedCluster({
   declaration,
 }: Cluster): Iterable<Violation> {
   if (subject.declared === 'allowlist') {
-    // One that is surely empty is open-to-internet.
+    // `open-to-internet` reports a list that is surely empty.
     if (listOf(allowlist.written).length > 0 && mayBeEmpty(allowlist.written)) {
       yield {
         subject,
@@ -119,7 +119,7 @@ function* openedBalancer(balancer: LoadBalancer): Iterable<Violation> {
   }
   if (declaredGroups && hasGroups) yield* notGiven(subject, 'groups', undeclaredGroups(securityGroups, declaredGroups));
 
-  // Targets in a group of this library's are a cluster's control plane.
+  // A target whose security group this library made is a cluster's control plane, which must stay restricted too.
   for (const { targetGroup } of forwardsOf(balancer)) {
     for (const target of targetGroup.targets) {
       const traffic = trafficTo(target, targetGroup);
@@ -130,7 +130,7 @@ function* openedBalancer(balancer: LoadBalancer): Iterable<Violation> {
   }
 }
 
-/** Other rules report a rule for everyone that surely exists. */
+/** Security group rules for every address that may exist. `open-to-internet` and `open-to-every-network` report the sure ones. */
 function* conditionallyOpen({ subject, host, traffic: allTraffic }: Endpoint): Iterable<Violation> {
   for (const traffic of allTraffic) {
     for (const group of host.securityGroups) {

@@ -69,9 +69,8 @@ export function whyOpen({ ranges, groups, ignored }: SourceFilter, subject: Subj
     return { cause: `${name} is not enforced, since ${cause}`, fix };
   }
   const entries = entriesIn(ranges).map(nameOf);
+  const emptiness = isSet(ranges) ? 'empty' : 'not set';
   const state =
-    entries.length > 0
-      ? `covers every address (${listSome(entries)})`
-      : `is ${isSet(ranges) ? 'empty' : 'not set'}, which means everyone`;
+    entries.length > 0 ? `covers every address (${listSome(entries)})` : `is ${emptiness}, which means everyone`;
   return { cause: `${name} ${state}`, fix: `List only your own addresses in ${name}` };
 }

@@ -52,10 +52,10 @@ const CLAUSES: Clauses = {
 
   // The network
   'outside-input': ({ what, name }) => `${OUTSIDE[what](name)} not in the input`,
-  'may-add': ({ adder, what, to }) =>
-    what === 'rules'
-      ? `${adder}, which is not read, may give ${to} rules`
-      : `${adder} may add ${what} to ${what === 'entries' ? 'network ACL ' : ''}${to}`,
+  'may-add': ({ adder, what, to }) => {
+    if (what === 'rules') return `${adder}, which is not read, may give ${to} rules`;
+    return what === 'routes' ? `${adder} may add routes to ${to}` : `${adder} may add entries to network ACL ${to}`;
+  },
   'group-of-rule': ({ rule, because }) => `rule ${rule} may belong to any group, since ${describeUncertainty(because)}`,
   'group-identity': () => 'a security group is known only after deployment',
   'rule-ports': ({ from, to }) => `it is unknown whether a rule for ports ${from} to ${to} applies`,

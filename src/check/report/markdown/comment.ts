@@ -22,22 +22,21 @@ interface Listing {
 export function listing({ lines, noun, budget, heading, open = MOST_OPEN_ROWS }: Listing): string[] {
   let size = 0;
   const fitting = lines.filter((line) => (size += Buffer.byteLength(line) + 1) <= budget);
-  const block = (some: readonly string[]) =>
-    [...(heading ? [row(heading), row(heading.map(() => '---'))] : []), ...some].join('\n');
+  const header = heading ? [row(heading), row(heading.map(() => '---'))] : [];
+  const block = (some: readonly string[]) => [...header, ...some].join('\n');
   // A fold is not worth a line or two.
   const shown = fitting.length <= open + 2 ? fitting.length : open;
   const folded = fitting.slice(shown);
-  return [
-    ...(shown > 0 ? [block(fitting.slice(0, shown))] : []),
-    ...(folded.length > 0
-      ? [`<details><summary>${folded.length} more ${noun}</summary>`, block(folded), '</details>']
-      : []),
-    ...(fitting.length < lines.length
-      ? [
-          `Left out to fit a comment: ${lines.length - fitting.length} of ${lines.length} ${noun}. \`--format json\` has all.`,
-        ]
-      : []),
-  ];
+  const leftOut = lines.length - fitting.length;
+
+  const blocks = shown > 0 ? [block(fitting.slice(0, shown))] : [];
+  if (folded.length > 0) {
+    blocks.push(`<details><summary>${folded.length} more ${noun}</summary>`, block(folded), '</details>');
+  }
+  if (leftOut > 0) {
+    blocks.push(`Left out to fit a comment: ${leftOut} of ${lines.length} ${noun}. \`--format json\` has all.`);
+  }
+  return blocks;
 }
 
 export function row(cells: readonly string[]): string {

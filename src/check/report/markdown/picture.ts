@@ -14,6 +14,8 @@ const LOOKS = {
   gone: 'fill:#dafbe1,stroke:#1a7f37,stroke-dasharray:4 3,color:#1f2328',
 } as const;
 
+const MARKED_ARROWS = { gained: '==>|gained|', lost: '-.->|lost|' } as const;
+
 export type Look = keyof typeof LOOKS;
 
 /** Sources that share an arrow. */
@@ -67,7 +69,7 @@ function flowchart(figures: readonly Figure[]): string {
       look,
     );
     for (const { names, look: own, mark } of arrivals.filter((arrival) => arrival.names.length > 0)) {
-      const arrow = mark === 'gained' ? '==>|gained|' : mark === 'lost' ? '-.->|lost|' : '-->';
+      const arrow = mark ? MARKED_ARROWS[mark] : '-->';
       lines.push(`${node('sources', ['(', ')'], names, own)} ${arrow} ${self}`);
     }
     if (targets.length > 0) lines.push(`${self} --> ${node('targets', ['[[', ']]'], targets, 'plain')}`);

@@ -17,7 +17,9 @@ export function clip(text: string, most: number): string {
 /** A name as a code span, in which nothing is markup. */
 export function code(text: string, most = LONGEST_NAME): string {
   const content = clip(text, most) || ' ';
-  const fence = '`'.repeat(Math.max(0, ...(content.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
+  const backtickRuns = content.match(/`+/g) ?? [];
+  const longestRun = Math.max(0, ...backtickRuns.map(({ length }) => length));
+  const fence = '`'.repeat(longestRun + 1);
   return fence.length > 1 ? `${fence} ${content} ${fence}` : `${fence}${content}${fence}`;
 }
 

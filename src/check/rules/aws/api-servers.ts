@@ -4,11 +4,11 @@ import { isHttp, Target, TargetGroup, targetPortsOf } from '../../model/load-bal
 /** The port on which a target group's targets run a Kubernetes API server. */
 export interface ApiServer {
   readonly port: number;
-  /** Set where other programs give the same sign. */
+  /** Set if only its health check suggests it. Other programs serve the same paths. */
   readonly isGuess?: boolean;
 }
 
-/** How the rules' pages put it. */
+/** What `apiServerOf` does, for the pages of the rules that use it. */
 export const HOW_API_SERVERS_ARE_KNOWN =
   `A target is taken for an API server on port ${API_SERVER_PORT}, and on port 443 if it has the tag of a kops ` +
   'control plane. On any other port, an HTTPS check of `/readyz` or `/livez` behind a TCP or TLS listener suggests one, which gives a warning at most.';

@@ -26,7 +26,8 @@ export const blockedByNetworkAcl: Rule = {
 function blocked(endpoint: Endpoint): Violation | undefined {
   const { cluster, balancer, listener, subject, host } = endpoint;
   const [traffic] = endpoint.traffic;
-  if (cluster ? !cluster.privateAccess.value : balancer.internetFacing.unknown) return undefined;
+  if (cluster && !cluster.privateAccess.value) return undefined;
+  if (balancer?.internetFacing.unknown) return undefined;
   const isInternetFacing = balancer?.internetFacing.value === true;
 
   const admitted = through(groupsPath(host.securityGroups, 'ingress', traffic)).possible;

@@ -53,11 +53,8 @@ function* ruleProblems({ protocol, fromPort, toPort }: SecurityGroupRule): Itera
 function* clusterProblems(cluster: Cluster): Iterable<Problem> {
   const { publicAccess, privateAccess, allowlist, securityGroups } = cluster;
   const list = allowlist.origin.property;
-  if (
-    publicAccess.value === false &&
-    leastLength(allowlist.written) > 0 &&
-    !isWholeInternet(allowlistOf(cluster).sure)
-  ) {
+  const isRestricted = leastLength(allowlist.written) > 0 && !isWholeInternet(allowlistOf(cluster).sure);
+  if (publicAccess.value === false && isRestricted) {
     yield {
       key: ['allowlist'],
       message: `${list} has no effect while the public endpoint is off; it does not filter the private one.`,

@@ -62,9 +62,7 @@ function fromInsideVpc(cluster: Cluster, host: Host): LockOut | undefined {
     const blockage = whyBlocked(host, cluster, EKS_API);
     return blockage && { reason: describeBlockage(blockage), isSure: true };
   }
-  const obstacle =
-    privateAccess.value === false && publicAccess.value
-      ? worstObstacle(host, subject, allowlistOf(cluster))
-      : undefined;
+  if (privateAccess.unknown || !publicAccess.value) return undefined;
+  const obstacle = worstObstacle(host, subject, allowlistOf(cluster));
   return obstacle && { reason: describeObstacle(obstacle), isSure: obstacle.isSure };
 }

@@ -19,10 +19,10 @@ export const noInternetRoute: Rule = {
     'A load balancer with no `Scheme` is internet-facing. A dual-stack one needs a route for IPv6 too; lacking only that is a warning.',
   remedy: 'Move it to public subnets, or set `Scheme` to `internal`.',
   check: ({ loadBalancers }) =>
-    loadBalancers.flatMap((balancer) => (balancer.internetFacing.value && unrouted(balancer)) || []),
+    loadBalancers.filter(({ internetFacing }) => internetFacing.value).flatMap((balancer) => unrouted(balancer) ?? []),
 };
 
-/** The one that it cannot do without comes first. */
+/** The families of its public addresses. It cannot work without the first. */
 function publicFamiliesOf({ addressType }: LoadBalancer): Family[] {
   if (addressType.value === 'dualstack-without-public-ipv4') return [6];
   return addressType.value === 'dualstack' ? [4, 6] : [4];

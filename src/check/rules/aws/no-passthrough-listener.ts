@@ -22,9 +22,8 @@ export const noPassthroughListener: Rule = {
     if (passthrough.some((listener) => targetNames(listener).length === 0)) return;
     const served = new Set(passthrough.flatMap(targetNames));
 
-    for (const balancer of loadBalancers.filter(
-      ({ isImported, listeners }) => !isImported && !listeners.some(hidesItsPort),
-    )) {
+    for (const balancer of loadBalancers) {
+      if (balancer.isImported || balancer.listeners.some(mayPassThroughToUnknownPort)) continue;
       const listeners = balancer.listeners.filter(leadsToApiServer);
       const ending = listeners.find(({ protocol }) => terminatesTls(protocol.value));
       if (!ending || listeners.some(mayPassThrough)) continue;
@@ -46,7 +45,7 @@ export const noPassthroughListener: Rule = {
   },
 };
 
-/** The group behind a TCP listener may lack the health check that gave the API server away, so its port counts too. */
+/** The group behind a TCP listener may lack the health check that marks an API server, so the same target port counts too. */
 function apiListenerFinder(balancers: readonly LoadBalancer[]): (listener: Listener) => boolean {
   const apiPorts = new Set(
     balancers.flatMap(({ listeners }) => listeners.flatMap(apiServersBehind)).map(({ port }) => port),
@@ -65,7 +64,7 @@ function mayPassThrough({ protocol }: Listener): boolean {
   return protocol.value?.startsWith('TCP') ?? true;
 }
 
-function hidesItsPort(listener: Listener): boolean {
+function mayPassThroughToUnknownPort(listener: Listener): boolean {
   return mayPassThrough(listener) && listener.targetGroups.some((group) => targetPortsOf(group).length === 0);
 }
 

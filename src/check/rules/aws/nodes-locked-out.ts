@@ -33,10 +33,6 @@ export const nodesLockedOut: Rule = {
   },
 };
 
-function turnOnPrivateEndpoint({ privateAccess }: Cluster): string {
-  return `Set ${privateAccess.origin.property} to true, so that nodes do not depend on the public endpoint.`;
-}
-
 function* insideVpc(cluster: Cluster, node: Host): Iterable<Violation> {
   const { id } = node.subject;
   const about = {
@@ -85,6 +81,6 @@ function lockedOut(cluster: Cluster, nodes: string, obstacle: Obstacle): Omit<Vi
     subject: cluster.subject,
     severity: warningUnless(obstacle.isSure),
     message: `The private endpoint is off, and ${nodes} ${obstacle.isSure ? 'cannot' : 'may not'} reach the public one: ${describeObstacle(obstacle)}.`,
-    fix: turnOnPrivateEndpoint(cluster),
+    fix: `Set ${cluster.privateAccess.origin.property} to true, so that nodes do not depend on the public endpoint.`,
   };
 }

@@ -13,7 +13,7 @@ export const openEndpointService: Rule = {
   *check({ endpointServices }) {
     for (const { subject: service, loadBalancers, acceptanceRequired, permissions } of endpointServices) {
       if (acceptanceRequired.value !== false || loadBalancers.length === 0) continue;
-      // A construct of this library hears only of findings on its own resources.
+      // A construct of this library reports only findings on its own resources, so its load balancer is the subject.
       const restricted = defined(loadBalancers).filter(({ declared }) => declared && declared !== 'internet');
       const open = permissions.filter(({ principals }) => principals.some(({ arn, doubt }) => arn === '*' && !doubt));
 

@@ -1,5 +1,5 @@
 import { Rule } from '../../analysis';
-import { atEndpoint, portName } from '../endpoint/endpoint-violation';
+import { atEndpoint, endpointName } from '../endpoint/endpoint-violation';
 
 export const plaintextListener: Rule = {
   id: 'plaintext-listener',
@@ -10,13 +10,12 @@ export const plaintextListener: Rule = {
     'Requests and their credentials can be read and changed on the way, allowlist or not. A listener that only redirects is no finding.',
   remedy: 'Serve HTTPS, and let the HTTP listener redirect to it.',
   *check({ directEndpoints }) {
-    for (const endpoint of directEndpoints.filter(
-      ({ exposure }) => exposure === 'internet' || exposure === 'allowlist',
-    )) {
-      const { listener } = endpoint;
+    for (const endpoint of directEndpoints) {
+      const { exposure, listener } = endpoint;
+      if (exposure !== 'internet' && exposure !== 'allowlist') continue;
       if (listener?.protocol.value !== 'HTTP' || listener.targetGroups.length === 0) continue;
       yield atEndpoint(endpoint, {
-        message: `${portName(endpoint)} forwards plain HTTP from the internet.`,
+        message: `${endpointName(endpoint)} forwards plain HTTP from the internet.`,
         fix: 'Add an HTTPS listener, and make this one redirect to it.',
       });
     }

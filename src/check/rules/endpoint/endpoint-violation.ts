@@ -3,8 +3,8 @@ import { Endpoint } from '../../reach/endpoints';
 import { Problem, Violation } from '../../rule';
 import { softened } from '../../violations';
 
-/** "Port 443", to open a message. */
-export function portName({ kind, port }: Endpoint): string {
+/** "Port 443" or "The API server", to open a message. */
+export function endpointName({ kind, port }: Endpoint): string {
   if (kind === 'eks') return 'The API server';
   return port === undefined ? 'A listener' : `Port ${port}`;
 }

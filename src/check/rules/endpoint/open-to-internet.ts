@@ -1,4 +1,4 @@
-import { atEndpointIfCreated, portName } from './endpoint-violation';
+import { atEndpointIfCreated, endpointName } from './endpoint-violation';
 import { isWholeInternet } from '../../../core/addresses';
 import { listSome } from '../../../core/text';
 import { Rule } from '../../analysis';
@@ -25,11 +25,12 @@ export const openToInternet: Rule = {
   *check({ endpoints }) {
     for (const endpoint of endpoints.filter(({ exposure }) => exposure === 'internet')) {
       const { sure } = endpoint.sources;
-      const family = isWholeInternet(sure.only(4)) || !isWholeInternet(sure.only(6)) ? '' : ' over IPv6';
+      const isOnlyIpv6 = isWholeInternet(sure.only(6)) && !isWholeInternet(sure.only(4));
+      const family = isOnlyIpv6 ? ' over IPv6' : '';
       const { cause, fix } = endpoint.cluster ? clusterOpening(endpoint.cluster) : balancerOpening(endpoint);
       yield atEndpointIfCreated(
         endpoint,
-        `${portName(endpoint)} is open to the whole internet${family}. ${cause}.`,
+        `${endpointName(endpoint)} is open to the whole internet${family}. ${cause}.`,
         `${fix}.`,
       );
     }

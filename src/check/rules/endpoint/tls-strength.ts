@@ -1,4 +1,4 @@
-import { atEndpointIfCreated, portName } from './endpoint-violation';
+import { atEndpointIfCreated, endpointName } from './endpoint-violation';
 import { CLASSIC_NEGOTIATION } from '../../../core/load-balancing';
 import { cipherWeaknesses, isDeprecatedProtocol, selectPolicy, weakCiphers } from '../../../core/tls';
 import { unique, without } from '../../collections';
@@ -9,7 +9,7 @@ import { Endpoint } from '../../reach/endpoints';
 import { Violation } from '../../rule';
 import { counted, protocolName } from '../../wording/phrases';
 
-/** What is `grave` has a better choice for every client. */
+/** `grave` is an old protocol, or a cipher that is worse than CBC and that the best policy does without. */
 type Weakness = 'grave' | 'mild';
 
 export function* weakTlsViolations(endpoints: readonly Endpoint[], wanted: Weakness): Iterable<Violation> {
@@ -20,7 +20,7 @@ export function* weakTlsViolations(endpoints: readonly Endpoint[], wanted: Weakn
     const uses = isStated ? `uses ${policy}` : `names no security policy, so AWS gives it ${policy}`;
     yield atEndpointIfCreated(
       endpoint,
-      `${portName(endpoint)} ${uses}, which accepts ${weakParts(tls).join(', ')}.`,
+      `${endpointName(endpoint)} ${uses}, which accepts ${weakParts(tls).join(', ')}.`,
       betterPolicyFix(tls, balancer),
     );
   }

@@ -1,4 +1,4 @@
-import { atEndpoint, portName, SETTLE_MANIFEST } from './endpoint-violation';
+import { atEndpoint, endpointName, SETTLE_MANIFEST } from './endpoint-violation';
 import { isWholeInternet } from '../../../core/addresses';
 import { listSome } from '../../../core/text';
 import { Rule } from '../../analysis';
@@ -21,22 +21,22 @@ export const unknownExposure: Rule = {
     for (const endpoint of endpoints) {
       const { exposure, unknowns } = endpoint;
       if (exposure === 'internet' || (exposure !== 'unknown' && unknowns.length === 0)) continue;
-      const opener = exposure === 'unknown' ? possibleOpener(endpoint) : undefined;
+      const holder = exposure === 'unknown' ? holderOfOpenRule(endpoint) : undefined;
       const state =
         exposure === 'unknown' ? 'may be open to the internet' : 'may admit other sources than those listed';
-      const byRule = opener ? `, by a rule in ${opener.id} that admits every address` : '';
+      const byRule = holder ? `, by a rule in ${holder.id} that admits every address` : '';
       const reasons = unknowns.length > 0 ? `: ${listSome(describeUncertainties(unknowns), 3)}` : '';
       yield atEndpoint(endpoint, {
-        message: `${portName(endpoint)} ${state}${byRule}${reasons}.`,
+        message: `${endpointName(endpoint)} ${state}${byRule}${reasons}.`,
         fix: howToSettle(endpoint),
-        severity: opener && 'warning',
+        severity: holder ? 'warning' : undefined,
       });
     }
   },
 };
 
 /** What holds a rule for every address, of which only the condition or the group is unknown. */
-function possibleOpener({ balancer, traffic: allTraffic }: Endpoint): Subject | undefined {
+function holderOfOpenRule({ balancer, traffic: allTraffic }: Endpoint): Subject | undefined {
   if (!balancer?.internetFacing.value || balancer.builtFor) return undefined;
   const rules = balancer.securityGroups.flatMap(({ ingress }) =>
     allTraffic.flatMap((traffic) => [...rulesFor(ingress.rules, traffic), ...rulesFor(ingress.unassigned, traffic)]),

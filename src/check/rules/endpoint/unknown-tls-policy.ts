@@ -1,4 +1,4 @@
-import { atEndpoint, portName, SETTLE_MANIFEST } from './endpoint-violation';
+import { atEndpoint, endpointName, SETTLE_MANIFEST } from './endpoint-violation';
 import { Rule } from '../../analysis';
 import { describeUncertainty } from '../../wording/uncertainty';
 
@@ -16,7 +16,7 @@ export const unknownTlsPolicy: Rule = {
     for (const endpoint of endpoints) {
       const { tls, balancer } = endpoint;
       if (!tls?.unknown) continue;
-      const message = `${portName(endpoint)} has TLS that cannot be judged: ${describeUncertainty(tls.unknown)}.`;
+      const message = `${endpointName(endpoint)} has TLS that cannot be judged: ${describeUncertainty(tls.unknown)}.`;
       if (tls.policy) {
         yield atEndpoint(endpoint, { message, fix: 'Use a policy that kube-perimeter policies lists.' });
       } else {

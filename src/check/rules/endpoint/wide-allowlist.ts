@@ -1,4 +1,4 @@
-import { atEndpointIfCreated, portName } from './endpoint-violation';
+import { atEndpointIfCreated, endpointName } from './endpoint-violation';
 import { AddressSet, PUBLIC_SPACE, tooWideFamily, WIDEST_PREFIX } from '../../../core/addresses';
 import { listSome } from '../../../core/text';
 import { Rule } from '../../analysis';
@@ -25,7 +25,7 @@ export const wideAllowlist: Rule = {
       const count = addresses.intersect(PUBLIC_SPACE).size(family);
       yield atEndpointIfCreated(
         endpoint,
-        `${portName(endpoint)} admits ${count} public IPv${family} addresses, more than a /${WIDEST_PREFIX[family]}: ${listSome(widest.map(String), 3)}.`,
+        `${endpointName(endpoint)} admits ${count} public IPv${family} addresses, more than a /${WIDEST_PREFIX[family]}: ${listSome(widest.map(String), 3)}.`,
         'Check the prefix lengths, and list only the ranges that need it.',
       );
     }

@@ -51,7 +51,9 @@ function* unmounted(
     component.name === 'etcd'
       ? `Put it under ${quote(component.mounts[0].hostPath)}.`
       : `Add it or its folder to ${owner}.extraVolumes.`;
-  const isTemplate = [file.path, ...component.mounts.map(({ mountPath }) => mountPath)].some(mayHavePlaceholder);
+  const paths = [file.path, ...component.mounts.map(({ mountPath }) => mountPath)];
+  const mayBeMounted = cluster.isPatched || paths.some(mayHavePlaceholder);
+  // The component still starts, and writes the file inside its container.
   const isOnlyLost = file.isWritten && !mount;
   yield {
     subject,
@@ -60,7 +62,7 @@ function* unmounted(
     key: [owner, file.namedBy, file.path],
     message: `${file.namedBy} names ${quote(file.path)}, which ${mount ? `${owner} can only read` : `no volume of ${owner} holds`}.`,
     fix: mount ? 'Put it in a volume with readOnly: false.' : addVolume,
-    severity: warningUnless(!cluster.isPatched && !isTemplate && !isOnlyLost),
+    severity: warningUnless(!mayBeMounted && !isOnlyLost),
   };
 }
 

@@ -1,5 +1,5 @@
 import { atField, FieldProblem } from './field-violation';
-import { asksForTls, hasTlsListener, isPassedOver } from './service-annotations';
+import { asksForTls, hasTlsListener, ignoresUnknownValues } from './service-annotations';
 import { isIngressExposureAnnotation, isServiceAnnotation } from './spelling';
 import {
   acceptsValue,
@@ -92,7 +92,7 @@ function problemWith(
   const support = supportOf(controller, name);
   if (name === 'type') return unknownType(controller, field);
   if (!support) {
-    if (agrees(service, name, field.value)) return undefined;
+    if (matchesOutcome(service, name, field.value)) return undefined;
     return {
       message: `${capitalized(title)}, which owns the Service, does not read ${fieldName(field)}.`,
       fix: insteadOf(service, controller, name),
@@ -124,11 +124,14 @@ function isBackendProtocolIgnored(
   // Plain HTTP is carried as it is, so ignoring that value does no harm.
   if (protocol === undefined || protocol === 'http' || acceptsValue(support, protocol)) return false;
   const sendsPlaintextToPods = hasTlsListener(service) && asksForTls(protocol);
-  return isPassedOver(service, 'backend-protocol') && !sendsPlaintextToPods;
+  return ignoresUnknownValues(service, 'backend-protocol') && !sendsPlaintextToPods;
 }
 
-/** Saying the same in both controllers' words is the safe way to write a Service that either may get. */
-function agrees({ balancer }: ReconciledService, name: AnnotationName, text = ''): boolean {
+/**
+ * Whether an annotation that is not read asks for what the Service gets anyway.
+ * That is the safe way to write a Service that either of two controllers may get.
+ */
+function matchesOutcome({ balancer }: ReconciledService, name: AnnotationName, text = ''): boolean {
   if (name === 'nlb-target-type') return text === 'instance';
   if (name === 'internal') return balancer?.scheme.value === (GO_TRUE.includes(text) ? 'internal' : 'internet-facing');
   return name === 'scheme' && balancer?.scheme.value === text;
@@ -194,7 +197,7 @@ function unmatchedListener({ balancer }: ReconciledService, field: Text): FieldP
   };
 }
 
-/** `source-ranges-ignored` reports the two that list sources. */
+/** A class also overrides the ranges and prefix lists, but `source-ranges-ignored` reports those. */
 const OVERRIDDEN_BY_CLASS = ['scheme', 'ssl-policy', 'certificate-arn', 'ip-address-type', 'group.name'] as const;
 
 function* inIngress({ object, ingressClass, setting }: ReconciledIngress): Iterable<Violation> {

@@ -35,7 +35,7 @@ export function atValue(field: Field, problem: FieldProblem, subject?: Subject):
   return atField(field, { ...problem, key: [identityOf(field.written), ...(problem.key ?? [])] }, subject);
 }
 
-/** Whether the Service surely meets a controller whose source shows what it refuses. Auto Mode's is closed. */
+/** Whether only one controller can get the Service, and its source code shows what it refuses. Auto Mode's is not public. */
 export function isRefusalSure({ controller, rival }: ReconciledService): boolean {
   return controller !== 'auto-mode' && rival === undefined;
 }

@@ -34,30 +34,30 @@ export const internalSettingIgnored: Rule = {
     for (const balancer of controllers.balancers) {
       const { subject, scheme, doubt } = balancer;
       if (scheme.value !== 'internet-facing' || doubt) continue;
-      const [claim] = claimsOf(balancer);
-      const field = claim ?? internalDnsName(balancer);
+      const [setting] = internalSettingsOf(balancer);
+      const field = setting ?? internalDnsName(balancer);
       if (!field) continue;
 
-      const said = claim ? statement(claim, subject) : `${fieldName(field)} asks for an internal DNS name`;
+      const said = setting ? statement(setting, subject) : `${fieldName(field)} asks for an internal DNS name`;
       const message =
         fieldKey(field) === fieldKey(scheme)
           ? `${said}, which the cloud provider takes for internet-facing.`
           : `${said}, but the load balancer is internet-facing: ${whyScheme(balancer)}.`;
-      const wouldClassHelp = claim && balancer.object.kind === 'Service' && !balancer.className && !isSet(scheme);
+      const wouldClassHelp = setting && balancer.object.kind === 'Service' && !balancer.className && !isSet(scheme);
       const orClass = wouldClassHelp
         ? `, or set spec.loadBalancerClass to ${CONTROLLERS['load-balancer-controller'].loadBalancerClass} if that controller runs`
         : '';
       const fix = `To keep it off the internet, ${howToMakeInternal(balancer)}${orClass}.`;
-      yield atField(field, { message, fix, severity: warningUnless(claim !== undefined) }, subject);
+      yield atField(field, { message, fix, severity: warningUnless(setting !== undefined) }, subject);
     }
   },
 };
 
 /** The places that say internal, whether or not anyone reads them. */
-function claimsOf({ object, configuredBy, scheme }: ControllerBalancer): Text[] {
-  // An internal Application Load Balancer behind a public Network Load Balancer is asked for in so many words.
+function internalSettingsOf({ object, configuredBy, scheme }: ControllerBalancer): Text[] {
+  // An internal Application Load Balancer behind a public Network Load Balancer is what that annotation asks for.
   if (metadataKeyOf(scheme) === ingressKey('frontend-nlb-scheme')) return [];
-  const inMetadata = [object.annotations, object.labels].flatMap(fieldsIn).filter(isClaim);
+  const inMetadata = [object.annotations, object.labels].flatMap(fieldsIn).filter(asksForInternal);
   return [...inMetadata, ...configuredBy.flatMap(imposedScheme).filter(saysInternal)];
 }
 
@@ -65,7 +65,7 @@ function saysInternal({ value }: Text): boolean {
   return value?.trim().toLowerCase() === 'internal';
 }
 
-function isClaim(field: Text): boolean {
+function asksForInternal(field: Text): boolean {
   const key = metadataKeyOf(field);
   const meant = serviceMisspelling(key)?.meant ?? ingressMisspelling(key)?.meant ?? key;
   if (meant === annotationKey('internal')) return field.value !== undefined && !GO_FALSE.includes(field.value);

@@ -29,7 +29,7 @@ export const internalWithoutRanges: Rule = {
       const problem = {
         message: `Every network that is joined to the VPC can connect: ${cause}.`,
         fix: `${fix}.`,
-        severity: subject.declared === 'private' ? undefined : usualSeverity,
+        severity: subject.declared === 'private' ? 'error' : usualSeverity,
       } as const;
       yield atField(filter.groups ?? filter.ranges, problem, subject);
     }

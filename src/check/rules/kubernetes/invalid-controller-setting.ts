@@ -1,5 +1,5 @@
 import { atField, atValue, isRefusalSure } from './field-violation';
-import { isPassedOver } from './service-annotations';
+import { ignoresUnknownValues } from './service-annotations';
 import {
   acceptsValue,
   AnnotationName,
@@ -46,14 +46,13 @@ export const invalidControllerSetting: Rule = {
   *check({ controllers }) {
     for (const service of controllers.services) yield* inService(service);
     for (const ingress of controllers.ingresses) yield* inIngress(ingress);
-    for (const { settings, mergingMode } of unique(
-      controllers.gateways.flatMap(({ configurations }) => configurations),
-    )) {
+    const configurations = unique(controllers.gateways.flatMap((gateway) => gateway.configurations));
+    for (const { settings, mergingMode } of configurations) {
       yield* refused(settings.scheme, { choices: SCHEMES }, true);
       yield* refused(settings.ipAddressType, { choices: ALB_ADDRESS_TYPES }, true);
       yield* refused(mergingMode, { choices: ['prefer-gateway', 'prefer-gateway-class'] }, true);
     }
-    for (const balancer of controllers.balancers) yield* foreignPolicies(balancer);
+    for (const balancer of controllers.balancers) yield* policiesOfAnotherType(balancer);
   },
 };
 
@@ -72,7 +71,7 @@ function* refused(field: Text, support: AnnotationSupport, isSure: boolean): Ite
 }
 
 /** @param problems whose messages follow the name of the field */
-function* named(field: Field, problems: Iterable<Problem>, isSure: boolean): Iterable<Violation> {
+function* withFieldName(field: Field, problems: Iterable<Problem>, isSure: boolean): Iterable<Violation> {
   for (const problem of problems) {
     yield atField(field, {
       ...problem,
@@ -88,18 +87,18 @@ function* inService(service: ReconciledService): Iterable<Violation> {
   for (const field of fieldsIn(object.annotations)) {
     const name = annotationNameOf(metadataKeyOf(field));
     const support = name && supportOf(controller, name);
-    if (!name || !support || field.value === undefined || isPassedOver(service, name)) continue;
+    if (!name || !support || field.value === undefined || ignoresUnknownValues(service, name)) continue;
 
     // What the other controller refuses too is refused whichever gets the Service.
     const rivalSupport = rival && supportOf(rival, name);
     const doesRivalRefuse = rivalSupport !== undefined && !acceptsValue(rivalSupport, field.value);
     const isSure = !support.unconfirmed && (isRefusalSure(service) || doesRivalRefuse);
     yield* refused(field, support, isSure);
-    yield* named(field, faultsIn(service, controller, name, field.value), isSure);
+    yield* withFieldName(field, faultsIn(service, controller, name, field.value), isSure);
   }
 }
 
-/** What the table of values cannot say. */
+/** The faults in a value that its annotation's `choices` and `bounds` do not catch. */
 function* faultsIn(
   { ports }: ReconciledService,
   controller: ControllerId,
@@ -115,11 +114,8 @@ function* faultsIn(
       fix: 'Name one certificate that covers every host.',
     };
   }
-  if (
-    name === 'ssl-ports' &&
-    !isCloudProvider(controller) &&
-    ports.every(({ terminatesTls }) => terminatesTls !== undefined)
-  ) {
+  const arePortsKnown = ports.every(({ terminatesTls }) => terminatesTls !== undefined);
+  if (name === 'ssl-ports' && !isCloudProvider(controller) && arePortsKnown) {
     const names = unique(ports.flatMap((port) => port.names));
     const fix = `Use a port's number or name (${listSome(names.map(quote))}), or remove the annotation for TLS on every port.`;
     for (const entry of without(splitList(text), names)) {
@@ -201,9 +197,9 @@ function* inIngress({ setting, ports, ingressClass }: ReconciledIngress): Iterab
     });
   }
   const name = setting('load-balancer-name');
-  yield* named(name, badName(name.value, 'application'), isSure);
+  yield* withFieldName(name, badName(name.value, 'application'), isSure);
   const attributes = setting('load-balancer-attributes');
-  yield* named(
+  yield* withFieldName(
     attributes,
     badAttributes(attributes.value ?? '', { 'idle_timeout.timeout_seconds': IDLE_TIMEOUT.application }),
     isSure,
@@ -211,7 +207,7 @@ function* inIngress({ setting, ports, ingressClass }: ReconciledIngress): Iterab
 }
 
 /** Security policies that exist, but for another type of load balancer. */
-function* foreignPolicies(balancer: ControllerBalancer): Iterable<Violation> {
+function* policiesOfAnotherType(balancer: ControllerBalancer): Iterable<Violation> {
   const { subject, object, type, className, doubt } = balancer;
   // A webhook may turn the Classic Load Balancer of a Service without a class into a Network Load Balancer.
   const mayBecomeNetwork = object.kind === 'Service' && !className && !subject.appliedBy;

@@ -48,6 +48,9 @@ export const noController: Rule = {
 const SERVICE_CLASSES = CONTROLLER_IDS.flatMap((id) => CONTROLLERS[id].loadBalancerClass ?? []);
 const INGRESS_CONTROLLERS = CONTROLLER_IDS.flatMap((id) => CONTROLLERS[id].ingressController ?? []);
 
+/** No text of this length is near one of those names, so it is not compared. */
+const TOO_LONG_FOR_A_TYPO = 100;
+
 function* inService({ object, owner, controller, rival, setup }: ReconciledService): Iterable<Violation> {
   yield* misspelt(object.loadBalancerClass, SERVICE_CLASSES);
   yield* notInstalled(object.loadBalancerClass, controller, setup);
@@ -79,7 +82,7 @@ function* inIngress({ object, setup, ingressClass: { controller } }: ReconciledI
 
 function* misspelt(field: Text, known: readonly string[]): Iterable<Violation> {
   const text = field.value;
-  if (!text || text.length >= 100 || known.includes(text)) return;
+  if (!text || text.length >= TOO_LONG_FOR_A_TYPO || known.includes(text)) return;
   const meant = nearest(text, known, 2);
   if (!meant) return;
   yield atValue(field, {

@@ -12,8 +12,8 @@ export function hasTlsListener({ ports }: ReconciledService): boolean {
   return ports.some(({ terminatesTls }) => terminatesTls);
 }
 
-/** Whether the controller passes over a value that it does not know, rather than refuse it. */
-export function isPassedOver(service: ReconciledService, name: AnnotationName): boolean {
+/** Whether the controller ignores a value of this annotation that it does not know, rather than refuse it. */
+export function ignoresUnknownValues(service: ReconciledService, name: AnnotationName): boolean {
   if (name === 'backend-protocol') return service.controller !== 'cloud-provider-classic' || !hasTlsListener(service);
   return name === 'type' || (name === 'internal' && isSet(serviceAnnotation(service.object, 'scheme')));
 }

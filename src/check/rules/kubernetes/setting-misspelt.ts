@@ -1,5 +1,11 @@
 import { atField } from './field-violation';
-import { ingressMisspelling, isGuard, isServiceAnnotation, Misspelling, serviceMisspelling } from './spelling';
+import {
+  ingressMisspelling,
+  isSecurityAnnotation,
+  isServiceAnnotation,
+  Misspelling,
+  serviceMisspelling,
+} from './spelling';
 import { isIngressAnnotation } from '../../../core/controllers/alb';
 import { nearest } from '../../../core/nearest';
 import { Rule } from '../../analysis';
@@ -9,13 +15,16 @@ import { fieldName, isSet } from '../../model/value';
 import { Violation } from '../../rule';
 import { warningUnless } from '../../violations';
 
-/** The fields of `spec` that guard an endpoint. No other field of these kinds is within two edits of one. */
-const GUARD_FIELDS: Partial<Record<Kind, readonly string[]>> = {
+/** The fields of `spec` that decide an endpoint's access or TLS. No other field of these kinds is within two edits of one. */
+const SECURITY_FIELDS: Partial<Record<Kind, readonly string[]>> = {
   Service: ['loadBalancerSourceRanges', 'loadBalancerClass'],
   Ingress: ['ingressClassName'],
   IngressClassParams: ['scheme', 'inboundCIDRs', 'sslPolicy'],
   LoadBalancerConfiguration: ['scheme', 'sourceRanges', 'securityGroups', 'mergingMode'],
 };
+
+/** No key of this length is near one of those fields, so it is not compared. */
+const TOO_LONG_FOR_A_TYPO = 40;
 
 export const settingMisspelt: Rule = {
   id: 'setting-misspelt',
@@ -45,7 +54,8 @@ function* inMetadata(
   isKnown: (key: string) => boolean,
   hasBalancer: boolean,
 ): Iterable<Violation> {
-  const severityFor = (meant = '') => warningUnless(hasBalancer && isGuard(meant) && !isSet(annotations.get(meant)));
+  const severityFor = (meant = '') =>
+    warningUnless(hasBalancer && isSecurityAnnotation(meant) && !isSet(annotations.get(meant)));
   for (const key of annotations.keys) {
     const misspelling = misspellingOf(key);
     if (!misspelling) continue;
@@ -68,9 +78,9 @@ function* inMetadata(
 }
 
 function* inSpec({ kind, specFields }: KubernetesObject): Iterable<Violation> {
-  const known = GUARD_FIELDS[kind] ?? [];
+  const known = SECURITY_FIELDS[kind] ?? [];
   for (const key of without(specFields.keys, known)) {
-    const meant = key.length < 40 && nearest(key, known, 2);
+    const meant = key.length < TOO_LONG_FOR_A_TYPO && nearest(key, known, 2);
     if (!meant) continue;
     const field = specFields.get(key);
     yield atField(field, {

@@ -40,7 +40,7 @@ export const sourceRangesIgnored: Rule = {
   },
 };
 
-/** Groups whose rules are out of sight count, since nothing then keeps the promise that the ranges make. */
+/** Whether more get in than the ignored field lists. Attached groups whose rules are unknown count, since nothing enforces the list. */
 function exceeds(actual: PeerSet, written: PeerSet, { groups }: SourceFilter): boolean {
   return groups ? !written.sure.contains(actual.possible) : !written.possible.contains(actual.sure);
 }

@@ -33,7 +33,7 @@ export function isIngressExposureAnnotation(key: string): boolean {
 }
 
 /** Whether an endpoint is more open, or its TLS weaker, if this annotation is lost. */
-export function isGuard(key: string): boolean {
+export function isSecurityAnnotation(key: string): boolean {
   return (
     key === SOURCE_RANGES_ANNOTATION ||
     isIngressExposureAnnotation(key) ||

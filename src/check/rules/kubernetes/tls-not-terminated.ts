@@ -35,9 +35,8 @@ function* inService(service: ReconciledService): Iterable<Violation> {
     if (isCloudProvider(controller)) yield* skippedPorts(service, controller);
     return;
   }
-  const field = [serviceAnnotation(object, 'ssl-ports'), serviceAnnotation(object, 'ssl-negotiation-policy')].find(
-    hasEntries,
-  );
+  const tlsSettings = [serviceAnnotation(object, 'ssl-ports'), serviceAnnotation(object, 'ssl-negotiation-policy')];
+  const field = tlsSettings.find(hasEntries);
   if (!field) return;
   yield atField(field, {
     message: `${fieldName(field)} is set without a certificate, so no listener terminates TLS.`,
@@ -75,9 +74,8 @@ function* skippedPorts(service: ReconciledService, controller: ControllerId): It
 function* inIngress({ object, ports, ingressClass }: ReconciledIngress): Iterable<Violation> {
   if (!ports || [...ports.values()].includes('HTTPS')) return;
   const annotation = (name: IngressAnnotation) => ingressAnnotation(object, name);
-  const field = [annotation('certificate-arn'), annotation('ssl-policy'), annotation('ssl-redirect'), object.tls].find(
-    hasEntries,
-  );
+  const tlsSettings = [annotation('certificate-arn'), annotation('ssl-policy'), annotation('ssl-redirect'), object.tls];
+  const field = tlsSettings.find(hasEntries);
   const arePortsChosen = isSet(annotation('listen-ports'));
   // One member of a group often takes port 80 only to redirect it.
   if (!field || (arePortsChosen && isSet(annotation('ssl-redirect')))) return;

@@ -14,10 +14,12 @@ export function acceleratorsOf(resources: Resources, balancer: Resource, type: L
     const accelerator = resourceOf(listener?.properties.AcceleratorArn, TYPE.accelerator);
     const isEnabled = accelerator?.at('Enabled').boolean(true);
     if (isEnabled?.value === false) return [];
+    // Only for an Application Load Balancer is the default known.
+    const preservesByDefault = type === 'application' ? true : undefined;
     return {
       subject: group,
       hasIpv6: accelerator?.at('IpAddressType').text('IPV4').value !== 'IPV4',
-      preservesClients: item.at('ClientIPPreservationEnabled').boolean(type === 'application' || undefined).value,
+      preservesClients: item.at('ClientIPPreservationEnabled').boolean(preservesByDefault).value,
       ports: listener && acceleratorPorts(listener, group),
       doubt: doubt ?? isEnabled?.unknown,
     };

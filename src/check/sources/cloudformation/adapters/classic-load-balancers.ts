@@ -106,11 +106,11 @@ function classicTls(policyNames: Cursor, policies: Written): Tls {
   const predefined = (name: Written) => ({ ...predefinedTls(policyNames.holding(name), 'classic'), written: policies });
 
   if (!policy) {
-    const headings =
-      names.length === 0 ? [] : declared.flatMap((each) => [at(each, 'PolicyType'), at(each, 'PolicyName')]);
-    return predefined(
-      names.find((name) => isPredefinedPolicyName(textOf(name))) ?? [...names, ...headings].find(isUnresolved),
-    );
+    if (names.length === 0) return predefined(undefined);
+    // An unknown name or type may yet match, which makes the policy unknown rather than the default.
+    const typesAndNames = declared.flatMap((each) => [at(each, 'PolicyType'), at(each, 'PolicyName')]);
+    const unresolved = [...names, ...typesAndNames].find(isUnresolved);
+    return predefined(names.find((name) => isPredefinedPolicyName(textOf(name))) ?? unresolved);
   }
   const reference = listOf(at(policy, 'Attributes')).find(
     (attribute) => at(attribute, 'Name') === CLASSIC_NEGOTIATION.referenceAttribute,

@@ -51,7 +51,7 @@ export function clusterOf(resources: Resources, cluster: Resource): TemplateClus
     authenticationMode,
     administration: {
       creatorIsAdmin: cluster.at('AccessConfig', 'BootstrapClusterCreatorAdminPermissions').boolean(true),
-      // CDK deploys with a role of its own.
+      // Only CDK gives a resource a construct path, and it deploys with a role of its own.
       isCreatedByRole: cluster.path !== undefined,
       grants: [
         ...accessEntriesForPeople(resources, cluster),

@@ -54,10 +54,10 @@ const IS_ON = new Map([
 export function loadBalancersIn(resources: Resources): TemplateLoadBalancer[] {
   const hasOutsideBalancer = ({ properties: { LoadBalancerArn, Port } }: Resource) =>
     !isAbsent(Port) && choicesOf(LoadBalancerArn).some(({ value }) => !resourceOf(value, TYPE.loadBalancer));
-  const current = resources.ofType(TYPE.loadBalancer).filter(({ properties }) => properties.Type !== 'gateway');
+  const v2Balancers = resources.ofType(TYPE.loadBalancer).filter(({ properties }) => properties.Type !== 'gateway');
   const onlyListeners = resources.ofType(TYPE.listener).filter(hasOutsideBalancer);
   return [
-    ...current.map((resource) => adaptLoadBalancer(resources, resource)),
+    ...v2Balancers.map((resource) => adaptLoadBalancer(resources, resource)),
     ...resources
       .ofType(TYPE.classicLoadBalancer)
       .map((resource) => ({ ...commonPart(resources, resource, 'classic'), ...classicPart(resources, resource) })),

@@ -24,12 +24,12 @@ function mainTableOf(resources: Resources, subnetId: Data): Association<RouteTab
   const subnet = resourceOf(subnetId, TYPE.subnet);
   const isInNewVpc = subnet && resourceOf(subnet.properties.VpcId, TYPE.vpc);
   if (isInNewVpc && !resources.possibleLinkTo(subnet, TYPE.routeTableAssociation, 'SubnetId')) {
-    return known(resources, []);
+    return knownTable(resources, []);
   }
   return { state: 'unseen', cause: { kind: 'outside-input', what: 'routes', name: resourceNameOf(subnetId) } };
 }
 
-function known(resources: Resources, routes: readonly Route[], subject?: Resource): Association<RouteTable> {
+function knownTable(resources: Resources, routes: readonly Route[], subject?: Resource): Association<RouteTable> {
   const mayGetPropagatedRoutes = resources.has(TYPE.routePropagation);
   const mayHaveIngressRouting = resources.has(TYPE.gatewayRouteTableAssociation);
   return { state: 'known', value: { subject, routes, mayGetPropagatedRoutes, mayHaveIngressRouting } };
@@ -40,7 +40,7 @@ const adaptRouteTable = adapter((resources, table: Resource): Association<RouteT
   const hasDefaultRoute = routes.some(({ destination }) => destination.value?.prefixLength === 0);
   const adder = hasDefaultRoute ? undefined : resources.possibleLinkTo(table, TYPE.route, 'RouteTableId');
   if (adder) return { state: 'unseen', cause: { kind: 'may-add', adder: adder.id, what: 'routes', to: table.id } };
-  return known(resources, routes, table);
+  return knownTable(resources, routes, table);
 });
 
 function adaptRoute({ resource, doubt }: Link): Route {

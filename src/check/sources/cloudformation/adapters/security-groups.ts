@@ -125,7 +125,7 @@ function defaultRules(
   return allowAll(everyone(field), other && (other.doubt ?? whyUnknown(other.fields.written)));
 }
 
-/** Makes the function that gives the rules whose group is a parameter or an import, and so may be one that a stack makes. */
+/** Makes the function that gives, for a stack, the rules that may be for its groups because their own group is unknown. */
 const unassignedRules = adapter((resources, direction: Direction) => {
   const hasUnknownGroup = ({ properties }: Resource) =>
     choicesOf(properties.GroupId).some(({ value }) => securityGroupOf(resources, value).isUnidentified);

@@ -22,9 +22,8 @@ export const invalidAccessEntry: TemplateRule = {
     `EKS's own, not IAM's. A user name may not start with ${RESERVED_USER_PREFIXES.map((prefix) => `\`${prefix}\``).join(', ')}.`,
   remedy: 'Correct the entry or the cluster as the finding says.',
   *check({ resources, clusters }) {
-    for (const { subject: cluster } of clusters.filter(
-      ({ authenticationMode }) => authenticationMode === 'CONFIG_MAP',
-    )) {
+    for (const { subject: cluster, authenticationMode } of clusters) {
+      if (authenticationMode !== 'CONFIG_MAP') continue;
       for (const entry of membersOf(resources, cluster, TYPE.accessEntry)) {
         yield {
           subject: entry,

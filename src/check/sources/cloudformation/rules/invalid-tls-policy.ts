@@ -7,7 +7,7 @@ import { Problem } from '../../../rule';
 import { listenerViolations } from '../../../violations';
 import { listenerName } from '../../../wording/phrases';
 
-const MAX_SLIPS = 3;
+const MAX_EDIT_DISTANCE = 3;
 
 export const invalidTlsPolicy: TemplateRule = {
   id: 'invalid-tls-policy',
@@ -40,7 +40,7 @@ function* problems(listener: Listener, { type, subject }: LoadBalancer): Iterabl
 
   const acknowledgements = [subject, listener.subject].flatMap((each) => each.acknowledgements);
   if (name === '' || acknowledgements.some(({ rule }) => rule === 'unknown-tls-policy')) return;
-  const near = nearestPolicyName(name, type, MAX_SLIPS);
+  const near = nearestPolicyName(name, type, MAX_EDIT_DISTANCE);
   const date = /\d{4}-\d\d$/.exec(name)?.[0] ?? '';
   if (!name.startsWith(POLICY_PREFIX) || near?.endsWith(date)) {
     yield {

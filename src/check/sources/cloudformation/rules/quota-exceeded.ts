@@ -4,6 +4,7 @@ import { MAX_LOAD_BALANCER_ATTRIBUTES } from '../../../../core/load-balancing';
 import { leastLength, numberOf } from '../../../model/data';
 import { Problem } from '../../../rule';
 import { violationsOf, warningUnless } from '../../../violations';
+import { TemplateCluster } from '../adapters/clusters';
 import { TemplateLoadBalancer } from '../adapters/load-balancers';
 import { Resources } from '../resources';
 import { TYPE } from '../types';
@@ -28,20 +29,10 @@ export const quotaExceeded: TemplateRule = {
     `| Listeners of a load balancer that verify client certificates | ${VERIFYING_LISTENERS} |`,
   remedy: 'Shorten the list. Neighbouring ranges can often be merged without admitting another address.',
   *check({ resources, clusters, loadBalancers }) {
-    for (const { subject, allowlist } of clusters) {
-      const groups = leastLength(subject.at('ResourcesVpcConfig', 'SecurityGroupIds').written);
-      yield* violationsOf(
-        subject,
-        over('blocks in PublicAccessCidrs', leastLength(allowlist.written), QUOTAS.eksPublicAccessCidrs),
-      );
-      yield* violationsOf(
-        subject,
-        over('security groups', groups, CONTROL_PLANE_GROUPS.documented, groups > CONTROL_PLANE_GROUPS.possible),
-      );
-    }
+    for (const cluster of clusters) yield* violationsOf(cluster.subject, clusterProblems(cluster));
     for (const list of resources.ofType(TYPE.prefixList)) {
       const limit = Math.min(numberOf(list.properties.MaxEntries) ?? Infinity, QUOTAS.entriesPerPrefixList);
-      yield* violationsOf(list, over('entries', leastLength(list.properties.Entries), limit));
+      yield* violationsOf(list, overLimit('entries', leastLength(list.properties.Entries), limit));
     }
     for (const balancer of loadBalancers.filter(({ type }) => type !== 'classic')) {
       yield* violationsOf(balancer.subject, balancerProblems(resources, balancer));
@@ -50,7 +41,7 @@ export const quotaExceeded: TemplateRule = {
 };
 
 /** A subject has one list for each limit, so the limit tells its findings apart. */
-function* over(items: string, count: number, limit: number, isSure = true): Iterable<Problem> {
+function* overLimit(items: string, count: number, limit: number, isSure = true): Iterable<Problem> {
   if (count <= limit) return;
   yield {
     key: [limit, count],
@@ -60,6 +51,12 @@ function* over(items: string, count: number, limit: number, isSure = true): Iter
   };
 }
 
+function* clusterProblems({ subject, allowlist }: TemplateCluster): Iterable<Problem> {
+  const groups = leastLength(subject.at('ResourcesVpcConfig', 'SecurityGroupIds').written);
+  yield* overLimit('blocks in PublicAccessCidrs', leastLength(allowlist.written), QUOTAS.eksPublicAccessCidrs);
+  yield* overLimit('security groups', groups, CONTROL_PLANE_GROUPS.documented, groups > CONTROL_PLANE_GROUPS.possible);
+}
+
 function* balancerProblems(resources: Resources, { subject, listeners }: TemplateLoadBalancer): Iterable<Problem> {
   const sure = listeners.filter(({ doubt }) => !doubt);
   const certificates = sure
@@ -67,7 +64,7 @@ function* balancerProblems(resources: Resources, { subject, listeners }: Templat
     .filter(({ doubt }) => !doubt)
     .reduce((sum, { resource }) => sum + leastLength(resource.properties.Certificates), 0);
   const verifying = sure.filter(({ verifiesClients }) => verifiesClients);
-  yield* over('attributes', leastLength(subject.properties.LoadBalancerAttributes), MAX_LOAD_BALANCER_ATTRIBUTES);
-  yield* over('further certificates', certificates, EXTRA_CERTIFICATES);
-  yield* over('listeners that verify client certificates', verifying.length, VERIFYING_LISTENERS);
+  yield* overLimit('attributes', leastLength(subject.properties.LoadBalancerAttributes), MAX_LOAD_BALANCER_ATTRIBUTES);
+  yield* overLimit('further certificates', certificates, EXTRA_CERTIFICATES);
+  yield* overLimit('listeners that verify client certificates', verifying.length, VERIFYING_LISTENERS);
 }

@@ -119,9 +119,8 @@ function* inPlaceEffects(balancers: Both<TemplateLoadBalancer>, groups: readonly
     yield* lostTargets(listeners);
   }
 
-  for (const { causes, after: group } of groups.filter(
-    (pair) => pair.causes.length > 0 && !keepsItsName(subjectsIn(pair)),
-  )) {
+  const replacedGroups = groups.filter((pair) => pair.causes.length > 0 && !keepsItsName(subjectsIn(pair)));
+  for (const { causes, after: group } of replacedGroups) {
     const isSure = isSurelyReplaced(causes);
     yield {
       kind: isSure ? 'outage' : 'unknown',

@@ -7,7 +7,7 @@ import { Alignment } from '../../source';
 import { sharedNames, TemplateSource } from '../template/stack';
 
 /** A template, and the path on the command line that it was found under. */
-interface Found {
+interface FoundTemplate {
   readonly source: TemplateSource;
   readonly root: string;
 }
@@ -21,7 +21,7 @@ const DECIDES_ACCESS = /SecurityGroup|PrefixList|NetworkAcl|LoadBalanc|EKS|Cloud
  * A saved template says nothing of its stack, so it takes the name, environment and assets of its partner in a cloud assembly.
  * Otherwise every `AWS::Region`, parameter and reference would differ between the sides.
  */
-export function alignStacks({ before, after }: Both<readonly Found[]>): AlignedStacks {
+export function alignStacks({ before, after }: Both<readonly FoundTemplate[]>): AlignedStacks {
   const problems: InputProblem[] = [];
   const named = pairBy(before, after, deployedAs, stackNameOf, fileUnderRoot);
   const certain = named.pairs.filter(mayBeSame);
@@ -41,14 +41,10 @@ export function alignStacks({ before, after }: Both<readonly Found[]>): AlignedS
     source.name !== undefined && taken.has(source.name) ? { ...source, name: `${source.name} (old)` } : source,
   );
   const fresh = added.map(({ source }) => source);
-  const toOld = importedBy(
-    olds.filter(() => !before.some(isInAssembly)),
-    fresh,
-  );
-  const toNew = importedBy(
-    news.filter(() => !after.some(isInAssembly)),
-    gone,
-  );
+
+  // An assembly holds all of its stacks. Saved templates may import from stacks that only the other side has.
+  const toOld = before.some(isInAssembly) ? [] : importedBy(olds, fresh);
+  const toNew = after.some(isInAssembly) ? [] : importedBy(news, gone);
   return {
     before: [...olds, ...gone, ...toOld],
     after: [...news, ...fresh, ...toNew],
@@ -62,25 +58,25 @@ function lentStack({ name, file, document }: TemplateSource): Alignment['lent'][
   return { subject: subjectAt(name ?? file, { file }), decidesAccess: types.some((type) => DECIDES_ACCESS.test(type)) };
 }
 
-function isInAssembly({ source }: Found): boolean {
+function isInAssembly({ source }: FoundTemplate): boolean {
   return source.name !== undefined;
 }
 
-function deployedAs({ source: { environment } }: Found): string | undefined {
+function deployedAs({ source: { environment } }: FoundTemplate): string | undefined {
   return environment && JSON.stringify([environment.account, environment.region, environment.stackName]);
 }
 
 /** A file is taken to be named after its stack. */
-function stackNameOf({ source }: Found): string {
+function stackNameOf({ source }: FoundTemplate): string {
   return source.environment?.stackName ?? basename(source.file).replace(/(\.template)?(\.json|\.ya?ml)?$/i, '');
 }
 
-function fileUnderRoot({ source, root }: Found): string {
+function fileUnderRoot({ source, root }: FoundTemplate): string {
   return relative(root, source.file).replace(/\.(json|ya?ml)$/i, '');
 }
 
 /** Another name, account or Region makes another stack, whatever is in it. */
-function mayBeSame({ before, after }: Both<Found>): boolean {
+function mayBeSame({ before, after }: Both<FoundTemplate>): boolean {
   return (['stackName', 'account', 'region'] as const).every((field) => {
     const [old, now] = [before, after].map(({ source }) => source.environment?.[field]);
     return old === undefined || now === undefined || old === now;
@@ -88,25 +84,25 @@ function mayBeSame({ before, after }: Both<Found>): boolean {
 }
 
 /** Pairs the templates that share the most resources. */
-function pairByContent(before: Found[], after: Found[], problems: InputProblem[]): Pairing<Found> {
-  const marks = new Map([...before, ...after].map((found) => [found, marksOf(found.source)]));
-  const isOnly = before.length === 1 && after.length === 1;
-  const candidates = before
-    .flatMap((old) =>
-      after
-        .map((now) => ({
-          before: old,
-          after: now,
-          shared: [...marks.get(old)!].filter((mark) => marks.get(now)!.has(mark)).length,
-        }))
-        .filter((pair) => mayBeSame(pair) && (isOnly || pair.shared > 0)),
-    )
-    .sort((a, b) => b.shared - a.shared);
+function pairByContent(
+  before: FoundTemplate[],
+  after: FoundTemplate[],
+  problems: InputProblem[],
+): Pairing<FoundTemplate> {
+  const resourceIds = new Map([...before, ...after].map((found) => [found, resourceIdsOf(found.source)]));
+  const isOnlyPair = before.length === 1 && after.length === 1;
+  const candidatesFor = (old: FoundTemplate) =>
+    after.flatMap((now) => {
+      const shared = [...resourceIds.get(old)!].filter((id) => resourceIds.get(now)!.has(id)).length;
+      const pair = { before: old, after: now, shared };
+      return mayBeSame(pair) && (isOnlyPair || shared > 0) ? pair : [];
+    });
+  const candidates = before.flatMap(candidatesFor).sort((a, b) => b.shared - a.shared);
 
   const removed = new Set(before);
   const added = new Set(after);
-  const isFree = (pair: Both<Found>) => removed.has(pair.before) && added.has(pair.after);
-  const pairs: Both<Found>[] = [];
+  const isFree = (pair: Both<FoundTemplate>) => removed.has(pair.before) && added.has(pair.after);
+  const pairs: Both<FoundTemplate>[] = [];
   for (const pair of candidates) {
     if (!isFree(pair)) continue;
     const ties = candidates.filter(
@@ -121,7 +117,7 @@ function pairByContent(before: Found[], after: Found[], problems: InputProblem[]
   return { pairs, removed: [...removed], added: [...added] };
 }
 
-function ambiguity(ties: readonly Both<Found>[]): InputProblem {
+function ambiguity(ties: readonly Both<FoundTemplate>[]): InputProblem {
   const [one, many] =
     ties[0].before === ties[1].before ? (['before', 'after'] as const) : (['after', 'before'] as const);
   const names = ties.filter((tie) => tie[one] === ties[0][one]).map((tie) => quote(stackNameOf(tie[many])));
@@ -133,7 +129,7 @@ function ambiguity(ties: readonly Both<Found>[]): InputProblem {
 }
 
 /** What two versions of one stack have in common: logical IDs and construct paths. */
-function marksOf({ document }: TemplateSource): Set<string> {
+function resourceIdsOf({ document }: TemplateSource): Set<string> {
   return new Set(
     entriesOf(member(document.value, 'Resources'))
       .filter(([, resource]) => member(resource, 'Type') !== 'AWS::CDK::Metadata')
@@ -144,7 +140,7 @@ function marksOf({ document }: TemplateSource): Set<string> {
   );
 }
 
-function align({ before, after }: Both<Found>, shared: ReadonlySet<string | undefined>): Both<TemplateSource> {
+function align({ before, after }: Both<FoundTemplate>, shared: ReadonlySet<string | undefined>): Both<TemplateSource> {
   const { name, paths, assets } = isInAssembly(after) ? after.source : before.source;
   const old = before.source.environment;
   const now = after.source.environment;
@@ -166,7 +162,7 @@ function align({ before, after }: Both<Found>, shared: ReadonlySet<string | unde
   return { before: adopt(before.source), after: adopt(after.source) };
 }
 
-/** The stacks on offer that the importers need, directly or not. They must have existed beside the importers. */
+/** The offered stacks that the importers import from, directly or not, and that must therefore be deployed with them. */
 function importedBy(importers: readonly TemplateSource[], offered: readonly TemplateSource[]): TemplateSource[] {
   const waiting = new Set(offered.filter(({ name }) => name !== undefined));
   const needed = [...importers];
