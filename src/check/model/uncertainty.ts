@@ -1,11 +1,12 @@
 import type { ControllerId } from '../../core/controllers';
+import { uniqueBy } from '../collections';
 
 /** Why something is not known. It is plain data, and `wording/uncertainty.ts` makes a clause of it. */
 export type Uncertainty =
   ValueUncertainty | NetworkUncertainty | TlsUncertainty | ControllerUncertainty | KubeadmUncertainty;
 
 /** A value that a source cannot evaluate. */
-export type ValueUncertainty =
+type ValueUncertainty =
   | { kind: 'parameter'; name: string }
   | { kind: 'stored-parameter'; name: string }
   | { kind: 'parameter-of-caller'; name: string; caller: string }
@@ -46,7 +47,7 @@ export type Outside =
   | 'target-security-groups'
   | 'targets';
 
-export type NetworkUncertainty =
+type NetworkUncertainty =
   | { kind: 'outside-input'; what: Outside; name?: string }
   | { kind: 'may-add'; adder: string; what: 'rules' | 'routes' | 'entries'; to: string }
   | { kind: 'group-of-rule'; rule: string; because: Uncertainty }
@@ -65,14 +66,14 @@ export type NetworkUncertainty =
   | { kind: 'no-security-group'; because: Uncertainty }
   | { kind: 'private-link' };
 
-export type TlsUncertainty =
+type TlsUncertainty =
   | { kind: 'unlisted-policy'; policy: string }
   | { kind: 'undocumented-policy'; policy: string }
   | { kind: 'undocumented-default-policy'; controller: ControllerId }
   | { kind: 'tls-termination' };
 
 /** What a controller will build. A `field` is as `fieldName` gives it. */
-export type ControllerUncertainty =
+type ControllerUncertainty =
   | { kind: 'patch'; patch: string }
   | { kind: 'patched-scheme'; patch: string; field: string }
   | { kind: 'annotation-not-string'; field: string }
@@ -100,7 +101,7 @@ export type ControllerUncertainty =
   | { kind: 'frontend-groups'; field: string }
   | { kind: 'accelerator-object'; accelerator: string };
 
-export type KubeadmUncertainty =
+type KubeadmUncertainty =
   | { kind: 'authorization-file'; path: string }
   | { kind: 'authorization-not-text' }
   | { kind: 'authorization-placeholder'; modes: string }
@@ -112,5 +113,6 @@ export function uncertaintyKey(uncertainty: Uncertainty): string {
 }
 
 export function distinct(uncertainties: readonly Uncertainty[]): Uncertainty[] {
-  return [...new Map([...new Set(uncertainties)].map((each) => [uncertaintyKey(each), each])).values()];
+  // Most repeats are the same object, and the set spares making a key for each.
+  return uniqueBy(new Set(uncertainties), uncertaintyKey);
 }

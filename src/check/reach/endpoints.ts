@@ -18,7 +18,7 @@ import { Tls } from '../model/tls';
 import { portKey, Traffic } from '../model/traffic';
 import { distinct, Uncertainty } from '../model/uncertainty';
 
-export type EndpointKind = 'eks' | 'nlb' | 'alb' | 'classic' | 'service' | 'ingress' | 'gateway';
+type EndpointKind = 'eks' | 'nlb' | 'alb' | 'classic' | 'service' | 'ingress' | 'gateway';
 export type Exposure = 'private' | 'allowlist' | 'internet' | 'unknown';
 
 /** One listening port, with who can reach it. An EKS cluster is one endpoint. */
@@ -50,7 +50,7 @@ interface EndpointBase {
   readonly doubt?: Uncertainty;
 }
 
-export interface ClusterEndpoint extends EndpointBase {
+interface ClusterEndpoint extends EndpointBase {
   readonly cluster: Cluster;
   readonly balancer?: undefined;
   readonly listener?: undefined;
@@ -131,7 +131,7 @@ function listenerEndpoint(
     fromInside: { any: ways.map((way) => way.fromInside) },
   };
   const reached = reachedBy(paths);
-  // What a controller will build is worth saying even where the paths come out the same.
+  // A doubt about what a controller builds is reported even where it does not change the sources.
   const unknowns = builtFor
     ? distinct(defined([balancer.internetFacing.unknown, ...reached.unknowns, builtFor.caveat]))
     : reached.unknowns;

@@ -1,4 +1,11 @@
-import { allRules, RULE_SPELLING, rulesGivenTo, rulesWrittenIn, WrittenRule } from './security-group-rules';
+import {
+  allRules,
+  RULE_SPELLING,
+  rulesGivenTo,
+  rulesWrittenIn,
+  surelyExists,
+  WrittenRule,
+} from './security-group-rules';
 import { vpcNamedBy } from './vpcs';
 import { once } from '../../../../core/once';
 import { cached, unique, uniqueBy } from '../../../collections';
@@ -113,12 +120,12 @@ function defaultRules(
   if (direction === 'ingress') return [];
 
   // CloudFormation removes the rule that lets everything out as soon as a group has another.
-  if (rules.some(({ doubt, fields }) => !doubt && !isUnresolved(fields.written))) return [];
+  if (rules.some(surelyExists)) return [];
   const [other] = rules;
   return allowAll(everyone(field), other && (other.doubt ?? whyUnknown(other.fields.written)));
 }
 
-/** Makes the function that gives the rules whose group is a parameter or an import, and so may be one that a stack makes. */
+/** Makes the function that gives, for a stack, the rules that may be for its groups because their own group is unknown. */
 const unassignedRules = adapter((resources, direction: Direction) => {
   const hasUnknownGroup = ({ properties }: Resource) =>
     choicesOf(properties.GroupId).some(({ value }) => securityGroupOf(resources, value).isUnidentified);

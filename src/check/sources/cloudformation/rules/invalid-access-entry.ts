@@ -1,6 +1,6 @@
 import { TemplateRule } from './rule';
 import { quote } from '../../../../core/text';
-import { leastLength, listOf, nameOf, partsOf, textOf, Written } from '../../../model/data';
+import { leastLength, listOf, mentions, nameOf, partsOf, textOf } from '../../../model/data';
 import { Problem } from '../../../rule';
 import { violationsOf } from '../../../violations';
 import { at } from '../../cursor';
@@ -22,9 +22,8 @@ export const invalidAccessEntry: TemplateRule = {
     `EKS's own, not IAM's. A user name may not start with ${RESERVED_USER_PREFIXES.map((prefix) => `\`${prefix}\``).join(', ')}.`,
   remedy: 'Correct the entry or the cluster as the finding says.',
   *check({ resources, clusters }) {
-    for (const { subject: cluster } of clusters.filter(
-      ({ authenticationMode }) => authenticationMode === 'CONFIG_MAP',
-    )) {
+    for (const { subject: cluster, authenticationMode } of clusters) {
+      if (authenticationMode !== 'CONFIG_MAP') continue;
       for (const entry of membersOf(resources, cluster, TYPE.accessEntry)) {
         yield {
           subject: entry,
@@ -38,10 +37,6 @@ export const invalidAccessEntry: TemplateRule = {
     for (const entry of resources.ofType(TYPE.accessEntry)) yield* violationsOf(entry, problems(entry));
   },
 };
-
-function mentions(value: Written, text: string): boolean {
-  return partsOf(value).some((part) => textOf(part)?.includes(text));
-}
 
 function* problems({ properties }: Resource): Iterable<Problem> {
   const { PrincipalArn, Username, Type, KubernetesGroups, AccessPolicies } = properties;
