@@ -1,5 +1,5 @@
 import { compareText } from './collections';
-import { Location, Subject } from './model/subject';
+import { acknowledgedReason, Location, Subject } from './model/subject';
 import { ERRORS_WHERE_DECLARED, RuleInfo, RuleOn, Severity, Violation } from './rule';
 
 export const SEVERITIES: readonly Severity[] = ['error', 'warning', 'note'];
@@ -25,9 +25,6 @@ export function runRules<Input>(rules: readonly RuleOn<Input>[], input: Input): 
 function findingOf(rule: RuleInfo, violation: Violation): Finding {
   const { subject, related = [], message, fix } = violation;
   const isAlwaysError = subject.declared !== undefined && ERRORS_WHERE_DECLARED.includes(rule.id);
-  const acknowledgement = [subject, ...related]
-    .flatMap(({ acknowledgements }) => acknowledgements)
-    .find((each) => each.rule === rule.id && each.reason.trim() !== '');
   return {
     rule: rule.id,
     subject,
@@ -36,7 +33,7 @@ function findingOf(rule: RuleInfo, violation: Violation): Finding {
     related,
     message,
     fix,
-    acknowledged: acknowledgement?.reason,
+    acknowledged: acknowledgedReason(rule.id, [subject, ...related]),
     // Finding a line takes another pass over the file, so it waits until a report asks.
     get location() {
       return violation.location ?? subject.location;

@@ -2,8 +2,9 @@ import { join } from 'node:path';
 import { App, Stack } from 'aws-cdk-lib';
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import * as elbv2 from 'aws-cdk-lib/aws-elasticloadbalancingv2';
-import { accessEntry, changed, EKS, from, NLB, OFFICE, ref, resource, VPC_CONFIG } from './aws/templates';
-import { binding, ingress, service } from './kubernetes/manifests';
+import { accessEntry, att, changed, EKS, from, NLB, OFFICE, ref, resource, VPC_CONFIG } from './aws/templates';
+import { diffPaths } from './diff/fixture';
+import { binding, ingress, ingressClass, service } from './kubernetes/manifests';
 import { check } from '../../src/check';
 import { readPaths } from '../../src/check/sources';
 import { scratchFolder } from '../support/scratch';
@@ -83,6 +84,34 @@ describe('templates in different folders', () => {
     expect(verdictOn(folderOf(files)).exposures).toEqual(exposures);
   });
 
+  const prefixed = (name: string) => ({ 'Fn::Sub': `\${${name}}-group` });
+  const openExporter = {
+    ...NLB,
+    Outputs: { Group: { Value: ref('LbGroup'), Export: { Name: prefixed('AWS::StackName') } } },
+  };
+  const storer = changed(NLB, { Stored: resource('SSM::Parameter', { Name: '/group', Value: ref('LbGroup') }) });
+
+  test.each([
+    ['an import that is only partly known', openExporter, { 'Fn::ImportValue': prefixed('Group') }, 'unknown'],
+    ['an import that the export may turn out to match', openExporter, { 'Fn::ImportValue': 'api-group' }, 'unknown'],
+    ['an import that it cannot match', openExporter, { 'Fn::ImportValue': 'api-subnets' }, 'allowlist'],
+    ['Parameter Store', storer, '{{resolve:ssm:/group}}', 'unknown'],
+  ])('with a rule whose group comes from %s', (_, template, groupId, exposure) => {
+    expect(verdictOn(folderOf({ 'a/lb.json': template, 'b/rule.json': opener(groupId) })).exposures).toEqual([
+      exposure,
+    ]);
+  });
+
+  test("do not take another folder's export for sure where their own may match", () => {
+    const literal = { ...NLB, Outputs: { Group: { Value: ref('LbGroup'), Export: { Name: 'api-group' } } } };
+    const files = {
+      'dev/lb.json': literal,
+      'prod/lb.json': openExporter,
+      'prod/rule.json': opener({ 'Fn::ImportValue': 'api-group' }),
+    };
+    expect(verdictOn(folderOf(files)).exposures).toEqual(['unknown', 'unknown']);
+  });
+
   test('are one unit if they are named together', () => {
     const folder = folderOf({ 'a/lb.json': exporter, 'b/rule.json': opener(ref('Group')) });
     expect(verdictOn(join(folder, 'a/lb.json'), join(folder, 'b/rule.json')).exposures).toEqual(['unknown']);
@@ -113,6 +142,8 @@ describe('a nested stack that is named by a URL', () => {
     ['that keeps its default', 'cluster.json', caller(inBucket('cluster.json'), {}), ['allowlist']],
     ['in a folder that the URL does not name', 'other/cluster.json', caller(inBucket('cluster.json')), ['unknown']],
     ['whose name is a parameter', 'cluster.json', caller(ref('Bucket')), ['unknown']],
+    ['that a build renames', 'cluster.yaml', caller(inBucket('cluster-v2.json')), ['unknown']],
+    ['whose name starts with a parameter', 'dev-cluster.json', caller(inBucket('${Bucket}-cluster.json')), ['unknown']],
     ['of another name', 'cluster.json', caller(inBucket('database.json')), ['allowlist']],
     [
       'without the parameters that are passed',
@@ -122,6 +153,70 @@ describe('a nested stack that is named by a URL', () => {
     ],
   ])('%s', (_, file, main, exposures) => {
     expect(verdictOn(folderOf({ 'main.json': main, [file]: cluster })).exposures).toEqual(exposures);
+  });
+
+  const exposuresIn = (files: Record<string, unknown>) => verdictOn(folderOf(files)).exposures;
+
+  test('is not taken for a namesake that shares less of its path', () => {
+    const files = {
+      'main.json': caller(inBucket('eks/cluster.json')),
+      'cluster.json': cluster,
+      'stacks/eks/cluster.json': cluster,
+    };
+    expect(exposuresIn(files)).toEqual(['unknown', 'unknown']);
+  });
+
+  test('stays in doubt for one caller though another surely nests it', () => {
+    const files = {
+      'dev.json': caller(inBucket('cluster.json')),
+      'prod.json': caller('stacks/cluster.json', {}),
+      'stacks/cluster.json': cluster,
+    };
+    expect(exposuresIn(files)).toEqual(['allowlist', 'unknown']);
+  });
+
+  test('is judged by itself if a condition leaves it out', () => {
+    const main = {
+      ...changed(caller(inBucket('cluster.json')), { 'Nested.Condition': 'Off' }),
+      Conditions: { Off: { 'Fn::Equals': [1, 2] } },
+    };
+    expect(exposuresIn({ 'main.json': main, 'cluster.json': cluster })).toEqual(['allowlist']);
+  });
+
+  test('may get a rule from a caller that is not sure to nest it', () => {
+    const Rule = resource(
+      'EC2::SecurityGroupIngress',
+      from('0.0.0.0/0', 6443, { GroupId: att('Nested', 'Outputs.Group') }),
+    );
+    expect(
+      exposuresIn({ 'main.json': changed(caller(inBucket('lb.json'), {}), { Rule }), 'stacks/lb.json': NLB }),
+    ).toEqual(['unknown']);
+  });
+
+  test('gives its outputs even if it holds no endpoint', () => {
+    const settings = { Resources: { Queue: resource('SQS::Queue') }, Outputs: { Range: { Value: '0.0.0.0/0' } } };
+    const main = changed(caller(inBucket('cluster.json'), { Range: att('Settings', 'Outputs.Range') }), {
+      Settings: resource('CloudFormation::Stack', { TemplateURL: inBucket('settings.json') }),
+    });
+    expect(exposuresIn({ 'main.json': main, 'cluster.json': cluster, 'settings.json': settings })).toEqual([
+      'internet',
+    ]);
+  });
+
+  test('takes a given parameter that its caller does not pass', () => {
+    const folder = folderOf({ 'main.json': caller(inBucket('cluster.json'), {}), 'cluster.json': cluster });
+    const result = check(readPaths([folder], { parameters: new Map([['Range', '0.0.0.0/0']]) }));
+    expect(result).toMatchObject({ problems: [], endpoints: [{ exposure: 'internet' }] });
+  });
+
+  test.each([
+    resource('Serverless::Application', { Location: 'cluster.json', Parameters: { Range: '0.0.0.0/0' } }),
+    resource('CloudFormation::StackSet', {
+      TemplateURL: inBucket('cluster.json'),
+      Parameters: [{ ParameterKey: 'Range', ParameterValue: '0.0.0.0/0' }],
+    }),
+  ])('is not judged by its defaults under an $Type', (Call) => {
+    expect(exposuresIn({ 'main.json': { Resources: { Call } }, 'cluster.json': cluster })).toEqual(['unknown']);
   });
 
   test('is judged once for each caller', () => {
@@ -171,6 +266,46 @@ describe('manifests', () => {
     expect(conflicts(files)).toBe(expected);
   });
 
+  test("of a base are in doubt where an overlay's member sets their group's security groups", () => {
+    const files = {
+      'base/a.json': member('a', 'internet-facing'),
+      'base/kustomization.yaml': lists('a.json'),
+      'dev/kustomization.yaml': lists('../base'),
+      'prod/b.json': ingress({ 'group.name': 'shared', 'security-groups': 'sg-1' }, {}, 'b'),
+      'prod/kustomization.yaml': lists('../base', 'b.json'),
+    };
+    expect(verdictOn(folderOf(files)).exposures).toEqual(['unknown', 'unknown']);
+  });
+
+  test("are not taken from AWS by another unit's class", () => {
+    const [nginx] = ingressClass(undefined, 'k8s.io/ingress-nginx');
+    const files = {
+      'dev/class.json': { ...nginx, metadata: { name: 'public' } },
+      'prod/web.json': ingress({ scheme: 'internet-facing' }, { ingressClassName: 'public' }),
+    };
+    expect(verdictOn(folderOf(files)).exposures).toEqual(['unknown']);
+  });
+
+  test("need a review when another unit's class, which was left out, changes", async () => {
+    const tree = (parameters?: object) =>
+      folderOf({
+        'platform/class.json': ingressClass(parameters),
+        'apps/web.json': ingress({ scheme: 'internet-facing' }),
+      });
+    const kindsFor = async (parameters?: object) =>
+      (await diffPaths(tree({ scheme: 'internal' }), tree(parameters))).kinds;
+    expect([await kindsFor({ scheme: 'internal' }), await kindsFor()]).toEqual([[], ['unknown']]);
+  });
+
+  test('are compared with those at the same path, however deep their environments part', async () => {
+    const at = (environment: string, range: string) => ({
+      [`${environment}/apps/shop/web/base/service.json`]: service({}, { loadBalancerSourceRanges: [range] }),
+    });
+    const before = folderOf({ ...at('dev', '0.0.0.0/0'), ...at('prod', OFFICE) });
+    const after = folderOf({ ...at('prod', '0.0.0.0/0'), ...at('staging', OFFICE) });
+    expect((await diffPaths(before, after)).kinds).toContain('wider');
+  });
+
   test('of kustomizations that list each other are read', () => {
     const files = {
       'a/kustomization.yaml': lists('../b', 'a.json'),
@@ -196,6 +331,7 @@ describe('a broken file in a folder', () => {
     ['a queue', 'Resources:\n  Q:\n    Type: AWS::SQS::Queue\n {% if %}', 0],
     ['a Service', 'apiVersion: v1\nkind: Service\nspec: {{ x }', 1],
     ['a kind that is not written out', 'apiVersion: v1\nkind: *kind\nspec: {{ x }', 1],
+    ['a kind with an escape', 'apiVersion: v1\nkind: "Servic\\u0065"\nspec: {{ x }', 1],
     ['a security group', 'Resources:\n  G:\n    Type: AWS::EC2::SecurityGroup\n {% if %}', 1],
   ])('with %s', (_, text, problems) => {
     expect(problemsWith(text)).toBe(problems);

@@ -71,3 +71,10 @@ export interface Unread {
 export function bySubjectAndPort(a: { subject: Subject; port?: number }, b: typeof a): number {
   return compareText(a.subject.id, b.subject.id) || (a.port ?? 0) - (b.port ?? 0);
 }
+
+/** The reason with which any of the subjects acknowledges a rule. An acknowledgement without one does not count. */
+export function acknowledgedReason(rule: string, subjects: readonly Subject[]): string | undefined {
+  return subjects
+    .flatMap(({ acknowledgements }) => acknowledgements)
+    .find((each) => each.rule === rule && each.reason.trim() !== '')?.reason;
+}

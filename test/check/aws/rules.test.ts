@@ -229,6 +229,17 @@ const ROWS: Row[] = [
     { 'Nodes.RemoteAccess': { Ec2SshKey: 'key' } },
     { 'Nodes.RemoteAccess': { Ec2SshKey: 'key', SourceSecurityGroups: ['sg-1'] } },
   ],
+  [
+    'error host-open-to-internet',
+    'TCP port 22',
+    changed(EKS, { 'Nodes.Subnets': PUBLIC }),
+    Object.fromEntries(
+      [443, 22].map((port) => [
+        `Open${port}`,
+        resource('EC2::SecurityGroupIngress', from(ANY, port, { GroupId: att('Cluster', 'ClusterSecurityGroupId') })),
+      ]),
+    ),
+  ],
   ['error open-endpoint-service', 'every AWS account', NLB, shared(false), shared(true)],
 
   ['error weak-tls', 'names no security policy', ALB, { 'Listener.SslPolicy': undefined }],
@@ -633,6 +644,15 @@ describe.each(ROWS)('%s: %s', (expected, fragment, base, mistake, correction = {
     for (const each of Object.values<any>(template.Resources)) each.Condition = 'Maybe';
     expect(found(template).filter((finding) => finding.severity === 'error')).toEqual([]);
   });
+});
+
+test.each([
+  ['a policy of next year', 0],
+  [' ', 1],
+])('a policy name that is acknowledged with %j gives %d errors', (reason, errors) => {
+  const template = changed(ALB, { 'Listener.SslPolicy': 'bogus' });
+  template.Resources.Listener.Metadata = { 'cdk-kube-perimeter:acknowledged': { 'unknown-tls-policy': reason } };
+  expect(found(template, 'invalid-tls-policy')).toHaveLength(errors);
 });
 
 test("every rule has a row, but for the one about CDK's own handler, which is tested on CDK apps", () => {

@@ -76,7 +76,8 @@ function* aroundLoadBalancers(endpoints: readonly Endpoint[]): Iterable<Violatio
 }
 
 function* kubernetesPorts(machine: Machine, isNode: boolean): Iterable<Violation> {
-  const ports = isNode ? [...NODE_PORTS, HTTPS_PORT, SSH_PORT] : NODE_PORTS;
+  // Only the first open port is reported, so the one that gives a mere warning comes last.
+  const ports = isNode ? [...NODE_PORTS, SSH_PORT, HTTPS_PORT] : NODE_PORTS;
   const open = ports
     .map(tcp)
     .find((traffic) => isOpen(machine, traffic) && (isNode || hasRuleMeantFor(machine, traffic)));

@@ -74,8 +74,9 @@ function* leadsOfRules(deployment: Deployment, resources: readonly Resource[]): 
   for (const { owner, properties } of resources.filter(
     ({ kind }) => kind === TYPE.ingressRule || kind === TYPE.egressRule,
   )) {
-    for (const to of choicesOf(properties.GroupId).flatMap(({ value }) => suppliersOf(value, owner)))
+    for (const to of choicesOf(properties.GroupId).flatMap(({ value }) => suppliersOf(value, owner))) {
       yield { from: owner, to };
+    }
   }
 }
 

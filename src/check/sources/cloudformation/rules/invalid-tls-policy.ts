@@ -3,6 +3,7 @@ import { LOAD_BALANCER_NAMES } from '../../../../core/load-balancing';
 import { quote } from '../../../../core/text';
 import { findPolicy, nearestPolicyName, POLICY_PREFIX, UNDOCUMENTED_CLASSIC_POLICIES } from '../../../../core/tls';
 import { Listener, LoadBalancer } from '../../../model/load-balancer';
+import { acknowledgedReason } from '../../../model/subject';
 import { Problem } from '../../../rule';
 import { listenerViolations } from '../../../violations';
 import { listenerName } from '../../../wording/phrases';
@@ -38,8 +39,7 @@ function* problems(listener: Listener, { type, subject }: LoadBalancer): Iterabl
     return;
   }
 
-  const acknowledgements = [subject, listener.subject].flatMap((each) => each.acknowledgements);
-  if (name === '' || acknowledgements.some(({ rule }) => rule === 'unknown-tls-policy')) return;
+  if (name === '' || acknowledgedReason('unknown-tls-policy', [subject, listener.subject])) return;
   const near = nearestPolicyName(name, type, MAX_EDIT_DISTANCE);
   const date = /\d{4}-\d\d$/.exec(name)?.[0] ?? '';
   if (!name.startsWith(POLICY_PREFIX) || near?.endsWith(date)) {

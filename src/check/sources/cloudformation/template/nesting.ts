@@ -18,12 +18,13 @@ export function deployedStacks(input: Input, deployment: Deployment, templates: 
 
   // A nested template that was also found by itself is read only with its parent's parameters.
   const nestedFiles = new Set(families.flatMap(([, ...nested]) => nested.map(({ source }) => resolve(source.file))));
-  const topLevel = families.filter(([root]) => !nestedFiles.has(resolve(root.source.file)));
+  const isTopLevel = ([root]: Stack[]) => !nestedFiles.has(resolve(root.source.file));
 
-  const callers = possibleCallers(urls, topLevel.flat());
-  return topLevel.flatMap((family) => {
+  const callers = possibleCallers(urls, families.filter(isTopLevel).flat());
+  return families.flatMap((family) => {
     const { source } = family[0];
-    return callers.has(source) ? familyOf({ ...source, possibleCallers: callers.get(source) }) : family;
+    if (callers.has(source)) return familyOf({ ...source, possibleCallers: callers.get(source) });
+    return isTopLevel(family) ? family : [];
   });
 }
 

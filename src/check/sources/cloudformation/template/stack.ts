@@ -239,7 +239,15 @@ export class Stack implements Scope {
       const call = this.source.possibleCallers?.find(({ parameters }) => parameters.includes(name));
       if (!call || given !== undefined) return valueOf(given, false);
       const caller = `${call.stack.name}:${call.logicalId}`;
-      return unknownParameter(this.key, name, { kind: 'parameter-of-caller', name, caller });
+      const {
+        cause,
+        identity,
+        name: label,
+      } = unknownParameter(this.key, name, { kind: 'parameter-of-caller', name, caller });
+      // With what the caller passes, so that `diff` sees a change to that.
+      return new Unknown(cause, identity + JSON.stringify(member(call.raw, 'Properties', 'Parameters')), {
+        name: label,
+      });
     }
 
     // One at a time: two nested stacks may each take a parameter from the other's outputs.

@@ -45,9 +45,9 @@ export class TemplateUrls {
   candidatesFor(call: Call): readonly TemplateSource[] {
     if (call.stack.source.name !== undefined) return [];
     return endingsOf(call).flatMap((steps) => {
-      const hasFileName = /^[^.]+\./.test(steps.at(-1)!);
-      if (hasFileName) return this.namedLike(call, steps);
-      return call.parameters.length > 0 ? this.templates.filter((template) => fits(template, call)) : [];
+      const namesakes = this.namedLike(call, steps);
+      if (namesakes.length > 0 || call.parameters.length === 0) return namesakes;
+      return this.templates.filter((template) => mayBeUploadedAs(template, steps) && fits(template, call));
     });
   }
 
@@ -66,6 +66,13 @@ export class TemplateUrls {
 function fits({ file, document }: TemplateSource, { stack, parameters }: Call): boolean {
   const declares = (name: string) => member(document.value, 'Parameters', name) !== undefined;
   return resolve(file) !== resolve(stack.source.file) && parameters.every(declares);
+}
+
+/** The start of a name may be unknown, and a build may add a version or convert YAML to JSON. */
+function mayBeUploadedAs({ file }: TemplateSource, steps: readonly string[]): boolean {
+  const name = steps.at(-1)!;
+  const [stem] = basename(file).split('.');
+  return steps.length === 1 ? basename(file).endsWith(name) : name.startsWith(stem);
 }
 
 /** The known end of the URL's path, as its steps. A condition can give several, and none if it leaves the call out. */
