@@ -2,7 +2,7 @@
 const path = require('node:path');
 const { address, times } = require('./inputs/common');
 const { loadBalancerService } = require('./inputs/manifests');
-const { loadBalancerTemplate } = require('./inputs/templates');
+const { exportingTemplate, importingTemplate, loadBalancerTemplate } = require('./inputs/templates');
 const { checkCommand, compareMemory, compareTime, inRounds, measured, scratchFolder } = require('./measure');
 
 const ROUNDS = 5;
@@ -13,6 +13,14 @@ const REFUSED = { statuses: [2] };
 const checking = (files) => checkCommand(scratchFolder(files));
 const manyFiles = (count, extension, textOf) =>
   Object.fromEntries(times(count, (index) => [`${index}.${extension}`, textOf(index)]));
+
+function foldersThatMayImport(count) {
+  const pairs = times(count / 2, (index) => [
+    [`exporter${index}/stack.json`, exportingTemplate()],
+    [`importer${index}/stack.json`, importingTemplate(index)],
+  ]);
+  return checking(Object.fromEntries(pairs.flat()));
+}
 
 const afterEmptyDocuments = (count) => checking({ 'manifests.yaml': '---\n'.repeat(count) + loadBalancerService(0) });
 
@@ -38,6 +46,7 @@ const SERIES = [
     size: 1000,
     command: (count) => checking(manyFiles(count, 'json', () => loadBalancerTemplate(1, 3))),
   },
+  { unit: 'folders that may import from each other', size: 2000, command: foldersThatMayImport },
   { unit: 'manifest files', size: 2000, command: (count) => checking(manyFiles(count, 'yaml', loadBalancerService)) },
   { unit: 'YAML documents that are empty', size: 100_000, command: afterEmptyDocuments },
   {

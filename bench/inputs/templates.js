@@ -58,6 +58,21 @@ function loadBalancerTemplate(balancers, rules) {
   return JSON.stringify({ Resources: resources }, undefined, 1);
 }
 
+const groupName = (prefix) => ({ 'Fn::Sub': `\${${prefix}}-group` });
+
+/** A load balancer whose group is exported under a name that is known only in part. */
+function exportingTemplate() {
+  const Outputs = { Group: { Value: Ref('Group0'), Export: { Name: groupName('AWS::StackName') } } };
+  return JSON.stringify({ Resources: { ...NETWORK, ...balancer(0, 1) }, Outputs });
+}
+
+/** A rule that may be for the group of any exporting template. */
+function importingTemplate(index) {
+  const GroupId = { 'Fn::ImportValue': groupName('Network') };
+  const Rule = resource('EC2::SecurityGroupIngress', { GroupId, ...rule(index) });
+  return JSON.stringify({ Parameters: { Network: { Type: 'String' } }, Resources: { Rule } });
+}
+
 /** JSON, with no endpoint. */
 function storageTemplate(name) {
   const table = (index) =>
@@ -114,4 +129,4 @@ Outputs:
     Value: !Ref Queue
 `;
 
-module.exports = { loadBalancerTemplate, storageTemplate, workerTemplate };
+module.exports = { exportingTemplate, importingTemplate, loadBalancerTemplate, storageTemplate, workerTemplate };

@@ -102,6 +102,22 @@ describe('templates in different folders', () => {
     ]);
   });
 
+  test('are in doubt where more folders may add rules than are read', () => {
+    const harmless = {
+      Resources: {
+        Rule: resource('EC2::SecurityGroupIngress', from(OFFICE, 22, { GroupId: { 'Fn::ImportValue': 'api-group' } })),
+      },
+    };
+    const crowd = Object.fromEntries(Array.from({ length: 60 }, (_, index) => [`b${index}/rule.json`, harmless]));
+    const last = opener({ 'Fn::ImportValue': 'api-group' });
+    expect(verdictOn(folderOf({ 'a/lb.json': openExporter, 'b/rule.json': harmless })).exposures).toEqual([
+      'allowlist',
+    ]);
+    expect(verdictOn(folderOf({ 'a/lb.json': openExporter, ...crowd, 'z/rule.json': last })).exposures).toEqual([
+      'unknown',
+    ]);
+  });
+
   test("do not take another folder's export for sure where their own may match", () => {
     const literal = { ...NLB, Outputs: { Group: { Value: ref('LbGroup'), Export: { Name: 'api-group' } } } };
     const files = {

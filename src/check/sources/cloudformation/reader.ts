@@ -91,9 +91,14 @@ export class CloudFormationReader implements Reader {
   }
 
   build(): Part[] {
-    return this.groups.map(({ unit, stacks, neighbours }) => {
+    return this.groups.map(({ unit, stacks, neighbours, omittedNeighbour }) => {
       const contentsIn = (some: readonly Stack[]) => some.map((stack) => this.contents.get(stack)!);
-      const resources = new Resources(stacks[0].key, contentsIn(stacks), contentsIn(neighbours));
+      const resources = new Resources(
+        stacks[0].key,
+        contentsIn(stacks),
+        contentsIn(neighbours),
+        omittedNeighbour?.name,
+      );
       for (const stack of stacks) this.unitOf.set(stack, resources);
       const { model, templates } = adaptUnit(resources);
       addClusterWork(resources, unit, this.input.clusterWork);

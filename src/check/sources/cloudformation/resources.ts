@@ -23,11 +23,15 @@ export class Resources {
   private readonly links = new Map<string, Map<string, Link[]>>();
   private readonly unknownLinks = new Map<string, Resource[]>();
 
-  /** @param key unique to the unit */
+  /**
+   * @param key unique to the unit
+   * @param omittedNeighbour the name of a stack that may refer to the unit too, if there are too many to read
+   */
   constructor(
     readonly key: string,
     stacks: readonly Contents[],
     neighbours: readonly Contents[],
+    readonly omittedNeighbour?: string,
   ) {
     const unread = stacks.flatMap((stack) => stack.unread);
     const neighbouring = neighbours.flatMap(({ resources }) => resources);

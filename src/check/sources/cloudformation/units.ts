@@ -5,7 +5,7 @@ import { Resource, resourceOf } from './template/resource';
 import { Stack } from './template/stack';
 import { Computed } from './template/unknowns';
 import { TYPE } from './types';
-import { groupBy, unique } from '../../collections';
+import { cached, groupBy, memoize, unique } from '../../collections';
 import { choicesOf, Data, isUnresolved, textOf } from '../../model/data';
 import { Unit } from '../../model/unit';
 import { entriesOf, isRaw } from '../documents/document';
@@ -16,14 +16,19 @@ export interface StackGroup {
   readonly stacks: readonly Stack[];
   /** Stacks of other units that refer to something here or to its namesake elsewhere, and so may add rules to it. */
   readonly neighbours: readonly Stack[];
+  /** The first neighbour past the limit. It stands for all that are not read with this unit. */
+  readonly omittedNeighbour?: Stack;
 }
+
+/** Each unit reads its neighbours' rules, so without a limit the work would grow with the square of the input. */
+const MAX_NEIGHBOURS = 50;
 
 const CLUSTER_MEMBERS: readonly string[] = [TYPE.accessEntry, TYPE.nodegroup];
 
-/** A stack that may refer to something of another stack. */
+/** A stack that may refer to something of some other stacks. */
 interface Lead {
   readonly from: Stack;
-  readonly to: Stack;
+  readonly to: readonly Stack[];
 }
 
 /** Joins a stack's unit to that of each stack which alone answers one of its references. */
@@ -45,18 +50,34 @@ export function groupStacks(
     for (const [from, { resources }] of contents) {
       for (const answers of [...importedFrom(deployment, from), ...clustersNamedBy(resources, clustersByName)]) {
         if (answers.length === 1) units.join(unitOf(answers[0]), unitOf(from));
-        else for (const to of answers) leads.push({ from, to });
+        else leads.push({ from, to: answers });
       }
     }
     for (const lead of [...leadsOfRules(deployment, all), ...leadsOfCalls(stacks)]) leads.push(lead);
   }
 
-  const leadsTo = groupBy(leads, ({ to }) => unitOf(to));
-  return Array.from(groupBy(stacks, unitOf), ([unit, own]) => ({
-    unit,
-    stacks: own,
-    neighbours: unique(leadsTo.get(unit)?.map(({ from }) => from) ?? []).filter((stack) => unitOf(stack) !== unit),
-  }));
+  const neighboursOf = neighboursByUnit(leads, memoize(unitOf));
+  return Array.from(groupBy(stacks, unitOf), ([unit, own]) => {
+    const neighbours = [...(neighboursOf.get(unit) ?? [])];
+    return {
+      unit,
+      stacks: own,
+      neighbours: neighbours.slice(0, MAX_NEIGHBOURS),
+      omittedNeighbour: neighbours.at(MAX_NEIGHBOURS),
+    };
+  });
+}
+
+/** Collects at most one more than the limit. */
+function neighboursByUnit(leads: readonly Lead[], unitOf: (stack: Stack) => Unit): Map<Unit, Set<Stack>> {
+  const byUnit = new Map<Unit, Set<Stack>>();
+  for (const { from, to } of leads) {
+    for (const unit of to.map(unitOf)) {
+      const neighbours = cached(byUnit, unit, () => new Set<Stack>());
+      if (neighbours.size <= MAX_NEIGHBOURS && unit !== unitOf(from)) neighbours.add(from);
+    }
+  }
+  return byUnit;
 }
 
 /** A rule whose group comes from an import without a sure answer, or from Parameter Store, may be for a group that another stack puts there. */
@@ -74,21 +95,19 @@ function* leadsOfRules(deployment: Deployment, resources: readonly Resource[]): 
   for (const { owner, properties } of resources.filter(
     ({ kind }) => kind === TYPE.ingressRule || kind === TYPE.egressRule,
   )) {
-    for (const to of choicesOf(properties.GroupId).flatMap(({ value }) => suppliersOf(value, owner))) {
-      yield { from: owner, to };
-    }
+    for (const { value } of choicesOf(properties.GroupId)) yield { from: owner, to: suppliersOf(value, owner) };
   }
 }
 
 /** A caller may take a group from the outputs of a template that it may nest, and use it or pass it to another. */
 function* leadsOfCalls(stacks: readonly Stack[]): Iterable<Lead> {
   const callersOf = ({ root }: Stack) => unique(root.source.possibleCallers?.map(({ stack }) => stack.root.key) ?? []);
-  const memberships = stacks.flatMap((stack) =>
-    [stack.root.key, ...callersOf(stack)].map((caller) => ({ caller, stack })),
-  );
-  const families = groupBy(memberships, ({ caller }) => caller);
-  for (const to of stacks) {
-    for (const { stack } of callersOf(to).flatMap((caller) => families.get(caller) ?? [])) yield { from: stack, to };
+  const called = new Map<string, Stack[]>();
+  for (const stack of stacks) {
+    for (const caller of callersOf(stack)) cached(called, caller, () => []).push(stack);
+  }
+  for (const from of stacks) {
+    for (const caller of [from.root.key, ...callersOf(from)]) yield { from, to: called.get(caller) ?? [] };
   }
 }
 

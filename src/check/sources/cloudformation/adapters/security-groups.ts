@@ -96,9 +96,8 @@ function ruleSetOf(resources: Resources, group: SecurityGroup, direction: Direct
 
   const unassigned = unassignedRules(resources, direction)(creator.stack);
   const unread = group.subject && resources.unreadUserOf(creator);
-  if (unread) {
-    return { rules, unassigned, unseen: { kind: 'may-add', adder: unread.id, what: 'rules', to: group.name } };
-  }
+  const adder = unread?.id ?? resources.omittedNeighbour;
+  if (adder) return { rules, unassigned, unseen: { kind: 'may-add', adder, what: 'rules', to: group.name } };
   return { rules: [...rules, ...defaultRules(resources, group, direction, creator, rules)], unassigned };
 }
 

@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import type { Stack } from './stack';
 import { Computed } from './unknowns';
 import { once } from '../../../../core/once';
-import { groupBy } from '../../../collections';
+import { cached, groupBy, memoize } from '../../../collections';
 import { Data, identityOf, isMapping, isUnresolved, Mapping, partsOf, textOf, Written } from '../../../model/data';
 import { member } from '../../documents/document';
 import { ReadOptions } from '../../input';
@@ -105,9 +105,12 @@ export class Deployment {
   /** The nearest exports whose name may turn out to be this one, though it is not written alike. */
   possibleExports(importer: Stack, name: Data): readonly Offer[] {
     const { region, account } = importer.environment;
-    const pool = isUnresolved(name) ? [...this.exports().values()].flat() : (this.exportsWithOpenNames().get('') ?? []);
-    const offers = pool.filter((offer) => offer.stack !== importer && mayBeEqual(offer.name, name));
-    return availableTo(importer, offers, region, account);
+    const pool = isUnresolved(name) ? this.exports() : this.exportsWithOpenNames();
+    const offers = cached(matchesIn(pool), identityOf(endsOf(name)), () =>
+      [...pool.values()].flat().filter((offer) => mayBeEqual(offer.name, name)),
+    );
+    const others = offers.filter(({ stack }) => stack !== importer);
+    return availableTo(importer, others, region, account);
   }
 
   private index(offersOf: (stack: Stack) => Offer[]): Offers {
@@ -142,13 +145,23 @@ function openExportsOf(stack: Stack): Offer[] {
   return exportsOf(stack).flatMap((offer) => (isUnresolved(offer.name) ? { ...offer, key: '' } : []));
 }
 
+/** The offers of an index that a name may match, by how the name starts and ends. */
+const matchesIn = memoize((_index: ReturnType<Offers>) => new Map<string, Offer[]>());
+
 /** Whether two names, of which one at least is not wholly known, agree in how they start and end. */
 function mayBeEqual(a: Written, b: Written): boolean {
-  const [starts, ends] = [0, -1].map((index) => [a, b].map((name) => textOf(partsOf(name).at(index)) ?? ''));
+  const [startOfA, endOfA] = endsOf(a);
+  const [startOfB, endOfB] = endsOf(b);
   return (
-    (starts[0].startsWith(starts[1]) || starts[1].startsWith(starts[0])) &&
-    (ends[0].endsWith(ends[1]) || ends[1].endsWith(ends[0]))
+    (startOfA.startsWith(startOfB) || startOfB.startsWith(startOfA)) &&
+    (endOfA.endsWith(endOfB) || endOfB.endsWith(endOfA))
   );
+}
+
+/** The known text that a name starts with, and that which it ends with. */
+function endsOf(name: Written): [string, string] {
+  const parts = partsOf(name);
+  return [textOf(parts.at(0)) ?? '', textOf(parts.at(-1)) ?? ''];
 }
 
 function outputsOf(stack: Stack): Offer[] {
