@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { CfnResource, Stack, Token } from 'aws-cdk-lib';
 import type { CfnAccessEntry } from 'aws-cdk-lib/aws-eks';
 import * as eks from 'aws-cdk-lib/aws-eks-v2';
@@ -6,6 +5,7 @@ import * as iam from 'aws-cdk-lib/aws-iam';
 import { Construct, IConstruct } from 'constructs';
 import { PerimeterError } from '../core/errors';
 import { quote } from '../core/text';
+import { fingerprint } from '../private/fingerprint';
 
 /** The resource part of an IAM ARN that can have an access entry. */
 const ROLE_OR_USER = /^(role(?!\/aws-service-role\/)|user)\//;
@@ -54,8 +54,7 @@ export function grantAdministrators(cluster: eks.Cluster, props: AdministratorPr
     const { arn, key } = identify(principal, cluster);
     if (granted.has(key) || granted.has(resolved(arn))) return;
     granted.add(key).add(resolved(arn));
-    const hash = createHash('sha256').update(key).digest('hex').slice(0, 8);
-    cluster.grantClusterAdmin(id ?? `Administrator${hash}`, arn);
+    cluster.grantClusterAdmin(id ?? `Administrator${fingerprint(key)}`, arn);
   };
   for (const [id, principal] of Object.entries(props.administratorsById ?? {})) grant(principal, id);
   for (const principal of props.administrators ?? []) grant(principal);

@@ -13,6 +13,7 @@ import { EKS_API_PORT } from '../core/eks';
 import { PerimeterError } from '../core/errors';
 import { PORTS } from '../core/limits';
 import { requireWithin } from '../core/validate';
+import { shellWord } from '../private/shell';
 import { selfCheck } from '../validation/self-check';
 
 /** Props of an `OperatorTunnel`. */
@@ -50,6 +51,15 @@ export interface OperatorTunnelProps {
    * @default - true in isolated subnets
    */
   readonly addVpcEndpoints?: boolean;
+
+  /**
+   * Whether the operators' inline policy gets a name that no other tunnel's has.
+   *
+   * Set it on every tunnel that shares an operator with a tunnel of another stack, or one's policy overwrites the other's.
+   *
+   * @default false - the name is the policy's logical ID, which tunnels at the same path of two stacks share
+   */
+  readonly uniquePolicyName?: boolean;
 }
 
 const DEFAULT_LOCAL_PORT = 8443;
@@ -108,7 +118,7 @@ export class OperatorTunnel extends Construct {
         dependent: this.autoScalingGroup,
       });
     }
-    grantOperators(this, operators, this.documentName);
+    grantOperators(this, props, this.documentName);
 
     const region = `--region ${Stack.of(this).region}`;
     const findMachine =
@@ -116,8 +126,8 @@ export class OperatorTunnel extends Construct {
       "Name=instance-state-name,Values=running --query 'Reservations[0].Instances[0].InstanceId' --output text";
     this.openCommand = `aws ssm start-session ${region} --document-name ${this.documentName} --target "$(${findMachine})"`;
     this.kubeconfigCommand =
-      `aws eks update-kubeconfig ${region} --name ${cluster.clusterName} && ` +
-      `kubectl config set-cluster ${cluster.clusterArn} --server https://127.0.0.1:${localPort} --tls-server-name ${apiHost}`;
+      `aws eks update-kubeconfig ${region} --name ${shellWord(cluster.clusterName)} && ` +
+      `kubectl config set-cluster ${shellWord(cluster.clusterArn)} --server https://127.0.0.1:${localPort} --tls-server-name ${apiHost}`;
     new CfnOutput(this, 'OpenCommand', { value: this.openCommand, description: 'Opens the tunnel to the API server' });
     new CfnOutput(this, 'KubeconfigCommand', {
       value: this.kubeconfigCommand,

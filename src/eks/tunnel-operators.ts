@@ -1,7 +1,10 @@
 import { CfnOutput, Stack } from 'aws-cdk-lib';
 import * as iam from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
+import type { OperatorTunnelProps } from './operator-tunnel';
 import { NAMESPACE } from '../core/errors';
+import { atSynthesis } from '../load-balancer/at-synthesis';
+import { claim } from '../private/claims';
 import { warn } from '../private/warn';
 
 /**
@@ -14,11 +17,17 @@ export const TUNNEL_TAG = `${NAMESPACE}:tunnel`;
  * Lets the operators open the tunnel.
  * The policy is created in the tunnel's stack, so that their stacks need not refer to it.
  */
-export function grantOperators(tunnel: Construct, operators: readonly iam.IIdentity[], documentName: string): void {
+export function grantOperators(tunnel: Construct, props: OperatorTunnelProps, documentName: string): void {
   const policy = new iam.Policy(tunnel, 'OperatorPolicy', {
+    // CloudFormation makes up the document's name, from the stack's name and a random part.
+    policyName: props.uniquePolicyName ? documentName : undefined,
     statements: operatorStatements(Stack.of(tunnel), documentName),
   });
-  const unattached = [...new Set(operators)].filter((operator) => !tryAttach(policy, operator));
+  const operators = [...new Set(props.operators)];
+  const attached = operators.filter((operator) => tryAttach(policy, operator));
+  if (!props.uniquePolicyName) atSynthesis(tunnel, () => warnOfSharedName(tunnel, policy, attached));
+
+  const unattached = operators.filter((operator) => !attached.includes(operator));
   if (unattached.length === 0) return;
 
   const managed = new iam.ManagedPolicy(tunnel, 'ManagedOperatorPolicy', { document: policy.document });
@@ -46,6 +55,32 @@ function tryAttach(policy: iam.Policy, operator: iam.IIdentity): boolean {
   const before = holders();
   operator.attachInlinePolicy(policy);
   return holders() !== before;
+}
+
+/** IAM knows an inline policy by its holder and its name, so of two with both the same, the last one deployed wins. */
+function warnOfSharedName(tunnel: Construct, policy: iam.Policy, operators: readonly iam.IIdentity[]): void {
+  const { stack } = policy;
+  for (const operator of operators) {
+    const key = `inline policy ${stack.resolve(policy.policyName)} of ${identityOf(operator)} in ${stack.account}`;
+    const other = claim(tunnel.node.root, key, tunnel);
+    if (!other) continue;
+    warn(tunnel, {
+      code: 'operator-policy-overwritten',
+      message:
+        `This tunnel and ${other.node.path} give ${operator.node.path} inline policies of the same name, ` +
+        'so only the one deployed last can be opened. Set uniquePolicyName on both.',
+    });
+  }
+}
+
+/** The same for every import of one role, user or group, and for the resource that creates it under a name. */
+function identityOf(operator: iam.IIdentity): string {
+  const resource = operator.node.defaultChild;
+  const { roleName, userName, groupName } = (resource ?? operator) as Partial<iam.IRole & iam.IUser & iam.IGroup>;
+  const names = Stack.of(operator).resolve({ roleName, userName, groupName });
+  const hasName = Object.keys(names).length > 0;
+  // IAM ignores the case of a name.
+  return hasName ? JSON.stringify(names).toLowerCase() : operator.node.path;
 }
 
 function operatorStatements(stack: Stack, documentName: string): iam.PolicyStatement[] {

@@ -4,7 +4,7 @@ import { API_SERVER_PORT } from '../core/load-balancing';
 
 /** A `ServiceTarget`. Any target without this member is taken for an API server. */
 export interface ServiceBackend {
-  readonly _backend: { readonly port: number; readonly tls: boolean };
+  readonly _backend: { readonly port: number; readonly tls: boolean; readonly binding: string };
 }
 
 /** What the targets of one load balancer serve. */
@@ -12,6 +12,8 @@ export interface Backend {
   readonly apiServer: boolean;
   readonly port: number;
   readonly tls: boolean;
+  /** For a Service: the namespace of its TargetGroupBinding, and the start of that binding's name. */
+  readonly binding?: string;
 }
 
 function serviceOf(target?: object): ServiceBackend['_backend'] | undefined {

@@ -21,7 +21,9 @@ import { quotaAcknowledgement, ruleQuota } from '../access/quota';
 import { resolveAccess, ResolvedAccess } from '../access/resolve';
 import { PerimeterError } from '../core/errors';
 import { DRAINING } from '../core/load-balancing';
+import { fingerprint } from '../private/fingerprint';
 import { secondsWithin } from '../private/numbers';
+import { withTokensAs } from '../private/tokens';
 import { warn } from '../private/warn';
 import { selfCheck } from '../validation/self-check';
 
@@ -89,6 +91,17 @@ export interface SecureApiLoadBalancerProps extends ApiLoadBalancerOptions {
    * @default false
    */
   readonly deletionProtection?: boolean;
+
+  /**
+   * Whether the target groups are replaced whenever the load balancer is, which a change of scheme or name needs to deploy.
+   *
+   * They are also replaced when a `ServiceTarget` moves to another namespace or binding.
+   *
+   * Turning it on or off replaces them too, so on a deployed stack turn it on with such a change, and leave it on.
+   *
+   * @default false
+   */
+  readonly replaceTargetGroups?: boolean;
 }
 
 /** Options of `addTarget`. */
@@ -165,6 +178,7 @@ export class SecureApiLoadBalancer extends Construct implements ec2.IConnectable
 
     const draining = props.deregistrationDelay ?? Duration.seconds(DRAINING.network.default);
     this.targeting = new TargetGroups(this, {
+      idSuffix: props.replaceTargetGroups ? this.generationOf(backend) : '',
       vpc,
       backend,
       probe: networkProbe(where, props.healthCheck ?? {}, backend),
@@ -215,6 +229,15 @@ export class SecureApiLoadBalancer extends Construct implements ec2.IConnectable
 
   private get additionalGroups(): ec2.ISecurityGroup[] {
     return additionalGroupsOf(this, this.props);
+  }
+
+  /**
+   * Changes when the target groups cannot stay. A group serves one load balancer and one binding,
+   * and CloudFormation creates the new one of those before it deletes the old.
+   */
+  private generationOf({ binding = '' }: Backend): string {
+    const names = [this.props.loadBalancerName ?? '', binding].map((name) => withTokensAs(name, '*'));
+    return fingerprint(JSON.stringify([this.access.internetFacing, ...names]));
   }
 
   private refuseConflicts(backend: Backend): void {

@@ -10,6 +10,8 @@ import { PerimeterError } from '../core/errors';
 import { warn } from '../private/warn';
 
 export interface TargetGroupsProps {
+  /** Ends each group's construct ID, so that another suffix gives new groups. */
+  readonly idSuffix: string;
   readonly vpc: ec2.IVpc;
   readonly backend: Backend;
   readonly probe: Probe;
@@ -95,12 +97,12 @@ export class TargetGroups {
   }
 
   private create(protocol: elbv2.Protocol): elbv2.NetworkTargetGroup {
-    const { vpc, backend, probe, drainingSeconds, preserveClientIp, ipAddressType } = this.props;
+    const { idSuffix, vpc, backend, probe, drainingSeconds, preserveClientIp, ipAddressType } = this.props;
     const known = (value: number) => (Token.isUnresolved(value) ? undefined : value);
     const seconds = (value: number) => (Token.isUnresolved(value) ? undefined : Duration.seconds(value));
     const group = new elbv2.NetworkTargetGroup(
       this.scope,
-      protocol === elbv2.Protocol.TLS ? 'TlsTargets' : 'TcpTargets',
+      `${protocol === elbv2.Protocol.TLS ? 'Tls' : 'Tcp'}Targets${idSuffix}`,
       {
         vpc,
         protocol,

@@ -2,7 +2,7 @@ import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import * as eks from 'aws-cdk-lib/aws-eks-v2';
 import { Construct } from 'constructs';
 import { ServiceController, ServiceTargetType } from './choices';
-import { claim } from './claims';
+import { claim } from '../private/claims';
 import { useController } from './cluster-controllers';
 import { renderService } from './manifest';
 import { AnnotationWriter } from './manifest/annotation-writer';

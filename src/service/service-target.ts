@@ -4,7 +4,7 @@ import * as eks from 'aws-cdk-lib/aws-eks-v2';
 import * as elbv2 from 'aws-cdk-lib/aws-elasticloadbalancingv2';
 import { Construct } from 'constructs';
 import { ServiceBackendProtocol, ServiceController } from './choices';
-import { claim } from './claims';
+import { claim } from '../private/claims';
 import { useController } from './cluster-controllers';
 import { requireKnown, requireName } from './names';
 import { AUTO_MODE_CLUSTER_TAG, ControllerId, CONTROLLERS, isCloudProvider } from '../core/controllers';
@@ -13,6 +13,7 @@ import { PORTS } from '../core/limits';
 import { quote } from '../core/text';
 import { requireWithin } from '../core/validate';
 import { atSynthesis } from '../load-balancer/at-synthesis';
+import { ServiceBackend } from '../load-balancer/backend';
 import { allowFromLoadBalancer } from '../load-balancer/targets';
 import { unlessMissing } from '../load-balancer/unless-missing';
 import { warn } from '../private/warn';
@@ -63,6 +64,16 @@ export interface ServiceTargetProps {
    * @default - the Load Balancer Controller if CDK installs it, else Auto Mode; an imported cluster must name one
    */
   readonly controller?: ServiceController;
+
+  /**
+   * How the name of the TargetGroupBinding starts.
+   *
+   * To point a deployed target at another Service, set it to the first Service's name, and leave it. The binding is then
+   * updated in place. Otherwise the target group gets a second binding, and nothing deletes the first.
+   *
+   * @default - the same as `name`
+   */
+  readonly bindingNamePrefix?: string;
 }
 
 /** The pods of a Service as the targets of a Network Load Balancer that CloudFormation owns, so that no annotation can expose them. */
@@ -71,7 +82,7 @@ export class ServiceTarget extends Construct implements elbv2.INetworkLoadBalanc
   public readonly connections: ec2.Connections;
 
   /** @internal */
-  public readonly _backend: { readonly port: number; readonly tls: boolean };
+  public readonly _backend: ServiceBackend['_backend'];
 
   private readonly controller: ControllerId;
 
@@ -84,8 +95,10 @@ export class ServiceTarget extends Construct implements elbv2.INetworkLoadBalanc
     const where = this.node.path;
     const knownPort = (prop: string, value: number) =>
       requireWithin(where, prop, requireKnown(where, prop, value), PORTS);
-    requireName(where, 'name', props.name, 'service');
-    requireName(where, 'namespace', props.namespace ?? 'default', 'label');
+    const { name, namespace = 'default', bindingNamePrefix = name } = props;
+    requireName(where, 'name', name, 'service');
+    requireName(where, 'namespace', namespace, 'label');
+    requireName(where, 'bindingNamePrefix', bindingNamePrefix, 'label');
     knownPort('port', props.port);
     const { TCP, TLS } = ServiceBackendProtocol;
     const { backendProtocol = TCP } = props;
@@ -95,7 +108,7 @@ export class ServiceTarget extends Construct implements elbv2.INetworkLoadBalanc
         'Use ServiceBackendProtocol.TCP or ServiceBackendProtocol.TLS.',
       );
     }
-    this._backend = { port: knownPort('targetPort', props.targetPort ?? props.port), tls: backendProtocol === TLS };
+    this._backend = { port: knownPort('targetPort', props.targetPort ?? props.port), tls: backendProtocol === TLS, binding: `${namespace}/${bindingNamePrefix}` };
 
     this.controller = useController(this, props.cluster, props.controller).id;
     if (isCloudProvider(this.controller)) {
@@ -152,13 +165,13 @@ export class ServiceTarget extends Construct implements elbv2.INetworkLoadBalanc
   }
 
   private bindingTo({ targetGroupArn }: elbv2.INetworkTargetGroup): Record<string, unknown> {
-    const { name, port, namespace = 'default' } = this.props;
+    const { name, port, namespace = 'default', bindingNamePrefix = name } = this.props;
     // A binding's target group cannot be changed, so its name holds the group's ID, and a new group gets a new binding.
     const groupId = Fn.select(2, Fn.split('/', targetGroupArn));
     return {
       apiVersion: CONTROLLERS[this.controller].apiVersion,
       kind: 'TargetGroupBinding',
-      metadata: { name: `${name}-${this._backend.port}-${groupId}`, namespace },
+      metadata: { name: `${bindingNamePrefix}-${this._backend.port}-${groupId}`, namespace },
       spec: { serviceRef: { name, port }, targetGroupARN: targetGroupArn, targetType: 'ip' },
     };
   }

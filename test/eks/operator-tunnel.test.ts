@@ -1,9 +1,12 @@
+import { spawnSync } from 'node:child_process';
 import { Stack } from 'aws-cdk-lib';
 import { Template } from 'aws-cdk-lib/assertions';
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
+import * as eks from 'aws-cdk-lib/aws-eks-v2';
 import * as iam from 'aws-cdk-lib/aws-iam';
 import { ISOLATED, newCluster, propertiesOf, resourcesOf, warningsOf } from './fixture';
 import { OperatorTunnel, OperatorTunnelProps } from '../../src';
+import { withTokensAs } from '../../src/private/tokens';
 import { expectRefusal } from '../support/refusal';
 import { ENV, featureFlags, stackWithVpc } from '../support/stacks';
 
@@ -85,7 +88,7 @@ test('the outputs open the tunnel and keep certificate checking on', () => {
   const outputs = Object.values(Template.fromStack(newTunnel(() => ({ localPort: 9443 }))).findOutputs('*'));
   const [open, kubeconfig] = outputs.map(({ Value }) => Value['Fn::Join'][1]);
   expect(open.slice(0, 2)).toEqual(['aws ssm start-session --region eu-west-1 --document-name ', DOCUMENT]);
-  expect(kubeconfig.slice(-2)).toEqual([' --server https://127.0.0.1:9443 --tls-server-name ', API_HOST]);
+  expect(kubeconfig.slice(-2)).toEqual(["' --server https://127.0.0.1:9443 --tls-server-name ", API_HOST]);
 });
 
 test('in isolated subnets it adds the endpoints that are missing, and its logical IDs are pinned', () => {
@@ -140,4 +143,70 @@ test.each([
   ['eks-no-private-subnets', { vpcSubnets: { subnetType: ec2.SubnetType.PUBLIC } }],
 ])('refuses with %s', (code, props) => {
   expectRefusal(() => newTunnel(() => props), code, 'Stack/Tunnel');
+});
+
+function importedCluster(stack: Stack, vpc: ec2.IVpc, clusterName = 'prod') {
+  return eks.Cluster.fromClusterAttributes(stack, 'Cluster', {
+    vpc,
+    clusterName,
+    clusterEndpoint: 'https://api.example.com',
+    clusterSecurityGroupId: 'sg-12345678',
+  });
+}
+
+test("the cluster's name stays one word of the command", () => {
+  const name = `it's $(echo a) "b"; c`;
+  const { stack, vpc } = stackWithVpc({ maxAzs: 1 });
+  const { kubeconfigCommand } = new OperatorTunnel(stack, 'Tunnel', {
+    cluster: importedCluster(stack, vpc, name),
+    operators: [new iam.Group(stack, 'Ops')],
+  });
+  const printArguments = `aws() { printf '%s\\n' "$@"; }; kubectl() { aws "$@"; }`;
+  const command = withTokensAs(kubeconfigCommand, 'aws');
+  const words = spawnSync('sh', ['-c', `${printArguments}; ${command}`], { encoding: 'utf8' }).stdout.split('\n');
+  expect(words).toEqual(expect.arrayContaining([name, `arn:aws:eks:eu-west-1:123456789012:cluster/${name}`]));
+});
+
+describe('tunnels in two stacks', () => {
+  const role = (name: string) => (stack: Stack) => iam.Role.fromRoleName(stack, 'Ops', name);
+  const created = (groupName?: string) => (stack: Stack) => new iam.Group(stack, 'Ops', { groupName });
+
+  function twoTunnels(first, second, { env = ENV, ...props }: any = {}) {
+    const { stack, vpc } = stackWithVpc({ maxAzs: 1 });
+    const other = new Stack(stack.node.root as never, 'Other', { env });
+    const operator = first(stack);
+    new OperatorTunnel(stack, 'Tunnel', { cluster: importedCluster(stack, vpc), operators: [operator], ...props });
+    new OperatorTunnel(other, 'Tunnel', {
+      cluster: importedCluster(other, new ec2.Vpc(other, 'Vpc', { maxAzs: 1, restrictDefaultSecurityGroup: false })),
+      operators: [second?.(other) ?? operator],
+      ...props,
+    });
+    return { name: resourcesOf(other).TunnelOperatorPolicy086FE353.Properties.PolicyName, warnings: warningsOf(other) };
+  }
+
+  test.each([
+    ['one role, in another Region', role('Ops'), role('ops'), { env: { ...ENV, region: 'us-east-1' } }],
+    ['one construct', created(), undefined, {}],
+    ['a group and its import', created('Ops'), (stack) => iam.Group.fromGroupName(stack, 'Ops', 'Ops'), {}],
+  ])('warn of a shared policy name: %s', (_, first, second, options) => {
+    expect(twoTunnels(first, second, options)).toEqual({
+      name: 'TunnelOperatorPolicy086FE353',
+      warnings: expect.stringMatching(/Stack\/Tunnel.*uniquePolicyName.*operator-policy-overwritten/),
+    });
+  });
+
+  test.each([
+    ['two roles', role('Ops'), role('Dev'), {}],
+    ['a group each', created(), created(), {}],
+    ['a role and a group', role('Ops'), created('Ops'), {}],
+    ['two accounts', role('Ops'), role('Ops'), { env: { ...ENV, account: '210987654321' } }],
+  ])('do not clash: %s', (_, first, second, options) => {
+    expect(twoTunnels(first, second, options).warnings).not.toContain('operator-policy');
+  });
+
+  test("uniquePolicyName names each policy after its tunnel's document", () => {
+    const { name, warnings } = twoTunnels(role('Ops'), role('Ops'), { uniquePolicyName: true });
+    expect(name).toEqual(DOCUMENT);
+    expect(warnings).not.toContain('operator-policy');
+  });
 });

@@ -16,7 +16,7 @@ import {
 } from '../../src';
 import { handler, newCluster, propertiesOf, resourcesOf, warningsOf } from '../eks/fixture';
 import { expectRefusal } from '../support/refusal';
-import { ENV } from '../support/stacks';
+import { ENV, stackWithVpc } from '../support/stacks';
 
 const MANIFEST = 'Custom::AWSCDK-EKS-KubernetesResource';
 const NO_AUTO_MODE = { defaultCapacityType: eks.DefaultCapacityType.NODEGROUP };
@@ -332,6 +332,34 @@ describe('ServiceTarget', () => {
       'Stack/E',
       'bound to Stack/D',
     );
+  });
+
+  describe('pointed at another Service', () => {
+    const bindingOf = (target: object, balancer = {}) => {
+      const { stack, vpc } = stackWithVpc({ maxAzs: 1 });
+      const cluster = imported(stack, { clusterSecurityGroupId: 'sg-12345678' });
+      const targets = [new ServiceTarget(stack, 'Web', { cluster, controller: LBC, ...WEB, ...target })];
+      new SecureApiLoadBalancer(stack, 'Lb', { vpc, access: Access.vpcOnly(), targets, ...balancer });
+      const [{ id, object }] = applied(resourcesOf(stack), 'TargetGroupBinding');
+      return { id, metadata: object.metadata, ...object.spec };
+    };
+
+    test.each([false, true])('keeps its binding by bindingNamePrefix (replaceTargetGroups %s)', (replaceTargetGroups) => {
+      expect(bindingOf({ name: 'green', bindingNamePrefix: 'web' }, { replaceTargetGroups })).toEqual({
+        ...bindingOf({}, { replaceTargetGroups }),
+        serviceRef: { name: 'green', port: 80 },
+      });
+    });
+
+    test.each([{ name: 'green' }, { namespace: 'store' }])('gets a new group and binding for %j', (change) => {
+      const [before, after] = [{}, change].map((target) => bindingOf(target, { replaceTargetGroups: true }));
+      expect(after.id).not.toBe(before.id);
+      expect(after.targetGroupARN).not.toBe(before.targetGroupARN);
+    });
+
+    test('refuses a prefix that Kubernetes would', () => {
+      expectRefusal(() => bindingOf({ bindingNamePrefix: 'Web' }), 'service-invalid-value', 'bindingNamePrefix');
+    });
   });
 
   test('warns when nothing uses it', () => {

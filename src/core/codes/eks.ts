@@ -14,4 +14,5 @@ export const WARNINGS = {
   'eks-security-group-immutable':
     "The control plane's security group is imported as immutable, so no rule could be added to it.",
   'operator-policy-not-attached': 'An operator cannot be given a policy from this stack.',
+  'operator-policy-overwritten': 'Two tunnels give one operator inline policies of the same name.',
 };

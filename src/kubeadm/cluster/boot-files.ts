@@ -10,7 +10,8 @@ import { Construct } from 'constructs';
 import { PerimeterError } from '../../core/errors';
 import { listSome } from '../../core/text';
 import { PACKAGE_ROOT } from '../../package-root';
-import { withTokensAs } from '../config/tokens';
+import { shellWord } from '../../private/shell';
+import { withTokensAs } from '../../private/tokens';
 
 /** Content by absolute path on the machine. */
 export type Files = Readonly<Record<string, string>>;
@@ -109,7 +110,6 @@ function scripts(): Files {
 /** A call of `put` in user-data.sh. */
 function putCommand(path: string, content: string): string {
   const encoded = Token.isUnresolved(content) ? Fn.base64(content) : Buffer.from(content).toString('base64');
-  const escapedPath = path.replace(/'/g, "'\\''");
   const mode = path.startsWith(`${INSTALL_DIR}/bin/`) ? 755 : 644;
-  return `put '${escapedPath}' ${mode} '${encoded}'\n`;
+  return `put ${shellWord(path)} ${mode} '${encoded}'\n`;
 }

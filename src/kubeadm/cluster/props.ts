@@ -70,6 +70,12 @@ export interface KubeadmLoadBalancerOptions {
   readonly listeners?: ApiListener[];
 
   /**
+   * Whether the target groups are replaced with the load balancer, which a change between private and internet access needs.
+   * @default false
+   */
+  readonly replaceTargetGroups?: boolean;
+
+  /**
    * The load balancer's subnets.
    * @default - public ones for access from the internet, and private ones otherwise
    */

@@ -1,7 +1,7 @@
 import { Token } from 'aws-cdk-lib';
 import type { WebhookAuthorizerOptions } from './authorizer';
 import { refuseAny, requireKnown, requireList, requirePath } from './refuse';
-import { withTokensAs } from './tokens';
+import { withTokensAs } from '../../private/tokens';
 import { PerimeterError } from '../../core/errors';
 import { MAX_WEBHOOK_TIMEOUT_SECONDS } from '../../core/kubeadm/authorization-config';
 import { Fault } from '../../core/kubeadm/fault';

@@ -3,7 +3,7 @@ import { Program } from './program';
 import { CONFIG_FOLDER, HEALTH_PATH, LOOPBACK, ProxySettings } from './settings';
 import { NAMESPACE } from '../../core/errors';
 import { toYaml } from '../../core/yaml';
-import { withTokensAs } from '../config/tokens';
+import { withTokensAs } from '../../private/tokens';
 
 export const SERVICE_NAME = 'kube-api-proxy';
 

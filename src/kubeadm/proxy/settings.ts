@@ -7,7 +7,7 @@ import { API_SERVER_PORT } from '../../core/load-balancing';
 import { quote } from '../../core/text';
 import { requireWithin } from '../../core/validate';
 import { numberWithin, secondsWithin } from '../../private/numbers';
-import { withTokensAs } from '../config/tokens';
+import { withTokensAs } from '../../private/tokens';
 
 const WHERE = 'NodeLocalApiProxy';
 const IDLE_SECONDS = { min: 10 * 60, max: 24 * 3600 };
