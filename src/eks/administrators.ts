@@ -3,8 +3,10 @@ import type { CfnAccessEntry } from 'aws-cdk-lib/aws-eks';
 import * as eks from 'aws-cdk-lib/aws-eks-v2';
 import * as iam from 'aws-cdk-lib/aws-iam';
 import { Construct, IConstruct } from 'constructs';
+import { isDeployingRole } from './deploying-role';
 import { PerimeterError } from '../core/errors';
 import { quote } from '../core/text';
+import { requireRolePath } from '../private/administrator-arn';
 import { fingerprint } from '../private/fingerprint';
 
 /** The resource part of an IAM ARN that can have an access entry. */
@@ -20,6 +22,7 @@ export interface AdministratorProps {
   readonly administrators?: iam.IPrincipal[];
   readonly administratorsById?: { [id: string]: iam.IPrincipal };
   readonly mastersRole?: iam.IRole;
+  readonly bootstrapClusterCreatorAdminPermissions?: boolean;
 }
 
 export function administratorsOf({
@@ -48,16 +51,34 @@ export function grantAdministrators(cluster: eks.Cluster, props: AdministratorPr
       .filter(isAccessEntry)
       .map(({ principalArn }) => resolved(principalArn)),
   );
-  if (props.mastersRole) granted.add(identify(props.mastersRole, cluster).key);
+  if (props.mastersRole) {
+    const { arn, key } = identify(props.mastersRole, cluster);
+    requireGrantable(cluster, props, arn, 'mastersRoleAccess');
+    granted.add(key);
+  }
 
   const grant = (principal: iam.IPrincipal, id?: string) => {
     const { arn, key } = identify(principal, cluster);
     if (granted.has(key) || granted.has(resolved(arn))) return;
     granted.add(key).add(resolved(arn));
-    cluster.grantClusterAdmin(id ?? `Administrator${fingerprint(key)}`, arn);
+    const entryId = id ?? `Administrator${fingerprint(key)}`;
+    requireGrantable(cluster, props, arn, entryId);
+    cluster.grantClusterAdmin(entryId, arn);
   };
   for (const [id, principal] of Object.entries(props.administratorsById ?? {})) grant(principal, id);
   for (const principal of props.administrators ?? []) grant(principal);
+}
+
+function requireGrantable(cluster: eks.Cluster, props: AdministratorProps, arn: string, entryId: string): void {
+  const where = cluster.node.path;
+  requireRolePath(where, arn);
+  if (props.bootstrapClusterCreatorAdminPermissions === false || !isDeployingRole(arn, cluster.stack)) return;
+  throw new PerimeterError('invalid-administrator', {
+    where,
+    problem:
+      'An administrator is the role that CloudFormation deploys with. EKS makes it one as the creator, and refuses a second access entry.',
+    fix: `Remove it. If another role creates the cluster, call grantClusterAdmin('${entryId}', arn) instead.`,
+  });
 }
 
 /** Compares the resource type, because importing `CfnAccessEntry` would load the older EKS module as well. */

@@ -3,6 +3,7 @@ import * as iam from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
 import type { OperatorTunnelProps } from './operator-tunnel';
 import { NAMESPACE } from '../core/errors';
+import { IDENTITY_CENTER_PREFIX } from '../core/iam';
 import { atSynthesis } from '../load-balancer/at-synthesis';
 import { claim } from '../private/claims';
 import { warn } from '../private/warn';
@@ -49,7 +50,7 @@ export function grantOperators(tunnel: Construct, props: OperatorTunnelProps, do
  */
 function tryAttach(policy: iam.Policy, operator: iam.IIdentity): boolean {
   // IAM Identity Center owns these roles, and IAM refuses changes to them.
-  if ((operator as Partial<iam.IRole>).roleName?.startsWith('AWSReservedSSO_')) return false;
+  if ((operator as Partial<iam.IRole>).roleName?.startsWith(IDENTITY_CENTER_PREFIX)) return false;
   const { roles, users, groups } = policy.node.defaultChild as iam.CfnPolicy;
   const holders = () => JSON.stringify(policy.stack.resolve([roles, users, groups]));
   const before = holders();

@@ -4,7 +4,6 @@ import * as eks from 'aws-cdk-lib/aws-eks-v2';
 import * as elbv2 from 'aws-cdk-lib/aws-elasticloadbalancingv2';
 import { Construct } from 'constructs';
 import { ServiceBackendProtocol, ServiceController } from './choices';
-import { claim } from '../private/claims';
 import { useController } from './cluster-controllers';
 import { requireKnown, requireName } from './names';
 import { AUTO_MODE_CLUSTER_TAG, ControllerId, CONTROLLERS, isCloudProvider } from '../core/controllers';
@@ -16,6 +15,7 @@ import { atSynthesis } from '../load-balancer/at-synthesis';
 import { ServiceBackend } from '../load-balancer/backend';
 import { allowFromLoadBalancer } from '../load-balancer/targets';
 import { unlessMissing } from '../load-balancer/unless-missing';
+import { claim } from '../private/claims';
 import { warn } from '../private/warn';
 import { selfCheck } from '../validation/self-check';
 
@@ -108,7 +108,11 @@ export class ServiceTarget extends Construct implements elbv2.INetworkLoadBalanc
         'Use ServiceBackendProtocol.TCP or ServiceBackendProtocol.TLS.',
       );
     }
-    this._backend = { port: knownPort('targetPort', props.targetPort ?? props.port), tls: backendProtocol === TLS, binding: `${namespace}/${bindingNamePrefix}` };
+    this._backend = {
+      port: knownPort('targetPort', props.targetPort ?? props.port),
+      tls: backendProtocol === TLS,
+      binding: `${namespace}/${bindingNamePrefix}`,
+    };
 
     this.controller = useController(this, props.cluster, props.controller).id;
     if (isCloudProvider(this.controller)) {

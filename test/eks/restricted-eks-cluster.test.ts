@@ -1,4 +1,12 @@
-import { CfnOutput, CfnParameter, PropertyInjectors, Stack } from 'aws-cdk-lib';
+import {
+  Aws,
+  CfnOutput,
+  CfnParameter,
+  DefaultStackSynthesizer,
+  NestedStack,
+  PropertyInjectors,
+  Stack,
+} from 'aws-cdk-lib';
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import * as eks from 'aws-cdk-lib/aws-eks-v2';
 import * as iam from 'aws-cdk-lib/aws-iam';
@@ -338,6 +346,48 @@ describe('administrators', () => {
     ),
   ])('cannot be %s', (principal) => {
     expectRefusal(() => newCluster({ administrators: [principal] }), 'invalid-administrator', 'Stack/Cluster');
+  });
+
+  test('of IAM Identity Center need their path', () => {
+    const name = 'AWSReservedSSO_Admin_0123456789abcdef';
+    const byName = (stack: Stack) => iam.Role.fromRoleName(stack, 'Sso', name);
+    expectRefusal(() => newCluster((stack) => ({ administrators: [byName(stack)] })), 'invalid-administrator', name);
+    expectRefusal(() => newCluster((stack) => ({ mastersRole: byName(stack) })), 'invalid-administrator', 'get-role');
+
+    const arn = `arn:aws:iam::123456789012:role/aws-reserved/sso.amazonaws.com/eu-west-1/${name}`;
+    const { stack } = newCluster({ administrators: [new iam.ArnPrincipal(arn)] });
+    expect(Object.values(entries(stack))).toMatchObject([{ PrincipalArn: arn }]);
+  });
+
+  describe('that deploy the stack', () => {
+    const execRole = (stack: Stack, qualifier = 'hnb659fds') =>
+      iam.Role.fromRoleName(stack, 'Exec', `cdk-${qualifier}-cfn-exec-role-${Aws.ACCOUNT_ID}-${stack.region}`);
+    const clusterIn = (stack: Stack, role: iam.IRole, props = {}) =>
+      newCluster({ administrators: [role], ...props }, { stack, vpc: new ec2.Vpc(stack, 'Vpc') });
+    const ownRole = { cloudFormationExecutionRole: 'arn:${AWS::Partition}:iam::${AWS::AccountId}:role/Deploy' };
+
+    test.each([
+      ['a stack with an environment', () => newStack(), execRole],
+      ['a stack without', () => new Stack(), execRole],
+      ['a nested stack', () => new NestedStack(newStack(), 'Nested'), execRole],
+      [
+        'a stack with a role of its own',
+        () => new Stack(undefined, 'Stack', { synthesizer: new DefaultStackSynthesizer(ownRole) }),
+        (stack: Stack) => iam.Role.fromRoleName(stack, 'Deploy', 'Deploy'),
+      ],
+    ])('are refused in %s', (_, makeStack, role) => {
+      const stack = makeStack();
+      expectRefusal(() => clusterIn(stack, role(stack)), 'invalid-administrator', 'creator', 'grantClusterAdmin');
+    });
+
+    test.each([
+      ["without the creator's entry", 'hnb659fds', { bootstrapClusterCreatorAdminPermissions: false }],
+      ['if they deploy other stacks', 'other', {}],
+    ])('get an entry %s', (_, qualifier, props) => {
+      const stack = newStack();
+      clusterIn(stack, execRole(stack, qualifier), props);
+      expect(JSON.stringify(entries(stack))).toContain(`role/cdk-${qualifier}-cfn-exec-role`);
+    });
   });
 });
 

@@ -17,7 +17,7 @@ describe('replaceTargetGroups', () => {
 
   test('keeps them through a change that is made in place, and their logical IDs are pinned', () => {
     expect(idsWith({ crossZoneEnabled: false, deletionProtection: true })).toEqual(idsWith());
-    expect(idsWith()).toEqual([]);
+    expect(idsWith()).toEqual(['ApiTcpTargetsf0a55b39F9641714', 'ApiTlsTargetsf0a55b3946592B58']);
   });
 
   test("takes nothing from a token's number, which differs between runs", () => {

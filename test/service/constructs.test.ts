@@ -344,12 +344,15 @@ describe('ServiceTarget', () => {
       return { id, metadata: object.metadata, ...object.spec };
     };
 
-    test.each([false, true])('keeps its binding by bindingNamePrefix (replaceTargetGroups %s)', (replaceTargetGroups) => {
-      expect(bindingOf({ name: 'green', bindingNamePrefix: 'web' }, { replaceTargetGroups })).toEqual({
-        ...bindingOf({}, { replaceTargetGroups }),
-        serviceRef: { name: 'green', port: 80 },
-      });
-    });
+    test.each([false, true])(
+      'keeps its binding by bindingNamePrefix (replaceTargetGroups %s)',
+      (replaceTargetGroups) => {
+        expect(bindingOf({ name: 'green', bindingNamePrefix: 'web' }, { replaceTargetGroups })).toEqual({
+          ...bindingOf({}, { replaceTargetGroups }),
+          serviceRef: { name: 'green', port: 80 },
+        });
+      },
+    );
 
     test.each([{ name: 'green' }, { namespace: 'store' }])('gets a new group and binding for %j', (change) => {
       const [before, after] = [{}, change].map((target) => bindingOf(target, { replaceTargetGroups: true }));

@@ -4,6 +4,7 @@ import * as s3 from 'aws-cdk-lib/aws-s3';
 import { Construct } from 'constructs';
 import { PerimeterError } from '../../core/errors';
 import { quote } from '../../core/text';
+import { requireRolePath } from '../../private/administrator-arn';
 
 export const KUBECONFIG_KEY = 'administrators/kubeconfig';
 
@@ -85,6 +86,7 @@ export function createStateBucket(scope: Construct, { controlPlane, workers, adm
 function arnOf(principal: iam.IPrincipal, where: string): string {
   const { roleArn, userArn, arn: plainArn } = (principal ?? {}) as Partial<iam.IRole & iam.IUser & iam.ArnPrincipal>;
   const arn = roleArn ?? userArn ?? plainArn ?? '';
+  requireRolePath(where, arn);
   const isAccount = Boolean(principal) && 'accountId' in principal;
   const mayBeRoleOrUser = arn.startsWith('arn:')
     ? /:iam::[^:]+:(role|user)\/[^*?]+$/.test(arn)

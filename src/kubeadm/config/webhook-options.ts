@@ -1,13 +1,13 @@
 import { Token } from 'aws-cdk-lib';
 import type { WebhookAuthorizerOptions } from './authorizer';
 import { refuseAny, requireKnown, requireList, requirePath } from './refuse';
-import { withTokensAs } from '../../private/tokens';
 import { PerimeterError } from '../../core/errors';
 import { MAX_WEBHOOK_TIMEOUT_SECONDS } from '../../core/kubeadm/authorization-config';
 import { Fault } from '../../core/kubeadm/fault';
 import { isLoopback } from '../../core/kubeadm/names';
 import { quote } from '../../core/text';
 import { requireWithin } from '../../core/validate';
+import { withTokensAs } from '../../private/tokens';
 
 export const CREDENTIAL_FILES = [
   'certificateAuthorityFile',

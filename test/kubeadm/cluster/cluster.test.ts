@@ -508,6 +508,11 @@ const secretAt =
 test.each<[string, string, Options, ec2.VpcProps?]>([
   ['access-required', '"access"', { access: undefined }],
   ['whole-internet-not-allowed', 'Stack/Cluster', { access: Access.wholeInternet('a demo') }],
+  [
+    'invalid-administrator',
+    'without its path',
+    (stack) => ({ administrators: [iam.Role.fromRoleName(stack, 'Sso', 'AWSReservedSSO_Admin_0123456789abcdef')] }),
+  ],
   ['cluster-config', '"config"', { config: undefined }],
   ['cluster-config', 'controlPlaneEndpoint', { config: configWith({ controlPlaneEndpoint: 'api.example.com' }) }],
   [

@@ -1,10 +1,13 @@
 import { groupBy } from '../../../collections';
-import { isAbsent, resourceKeyOf, resourceNameOf } from '../../../model/data';
-import { clusterNamedBy } from '../adapters/cluster-members';
+import { isAbsent, mentions, resourceKeyOf, resourceNameOf } from '../../../model/data';
+import { clusterNamedBy, membersOf } from '../adapters/cluster-members';
 import { Resources } from '../resources';
 import { Resource } from '../template/resource';
 import { TYPE } from '../types';
 import { TemplateRule } from './rule';
+
+/** A part of the name of the role that `cdk bootstrap` makes for CloudFormation. */
+const CDK_DEPLOYING_ROLE = '-cfn-exec-role-';
 
 export const duplicateAccessEntry: TemplateRule = {
   id: 'duplicate-access-entry',
@@ -12,9 +15,10 @@ export const duplicateAccessEntry: TemplateRule = {
   severity: 'error',
   summary: 'Two access entries of one cluster are for the same principal.',
   explanation:
-    'EKS allows one entry for each principal. In CDK, `mastersRole` and each `grantAccess` call with its own ID make one each.',
+    'EKS allows one entry for each principal. In CDK, `mastersRole` and each `grantAccess` call with its own ID make one each. ' +
+    "So does EKS for the cluster's creator: an entry for the role that CDK deploys with is a warning, since another role may deploy.",
   remedy: 'Keep one entry, and give it all the policies.',
-  *check({ resources }) {
+  *check({ resources, clusters }) {
     const entries = resources
       .ofType(TYPE.accessEntry)
       .filter(({ condition, properties }) => !condition && !isAbsent(properties.PrincipalArn));
@@ -26,6 +30,21 @@ export const duplicateAccessEntry: TemplateRule = {
           key: [first.id],
           message: `${first.id} is already an access entry for ${resourceNameOf(entry.properties.PrincipalArn)}.`,
           fix: 'Keep one entry for the principal, with the policies of both.',
+        };
+      }
+    }
+
+    for (const { subject: cluster, administration } of clusters) {
+      if (!administration.creatorIsAdmin.value) continue;
+      for (const entry of membersOf(resources, cluster, TYPE.accessEntry)) {
+        if (!mentions(entry.properties.PrincipalArn, CDK_DEPLOYING_ROLE)) continue;
+        yield {
+          subject: entry,
+          related: [cluster],
+          key: ['creator', cluster.id],
+          message: `Its principal is a role that CDK deploys with. If that role creates ${cluster.id}, it has an entry already.`,
+          fix: 'Remove this entry.',
+          severity: 'warning',
         };
       }
     }

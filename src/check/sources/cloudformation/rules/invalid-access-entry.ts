@@ -1,4 +1,5 @@
 import { TemplateRule } from './rule';
+import { GIVE_ROLE_PATH, IDENTITY_CENTER_WITHOUT_PATH } from '../../../../core/iam';
 import { quote } from '../../../../core/text';
 import { leastLength, listOf, mentions, nameOf, partsOf, textOf } from '../../../model/data';
 import { Problem } from '../../../rule';
@@ -18,7 +19,8 @@ export const invalidAccessEntry: TemplateRule = {
   summary: 'EKS refuses an access entry.',
   explanation:
     "Entries need the authentication mode `API` or `API_AND_CONFIG_MAP`, and CloudFormation's default is `CONFIG_MAP`. The principal " +
-    'must be an IAM role or user, not a session or a service-linked role. Entries for nodes take no groups or policies. Access policies are ' +
+    'must be an IAM role or user, not a session or a service-linked role. An IAM Identity Center role needs its path, unlike in `aws-auth`. ' +
+    'Entries for nodes take no groups or policies. Access policies are ' +
     `EKS's own, not IAM's. A user name may not start with ${RESERVED_USER_PREFIXES.map((prefix) => `\`${prefix}\``).join(', ')}.`,
   remedy: 'Correct the entry or the cluster as the finding says.',
   *check({ resources, clusters }) {
@@ -52,6 +54,12 @@ function* problems({ properties }: Resource): Iterable<Problem> {
       key: ['principal', principal],
       message: `Its principal ${quote(principal)} is a service-linked role.`,
       fix: 'Use a role of your own.',
+    };
+  } else if (mentions(PrincipalArn, IDENTITY_CENTER_WITHOUT_PATH)) {
+    yield {
+      key: ['principal', principal],
+      message: `Its principal ${quote(principal)} is an IAM Identity Center role without its path.`,
+      fix: GIVE_ROLE_PATH,
     };
   }
 

@@ -18,7 +18,7 @@ export const invalidAttribute: TemplateRule = {
   explanation:
     `A Network Load Balancer's idle timeout is the attribute \`${ATTRIBUTE.idleTimeout}\` of each TCP listener; that of a TLS listener ` +
     `is fixed at ${IDLE_TIMEOUT.network.default} seconds. Client addresses are always preserved for UDP and for an Application Load Balancer ` +
-    `as a target. Whether \`${ATTRIBUTE.denyInternetGateway}\` may be set without IPv6 is unconfirmed, and a warning.`,
+    `as a target. A load balancer without IPv6 has no \`${ATTRIBUTE.denyInternetGateway}\`.`,
   remedy: 'Remove the attribute, or move it to where the finding says.',
   *check({ loadBalancers, targetGroups }) {
     for (const balancer of loadBalancers) yield* violationsOf(balancer.subject, balancerProblems(balancer));
@@ -49,9 +49,8 @@ function* balancerProblems({ subject, addressType }: TemplateLoadBalancer): Iter
   if (has(denyInternetGateway) && addressType.value === 'ipv4') {
     yield {
       key: [denyInternetGateway],
-      message: `It sets ${denyInternetGateway} and has no IPv6, which AWS may refuse.`,
+      message: `It sets ${denyInternetGateway}, which a load balancer without IPv6 does not have.`,
       fix: 'Remove the attribute.',
-      severity: 'warning',
     };
   }
 }
