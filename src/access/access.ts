@@ -18,7 +18,7 @@ type AccessSpec =
 
 /** Who can reach an endpoint. Its scheme, subnets and rules all follow from this one value. */
 export class Access {
-  /** Private, and open to the VPC's primary IPv4 range. */
+  /** Private, and open to the VPC's primary IPv4 range. `Allowlist.subnetsOf` covers secondary ones. */
   public static vpcOnly(): Access {
     return new Access({ kind: 'vpc-only' });
   }

@@ -4,6 +4,7 @@ import { IConstruct } from 'constructs';
 import { Entry, knownRange, rangeEntry } from './entry';
 import { readAllowlistFile } from './files';
 import { natGatewayEntries } from './nat-gateways';
+import { subnetEntries } from './vpc-ranges';
 import { DEPLOYER_CONTEXT_KEY, deployerCidrs } from '../core/deployer';
 import { PerimeterError } from '../core/errors';
 import { QUOTAS } from '../core/limits';
@@ -75,6 +76,16 @@ export class Allowlist {
   /** The Elastic IPs of the NAT gateways of a VPC that this app creates. */
   public static natGatewaysOf(vpc: ec2.IVpc): Allowlist {
     return new Allowlist(natGatewayEntries(vpc), vpc.node.path, 'Give the VPC a public NAT gateway.');
+  }
+
+  /**
+   * The IPv4 ranges of a VPC's subnets. Unlike `Access.vpcOnly()`, it covers those in the VPC's secondary ranges.
+   *
+   * @param vpc The VPC, which may be looked up.
+   * @param selection Which subnets. By default all that the VPC lists, and those that the app has added to it so far.
+   */
+  public static subnetsOf(vpc: ec2.IVpc, selection?: ec2.SubnetSelection): Allowlist {
+    return new Allowlist(subnetEntries(vpc, selection), vpc.node.path, 'Select at least one subnet.');
   }
 
   /** A managed prefix list. Only a security group can enforce one. */

@@ -1,7 +1,7 @@
 import { Reference, Token, Tokenization } from 'aws-cdk-lib';
 import { CfnEIP } from 'aws-cdk-lib/aws-ec2';
 import { ADDRESS_BITS, Cidr, Family, LOOKUP_PLACEHOLDER_CIDR, parseCidr } from '../core/addresses';
-import { PerimeterError } from '../core/errors';
+import { PerimeterError, Warning } from '../core/errors';
 import { quote } from '../core/text';
 
 interface EntryBase {
@@ -11,6 +11,8 @@ interface EntryBase {
   readonly label?: string;
   /** Why the entry's list may be wider than the limit. */
   readonly wideReason?: string;
+  /** The questions that the entry's file raises. All its entries share them, so that no filter drops them. */
+  readonly warnings?: readonly Warning[];
 }
 
 export interface KnownRange extends EntryBase {

@@ -1,9 +1,9 @@
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
-import { IConstruct } from 'constructs';
 import { Access } from './access';
-import { Entry, OpaqueRange, rangeEntry } from './entry';
+import { Entry, OpaqueRange } from './entry';
 import { ruleDescription } from './rule-description';
-import { isKnown, requirePrivateSources } from './source-checks';
+import { isKnown, mostlyPublicWarnings, requirePrivateSources } from './source-checks';
+import { isPendingLookup, primaryRangeOf, vpcRangeEntry } from './vpc-ranges';
 import { Cidr, compareCidrs, FAMILIES, Family, LOOKUP_PLACEHOLDER_CIDR, parseCidr } from '../core/addresses';
 import { PerimeterError, Warning } from '../core/errors';
 import { listSome } from '../core/text';
@@ -95,7 +95,11 @@ export function resolveAccess(access: Access, target: AccessTarget): ResolvedAcc
       ({ id }) => id,
     ),
     groups: spec.kind === 'vpc-only' ? [] : spec.groups,
-    warnings: opaque.filter((entry) => !entry.source && !isRangeOfVpc(entry, target)).map(unknownRangeWarning),
+    warnings: [
+      ...opaque.filter((entry) => !entry.source && !isRangeOfVpc(entry, target)).map(unknownRangeWarning),
+      ...(spec.kind === 'private' ? mostlyPublicWarnings(entries) : []),
+      ...new Set(entries.flatMap(({ warnings }) => warnings ?? [])),
+    ],
   };
 }
 
@@ -114,7 +118,7 @@ export function knownAccessRange(cidr: Cidr, description?: string): AccessRange 
 }
 
 function vpcEntries({ vpc, where }: AccessTarget): Entry[] {
-  const ranges = isVpc(vpc) ? primaryRangeOf(vpc) : (vpc ?? []);
+  const ranges = isVpc(vpc) ? [primaryRangeOf(vpc) ?? []].flat() : (vpc ?? []);
   if (ranges.length === 0) {
     throw new PerimeterError('vpc-range-unknown', {
       where,
@@ -122,10 +126,7 @@ function vpcEntries({ vpc, where }: AccessTarget): Entry[] {
       fix: `Give ${isVpc(vpc) ? 'vpcCidrBlock where the VPC is imported' : 'vpcCidrs'}, or use Access.privateFromRanges.`,
     });
   }
-  const entries = ranges.map((range): Entry => {
-    const entry = { ...rangeEntry(range, where), label: 'VPC' };
-    return entry.kind === 'opaque' ? { ...entry, source: 'vpc' } : entry;
-  });
+  const entries = ranges.map((range) => vpcRangeEntry(range, where, 'VPC'));
   return requirePrivateSources(entries, where);
 }
 
@@ -133,17 +134,8 @@ function isVpc(vpc: AccessTarget['vpc']): vpc is ec2.IVpc {
   return vpc !== undefined && !Array.isArray(vpc);
 }
 
-function primaryRangeOf(vpc: ec2.IVpc): string[] {
-  try {
-    return [vpc.vpcCidrBlock];
-  } catch {
-    // A VPC imported without vpcCidrBlock throws.
-    return [];
-  }
-}
-
 function isRangeOfVpc({ text }: OpaqueRange, { vpc }: AccessTarget): boolean {
-  return isVpc(vpc) && primaryRangeOf(vpc).includes(text);
+  return isVpc(vpc) && primaryRangeOf(vpc) === text;
 }
 
 /**
@@ -155,10 +147,6 @@ function refuseTypedPlaceholder(entries: readonly Entry[], { vpc, where }: Acces
   if (!hasPlaceholder || !isVpc(vpc)) return;
   const hasPendingLookup = vpc.node.root.node.findAll().some(isPendingLookup);
   if (!hasPendingLookup) parseCidr(LOOKUP_PLACEHOLDER_CIDR, where);
-}
-
-function isPendingLookup(construct: IConstruct): boolean {
-  return 'vpcId' in construct && primaryRangeOf(construct as ec2.IVpc).includes(LOOKUP_PLACEHOLDER_CIDR);
 }
 
 function requireSupportedFamilies(entries: readonly Entry[], { ipv6, howToEnableIpv6, where }: AccessTarget): void {

@@ -8,10 +8,11 @@ import {
   tooWideFamily,
   WIDEST_PREFIX,
 } from '../core/addresses';
-import { PerimeterError } from '../core/errors';
+import { PerimeterError, Warning } from '../core/errors';
 import { listSome } from '../core/text';
 
 const INTERNET_OR_DOCUMENTATION = PUBLIC_SPACE.union(DOCUMENTATION_SPACE);
+const PRIVATE_BLOCKS = PRIVATE_SPACE.toCidrs();
 
 /** Returns the entries if they suit an endpoint on the internet. */
 export function requirePublicSources(entries: Entry[], where: string): Entry[] {
@@ -44,6 +45,26 @@ export function requirePrivateSources(entries: Entry[], where: string): Entry[] 
   }
   requireNotTooWide(entries, where);
   return entries;
+}
+
+/** A private range that reaches out into public space is nearly always a slip, as 172.0.0.0/8 is for 172.16.0.0/12. */
+export function mostlyPublicWarnings(entries: readonly Entry[]): Warning[] {
+  return entries.filter(isKnown).flatMap(({ cidr, origin, wideReason }): Warning[] => {
+    const enclosed = PRIVATE_BLOCKS.filter((block) => cidr.contains(block) && !block.contains(cidr));
+    if (wideReason || enclosed.length === 0) return [];
+    const addresses = AddressSet.of([cidr]);
+    const publicCount = addresses.intersect(PUBLIC_SPACE).size(cidr.family);
+    if (publicCount === 0n) return [];
+    const percent = (100n * publicCount) / addresses.size(cidr.family);
+    return [
+      {
+        code: 'private-range-mostly-public',
+        message:
+          `${cidr} (${origin}) is given as a private range, but ${percent}% of it is public address space. ` +
+          `Write ${enclosed.join(' and ')} for its private part, or call allowWide(reason) on the Allowlist.`,
+      },
+    ];
+  });
 }
 
 function requireNotTooWide(entries: Entry[], where: string): void {

@@ -16,6 +16,7 @@ import { allowIngress } from '../access/ingress';
 import { fitRuleQuota, quotaAcknowledgement, ruleQuota } from '../access/quota';
 import { resolveAccess, ResolvedAccess } from '../access/resolve';
 import { ruleDescription } from '../access/rule-description';
+import { warnOfSecondaryRanges } from '../access/secondary-ranges';
 import { EKS_API_PORT, EKS_ENDPOINT_SERVICES } from '../core/eks';
 import { PerimeterError } from '../core/errors';
 import { warn } from '../private/warn';
@@ -115,6 +116,7 @@ export class RestrictedEksCluster extends eks.Cluster {
     grantAdministrators(this, props);
     if (props.addVpcEndpoints) this.addEndpoints(plan.subnets);
     warn(this, ...plan.warnings);
+    warnOfSecondaryRanges(this, props.access, props.vpc);
     selfCheck(this, { access: plan.access });
   }
 

@@ -21,6 +21,7 @@ import { allowFromLoadBalancer, NO_TARGETS, securityGroupsOf } from './targets';
 import { allowIngress } from '../access/ingress';
 import { quotaAcknowledgement, ruleQuota } from '../access/quota';
 import { resolveAccess, ResolvedAccess } from '../access/resolve';
+import { warnOfSecondaryRanges } from '../access/secondary-ranges';
 import { PerimeterError } from '../core/errors';
 import { CLASSIC_NEGOTIATION, DRAINING, IDLE_TIMEOUT } from '../core/load-balancing';
 import { secondsWithin } from '../private/numbers';
@@ -95,6 +96,7 @@ export class ClassicApiLoadBalancer extends Construct implements ec2.IConnectabl
       howToEnableIpv6: 'use SecureApiLoadBalancer with dualStack',
     });
     warn(this, ...access.warnings);
+    warnOfSecondaryRanges(this, props.access, vpc);
     const { internetFacing } = access;
     const specs = listenerSpecs(where, props.listeners);
     const ports = specs.map(({ port }) => port);

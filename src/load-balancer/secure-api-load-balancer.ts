@@ -19,6 +19,7 @@ import { TargetGroups } from './target-groups';
 import { NO_TARGETS } from './targets';
 import { quotaAcknowledgement, ruleQuota } from '../access/quota';
 import { resolveAccess, ResolvedAccess } from '../access/resolve';
+import { warnOfSecondaryRanges } from '../access/secondary-ranges';
 import { PerimeterError } from '../core/errors';
 import { DRAINING } from '../core/load-balancing';
 import { fingerprint } from '../private/fingerprint';
@@ -154,6 +155,7 @@ export class SecureApiLoadBalancer extends Construct implements ec2.IConnectable
     const access = resolveAccess(props.access, { where, vpc, ipv6: dualStack, howToEnableIpv6: 'set dualStack' });
     this.access = access;
     warn(this, ...access.warnings);
+    warnOfSecondaryRanges(this, props.access, vpc);
     const placement = { where, vpc, internetFacing: access.internetFacing };
     const backend = backendOf(where, targets[0], props.targetPort);
     this.specs = listenerSpecs(where, props.listeners, backend.apiServer ? undefined : backend.port);

@@ -8,6 +8,7 @@ import { claim } from '../private/claims';
 import { AnnotationWriter } from './manifest/annotation-writer';
 import { ServiceOptions } from './options';
 import { registerService } from './policy/apply';
+import { warnOfSecondaryRanges } from '../access/secondary-ranges';
 import { supportOf } from '../core/controllers';
 import { PerimeterError } from '../core/errors';
 import { quote } from '../core/text';
@@ -67,6 +68,7 @@ export class LoadBalancedService extends Construct {
     if (accessLogs) allowLogDelivery(this, this.manifest, accessLogs, type);
     registerService(this, cluster, namespace, access);
     warn(this, ...writer.warnings);
+    warnOfSecondaryRanges(this, props.access, vpc);
     selfCheck(this, { access });
   }
 

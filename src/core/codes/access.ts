@@ -16,13 +16,16 @@ export const ERRORS = {
   'ipv6-not-enabled': 'IPv6 ranges were given for an endpoint that has no IPv6 address.',
   'allowlist-file-malformed': 'An allowlist file cannot be read without guessing.',
   'allowlist-filter-mismatch':
-    '`service`, `region` or `key` is missing, matches nothing, or does not apply to the file.',
+    '`service`, `region`, `key` or `where` is missing, matches nothing, or does not apply to the file.',
   'invalid-prefix-list': 'A prefix list ID is malformed.',
   'nat-addresses-unknown': '`natGatewaysOf` cannot see the Elastic IPs of the VPC.',
   'deployer-not-set': 'CDK context holds no address for `Allowlist.deployer`.',
-  'vpc-range-unknown': '`Access.vpcOnly` has no VPC range to use.',
+  'vpc-range-unknown': '`Access.vpcOnly` has no VPC range to use, or `Allowlist.subnetsOf` no subnet range.',
 };
 
 export const WARNINGS = {
   'range-unknown': 'A range is a token, so its width and kind cannot be judged at synthesis.',
+  'allowlist-file-ambiguous': 'An allowlist file may mean some of its addresses to stay out, and all are let in.',
+  'private-range-mostly-public': 'A range of a private access, such as `172.0.0.0/8`, reaches into public space.',
+  'vpc-secondary-ranges': '`Access.vpcOnly` leaves out secondary ranges that the VPC has.',
 };
