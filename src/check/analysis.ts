@@ -17,5 +17,14 @@ export type Rule = RuleOn<Analysis>;
 export function analyse(model: Model, index: ObjectIndex): Analysis {
   const controllers = reconcile(model.kubernetesObjects, index);
   const endpoints = findEndpoints(model.clusters, [...model.loadBalancers, ...controllers.balancers]);
-  return { ...model, controllers, endpoints, directEndpoints: endpoints.filter(({ balancer }) => !balancer?.builtFor) };
+  // A source cannot tell whose a Gateway is, so it offers each one as not read.
+  const judged = new Set(controllers.gateways.map(({ object }) => object.subject));
+  return {
+    ...model,
+    unread: model.unread.filter(({ subject }) => !judged.has(subject)),
+    unfamiliar: model.unfamiliar.filter(({ subject }) => !judged.has(subject)),
+    controllers,
+    endpoints,
+    directEndpoints: endpoints.filter(({ balancer }) => !balancer?.builtFor),
+  };
 }

@@ -1,6 +1,7 @@
 import { analyse } from './analysis';
 import { groupBy } from './collections';
 import { ObjectIndex } from './controllers/object-index';
+import { Coverage, coverageOf } from './coverage';
 import { Finding, ranked, runRules } from './findings';
 import { mergeModels, Model } from './model';
 import { InputProblem } from './model/subject';
@@ -9,6 +10,7 @@ import { RuleInfo } from './rule';
 import { MODEL_RULES } from './rules';
 import { acknowledgementIgnored } from './rules/acknowledgement-ignored';
 import { Reading, SOURCES } from './sources';
+import { once } from '../core/once';
 
 /** What a check found in all units. Every report is written from this. */
 export interface CheckResult {
@@ -17,6 +19,8 @@ export interface CheckResult {
   /** The gravest first. */
   readonly findings: readonly Finding[];
   readonly problems: readonly InputProblem[];
+  /** A function, since a synthesis never asks. */
+  coverage(): Coverage;
 }
 
 /** Every rule, whether it reads the model or belongs to a source. */
@@ -33,14 +37,21 @@ export function check(reading: Reading): CheckResult {
   const models = Array.from(groupBy(parts, ({ unit }) => unit).values(), (own) =>
     mergeModels(own.map(({ model }) => model)),
   );
-  const model = mergeModels(models);
-  const index = new ObjectIndex(model.kubernetesObjects);
+  const index = new ObjectIndex(models.flatMap(({ kubernetesObjects }) => kubernetesObjects));
   const units = models.map((each) => analyse(each, index));
+  const model = mergeModels(units);
 
   const findings = ranked([
     ...parts.flatMap((part) => part.findings ?? []),
     ...units.flatMap((unit) => runRules(MODEL_RULES, unit)),
     ...runRules([acknowledgementIgnored], { subjects: model.subjects, ruleIds: RULE_IDS }),
   ]);
-  return { model, findings, endpoints: units.flatMap(({ endpoints }) => endpoints), problems: reading.problems };
+  const { input, problems } = reading;
+  return {
+    model,
+    findings,
+    problems,
+    endpoints: units.flatMap(({ endpoints }) => endpoints),
+    coverage: once(() => coverageOf(model, input.files, problems)),
+  };
 }

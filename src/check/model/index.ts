@@ -1,5 +1,6 @@
 import type { Cluster } from './cluster';
 import type { Machine } from './host';
+import type { Entry, Unfamiliar } from './inventory';
 import type { AuthorizerChain, AuthorizerSummary, KubeadmCluster } from './kubeadm';
 import type { KubernetesObject } from './kubernetes';
 import type { EndpointService, LoadBalancer } from './load-balancer';
@@ -14,7 +15,9 @@ import type { Subject, Unread } from './subject';
 export interface Model {
   /** Every resource and object that was read, whether or not it bears on an endpoint. */
   readonly subjects: readonly Subject[];
+  readonly inventory: readonly Entry[];
   readonly unread: readonly Unread[];
+  readonly unfamiliar: readonly Unfamiliar[];
 
   readonly clusters: readonly Cluster[];
   /** Those that the input creates itself. Controllers build more from `kubernetesObjects`. */
@@ -40,7 +43,9 @@ export function mergeModels(parts: readonly Partial<Model>[]): Model {
     parts.flatMap((part) => listOf(part) ?? []);
   return {
     subjects: all((part) => part.subjects),
+    inventory: all((part) => part.inventory),
     unread: all((part) => part.unread),
+    unfamiliar: all((part) => part.unfamiliar),
     clusters: all((part) => part.clusters),
     loadBalancers: all((part) => part.loadBalancers),
     endpointServices: all((part) => part.endpointServices),

@@ -58,11 +58,13 @@ export function problemKey({ location, about }: InputProblem): string {
   return JSON.stringify([location.file, location.line, about]);
 }
 
-/** A part of the input that may hold endpoints, but whose content is elsewhere. */
+/** A part of the input that may hold endpoints, and whose content is elsewhere or in another tool's terms. */
 export interface Unread {
   readonly subject: Subject;
   /** Equal only for two parts with the same content. */
   readonly fingerprint: string;
+  /** Files that belong to it, as its patches do to a kustomization. */
+  readonly otherFiles?: readonly string[];
   readonly cause: string;
   readonly fix: string;
 }

@@ -1,4 +1,5 @@
 import { CheckResult } from '..';
+import { coverageJson } from './coverage';
 import { sortedEndpoints } from './endpoints';
 import { Finding } from '../findings';
 import { InputProblem } from '../model/subject';
@@ -8,12 +9,13 @@ import { describeUncertainties } from '../wording/uncertainty';
 /** Fields may be added within a version; none is removed or changes its meaning. */
 export const JSON_VERSION = 1;
 
-export function jsonReport({ endpoints, findings, problems }: CheckResult): string {
+export function jsonReport({ endpoints, findings, problems, coverage }: CheckResult): string {
   return jsonText({
     version: JSON_VERSION,
     endpoints: sortedEndpoints(endpoints).map(endpointJson),
     findings: findings.map(findingJson),
     problems: problems.map(problemJson),
+    coverage: coverageJson(coverage()),
   });
 }
 

@@ -2,6 +2,7 @@ import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { ALL_RULES, CheckResult } from '..';
 import { Change, CHANGE_KINDS, needsReview } from '../change';
+import { coverageLines } from './coverage';
 import { jsonText } from './json';
 import { foundNothing, summaryOf } from './verdict';
 import { printable } from '../../core/text';
@@ -23,7 +24,8 @@ export function checkSarif(result: CheckResult): string {
     locations: [locationOf(location)],
   }));
   const warnings = foundNothing(result) ? [{ level: 'warning', message: messageOf(summaryOf(result)) }] : [];
-  return sarifLog(findingRules(), result.findings.map(findingResult), [...errors, ...warnings]);
+  const notes = coverageLines(result.coverage()).map((line) => ({ level: 'note', message: messageOf(line) }));
+  return sarifLog(findingRules(), result.findings.map(findingResult), [...errors, ...warnings, ...notes]);
 }
 
 /** The changes, as results of rules named `diff/KIND`, and the new findings. */

@@ -1,4 +1,5 @@
 import { CheckResult } from '..';
+import { coverageLines } from './coverage';
 import { listsSources, sortedEndpoints, sourceTexts, tlsText } from './endpoints';
 import { locationText } from './problems';
 import { Color, columns, paint, Style } from './style';
@@ -17,12 +18,12 @@ const EXPOSURE_COLORS: Record<Exposure, Color> = {
 };
 const SEVERITY_COLORS: Record<Severity, Color> = { error: 'red', warning: 'yellow', note: 'cyan' };
 
-/** The report for people: the endpoints, the findings, then the counts. */
+/** The report for people: the endpoints, the findings, then the coverage and the counts. */
 export function tableReport(result: CheckResult, style: Style): string {
   const blocks = [
     endpointTable(sortedEndpoints(result.endpoints), style),
     ...result.findings.map((finding) => findingLines(finding, style)),
-    [paint(summaryOf(result), 'bold', style)],
+    [...coverageLines(result.coverage()).map(printable), paint(summaryOf(result), 'bold', style)],
   ];
   return `${blocks
     .filter((lines) => lines.length > 0)

@@ -48,6 +48,11 @@ export class Input {
     return this.named.has(file);
   }
 
+  /** Every file that was met, by its absolute path. */
+  get files(): ReadonlySet<string> {
+    return this.visited;
+  }
+
   /** Marks the file as read, so that it is not read again by another way. */
   isFirstVisit(file: string): boolean {
     const path = resolve(file);

@@ -47,9 +47,9 @@ export class Walk {
   }
 
   private readNamedFile(path: string): void {
-    if (!this.input.isFirstVisit(path)) return;
     const isStream = path === STANDARD_INPUT;
     const file = isStream ? '(standard input)' : path;
+    if (!this.input.isFirstVisit(file)) return;
     const text = this.input.readText(file, isStream ? 0 : undefined);
     if (text !== undefined) this.readNamedText(text, file);
   }

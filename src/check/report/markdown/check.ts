@@ -5,11 +5,14 @@ import { CheckResult } from '../..';
 import { isFailure } from '../../findings';
 import { Endpoint, Exposure } from '../../reach/endpoints';
 import { counted } from '../../wording/phrases';
+import { coverageLines } from '../coverage';
 import { sortedEndpoints, sourceTexts, tlsText } from '../endpoints';
 import { locationText } from '../problems';
 import { foundNothing, summaryOf } from '../verdict';
 
 const MOST_SOURCES = 4;
+/** Short, so that the coverage fits in what the budget leaves of a comment. */
+const LONGEST_UNREAD_NAME = 60;
 const GRAVEST_FIRST: readonly Exposure[] = ['internet', 'unknown', 'allowlist', 'private'];
 const EXPOSURE_LOOKS: Record<Exposure, Look> = {
   internet: 'alarm',
@@ -18,7 +21,7 @@ const EXPOSURE_LOOKS: Record<Exposure, Look> = {
   private: 'plain',
 };
 
-/** A pull request comment: the verdict, the endpoints, a picture, then the findings. */
+/** A pull request comment: the verdict, the endpoints, a picture, the findings, then the coverage. */
 export function checkMarkdown(result: CheckResult): string {
   const failing = new Set(result.findings.filter(isFailure).map(({ subject }) => subject));
   const rank = ({ subject, exposure }: Endpoint) =>
@@ -44,6 +47,7 @@ export function checkMarkdown(result: CheckResult): string {
     }),
     ...pictureBlocks(figures, 'endpoints'),
     ...findingBlocks('Findings', result.findings),
+    ...coverageLines(result.coverage(), (name) => code(name, LONGEST_UNREAD_NAME)),
   ]);
 }
 

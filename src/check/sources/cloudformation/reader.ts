@@ -2,6 +2,7 @@ import { adaptUnit, UnitTemplates } from './adapters';
 import { addClusterWork } from './adapters/cluster-work';
 import { securityGroupOf } from './adapters/security-groups';
 import { isAssembly, readAssembly } from './assembly';
+import { isJudged } from './bearing';
 import { Resources } from './resources';
 import { TEMPLATE_RULES } from './rules';
 import { isTemplateDocument, templateIn } from './saved-template';
@@ -103,7 +104,12 @@ export class CloudFormationReader implements Reader {
       const { model, templates } = adaptUnit(resources);
       addClusterWork(resources, unit, this.input.clusterWork);
       for (const host of [...templates.clusters, ...templates.loadBalancers]) this.updatable.set(host.subject, host);
-      return { unit, model, findings: runRules(TEMPLATE_RULES, templates) };
+      const inventory = resources.all.map((subject) => ({
+        subject,
+        file: subject.file,
+        isJudged: isJudged(subject.type),
+      }));
+      return { unit, model: { ...model, inventory }, findings: runRules(TEMPLATE_RULES, templates) };
     });
   }
 

@@ -72,14 +72,17 @@ class KubernetesReader implements Reader {
     };
 
     const { manifests, unmatched } = withPatches(clusterWork);
-    const objects = Array.from(groupBy(manifests, unitOf), ([unit, own]) => ({
-      unit,
-      model: {
+    const objects = Array.from(groupBy(manifests, unitOf), ([unit, own]) => {
+      const kubernetesObjects = own.flatMap((manifest) => adaptObject(manifest, unit, clusterWork) ?? []);
+      const adapted = new Set(kubernetesObjects.map(({ subject }) => subject));
+      const model = {
+        kubernetesObjects,
         subjects: own.map(({ subject }) => subject),
-        kubernetesObjects: own.flatMap((manifest) => adaptObject(manifest, unit, clusterWork) ?? []),
+        inventory: own.map(({ subject, file }) => ({ subject, file, isJudged: adapted.has(subject) })),
         unread: own.flatMap((manifest) => unreadIn(manifest) ?? []),
-      },
-    }));
+      };
+      return { unit, model };
+    });
     const patches = unmatched.map((patch) => ({ unit: patch.unit, model: { unread: defined([unreadPatch(patch)]) } }));
     const releases = clusterWork.releases.map((release) => ({
       unit: release.unit,

@@ -1,0 +1,19 @@
+import type { Subject } from './subject';
+
+/** A resource or object, as coverage counts it. It is not read if it is also `Unread` or `Unfamiliar`. */
+export interface Entry {
+  readonly subject: Subject;
+  /** The file of its location, which is slow to find. */
+  readonly file: string;
+  /** Whether the model holds what it says. Otherwise it is known to bear on no endpoint. */
+  readonly isJudged: boolean;
+}
+
+/** A part of the input that is not read, and shows no sign of an endpoint. Reports list its kind, and give no warning. */
+export interface Unfamiliar {
+  readonly subject: Subject;
+  /** Its type, kind or format, such as `HTTPRoute` or `Terraform file`. */
+  readonly kind: string;
+  /** Equal only for two parts with the same content. */
+  readonly fingerprint: string;
+}

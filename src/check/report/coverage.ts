@@ -1,0 +1,39 @@
+import { listSome } from '../../core/text';
+import { Counts, Coverage } from '../coverage';
+import { Subject } from '../model/subject';
+
+const MOST_NAMES = 12;
+
+/**
+ * The sentences with which a report says what it looked at.
+ *
+ * @param show how the report writes a name from the input
+ */
+export function coverageLines(
+  { files, resources, unread, unfamiliar }: Coverage,
+  show = (name: string) => name,
+): string[] {
+  const names = unread.map(({ subject }) => show(subject.id));
+  const kinds = unfamiliar.map(({ kind, parts }) =>
+    parts.length > 1 ? `${show(kind)} (${parts.length})` : show(kind),
+  );
+  return [
+    `Files: ${countsText(files)}. Resources and objects: ${countsText(resources)}.`,
+    ...(names.length > 0 ? [`Not read, and may hold endpoints: ${listSome(names, MOST_NAMES)}.`] : []),
+    ...(kinds.length > 0 ? [`Not read, with no sign of an endpoint: ${listSome(kinds, MOST_NAMES)}.`] : []),
+  ];
+}
+
+function countsText({ judged, irrelevant, notRead }: Counts): string {
+  return `${judged} judged, ${irrelevant} irrelevant, ${notRead} not read`;
+}
+
+export function coverageJson({ files, resources, unread, unfamiliar }: Coverage): object {
+  const partJson = ({ id, location: { file, line } }: Subject) => ({ resource: id, file, line });
+  return {
+    files,
+    resources,
+    notRead: unread.map(({ subject, cause }) => ({ ...partJson(subject), message: cause })),
+    unknownKinds: unfamiliar.map(({ kind, parts }) => ({ kind, items: parts.map(({ subject }) => partJson(subject)) })),
+  };
+}
