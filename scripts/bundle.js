@@ -11,27 +11,37 @@ const OPTIONS = {
   platform: 'node',
   target: 'node20',
   external: ['aws-cdk-lib', 'constructs'],
-  // Only whitespace: stack traces need the names, and Node finds the exports for `import` by their syntax.
+  // In the library, only whitespace: stack traces need the names, and Node finds the exports for `import` by their syntax.
   minifyWhitespace: true,
   // Node prints the line that throws.
   lineLimit: 120,
   logLevel: 'warning',
 };
 
-/** iconv-lite's East Asian encodings would be a third of the command, and are never asked for. */
-const WITHOUT_ENCODING_TABLES = {
-  name: 'without-encoding-tables',
-  setup: (builder) => builder.onLoad({ filter: /iconv-lite.encodings.tables./ }, () => ({ contents: '' })),
+/** iconv-lite's other encodings would be a third of the command, and src/core/text-file.ts never asks for them. */
+const ONLY_USED_ENCODINGS = {
+  name: 'only-used-encodings',
+  setup(builder) {
+    builder.onLoad({ filter: /iconv-lite.encodings.(dbcs-\w+|sbcs-data|utf7|utf32)\.js$/ }, () => ({ contents: '' }));
+    builder.onLoad({ filter: /iconv-lite.encodings.sbcs-data-generated\.js$/ }, (request) => ({
+      contents: JSON.stringify({ windows1252: require(request.path).windows1252 }),
+      loader: 'json',
+    }));
+  },
 };
 
 function bundleCommand() {
+  const seldomUsed = /^(@bufbuild\/cel|js-yaml|node:(child_process|crypto|module)|yaml)$/;
   return build({
     ...OPTIONS,
     entryPoints: ['src/cli/main.ts'],
     outfile: 'lib/cli/main.js',
     // The CommonJS build of jsonc-parser hides its imports from a bundler.
     alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
-    plugins: [WITHOUT_ENCODING_TABLES, loadOnFirstUse((request) => ['@bufbuild/cel', 'yaml'].includes(request.path))],
+    plugins: [ONLY_USED_ENCODINGS, loadOnFirstUse((request) => seldomUsed.test(request.path))],
+    minify: true,
+    // V8 skips an unused plain function more quickly than an arrow function.
+    supported: { arrow: false },
     // For src/cli/stack-trace.ts.
     sourcemap: 'linked',
     sourcesContent: false,
@@ -48,7 +58,7 @@ function bundleLibrary() {
     ...OPTIONS,
     entryPoints: [index],
     outfile: index,
-    plugins: [WITHOUT_ENCODING_TABLES, loadOnFirstUse(isDeferred)],
+    plugins: [ONLY_USED_ENCODINGS, loadOnFirstUse(isDeferred)],
   });
 }
 

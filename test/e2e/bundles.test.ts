@@ -25,19 +25,27 @@ const PRINT_PACKAGES = `process.on('exit', () => {
 
 describe('the bundled command', () => {
   /** Checks standard input, after running some code in the same process. */
-  function check(input: string, firstRun = '', env = {}) {
+  function check(input: string | Buffer, firstRun = '', env = {}) {
     const args = ['--require', scratchFile('first.js', firstRun), COMMAND, 'check', '-'];
     return spawnSync(process.execPath, args, { encoding: 'utf8', input, env: { ...process.env, ...env } });
   }
 
   test.each([
     ['a template', OPEN_CLUSTER, 'error [open-to-internet]', []],
-    ['a match condition', WEBHOOK_FOR_PROBES, 'error [webhook-blocks-probes]', ['@bufbuild']],
-    ['a mistake in YAML', 'a:\n\tb: 1', 'Tabs are not allowed', ['yaml']],
+    ['a match condition', WEBHOOK_FOR_PROBES, 'error [webhook-blocks-probes]', ['js-yaml', '@bufbuild']],
+    ['a mistake in YAML', 'a:\n\tb: 1', 'Tabs are not allowed', ['js-yaml', 'yaml']],
   ])('%s loads only the packages that it needs', (_, input, report, packages) => {
     const { stdout, stderr } = check(input, PRINT_PACKAGES);
     expect(stdout + stderr).toContain(report);
     expect(JSON.parse(stderr.trim().split('\n').at(-1)!)).toEqual(packages);
+  });
+
+  test.each([
+    ['Windows-1252', Buffer.from(OPEN_CLUSTER.replace('Cluster', 'Caf\xe9\x96'), 'latin1')],
+    ['UTF-16', Buffer.from(`\ufeff${OPEN_CLUSTER.replace('Cluster', 'Café–')}`, 'utf16le')],
+    ['big-endian UTF-16', Buffer.from(OPEN_CLUSTER.replace('Cluster', 'Café–'), 'utf16le').swap16()],
+  ])('it keeps the decoder of %s', (_, bytes) => {
+    expect(check(bytes).stdout).toContain('Café–');
   });
 
   describe('after a crash', () => {
@@ -59,7 +67,7 @@ describe('the bundled command', () => {
           .split('\n')
           .findIndex((text) => text.includes('isUtf8(')) + 1;
       expect(status).toBe(2);
-      expect(stderr).toContain(`(${source}:${line}:`);
+      expect(stderr).toContain(`${source}:${line}:`);
       expect(stderr).not.toContain(COMMAND);
     });
   });
