@@ -16,6 +16,8 @@ export interface Cluster extends Host {
   /** Managed node groups, and Auto Scaling groups that are tagged as the cluster's. */
   readonly nodes: readonly Host[];
   readonly hasAutoModeNodes: boolean;
+  /** As hosts, they are their pods. */
+  readonly fargateProfiles: readonly Host[];
   readonly kubectlHandlers: readonly KubectlHandler[];
   readonly administration: Administration;
   /** What a construct of this library gave it. It is known only during the synthesis. */

@@ -14,7 +14,10 @@ export interface Host {
   readonly publicIpv4?: Value<boolean>;
   readonly hasElasticIp?: boolean;
   readonly requestsIpv6?: boolean;
+  /** Of a key that is joined from pieces, the known start. */
   readonly tagKeys?: readonly string[];
+  /** Whether its boot script starts a kubelet or a distribution of Kubernetes. */
+  readonly bootsKubernetes?: boolean;
 }
 
 /** An instance, an Auto Scaling group or a managed node group. */

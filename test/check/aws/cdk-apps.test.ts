@@ -282,7 +282,7 @@ describe('a mistake in plain CDK is found', () => {
         return balancer;
       },
     ],
-    ['error self-connection-fails', 'routed to itself', () => nlb(stackWithVpc(), { internetFacing: false })],
+    ['warning self-connection-fails', 'routed to itself', () => nlb(stackWithVpc(), { internetFacing: false })],
     [
       'error no-internet-route',
       'PrivateSubnet1',

@@ -89,6 +89,7 @@ const dhcp = (...DomainNameServers: string[]) => ({
 const JOINS = {
   'Node.UserData': { 'Fn::Base64': { 'Fn::Sub': 'kubeadm init --control-plane-endpoint ${Lb.DNSName}:6443' } },
 };
+const KUBEADM = changed(NLB, { 'Node.UserData': 'kubeadm init' });
 const READYZ = { 'Tg.HealthCheckProtocol': 'HTTPS', 'Tg.HealthCheckPath': '/readyz' };
 const shared = (AcceptanceRequired: boolean) => ({
   ...INTERNAL,
@@ -219,7 +220,7 @@ const ROWS: Row[] = [
   [
     'error host-open-to-internet',
     'port 2379',
-    changed(NLB, { 'Node.SubnetId': ref('PublicA') }),
+    changed(KUBEADM, { 'Node.SubnetId': ref('PublicA') }),
     { 'NodeGroup.SecurityGroupIngress.1': from(ANY, 2379) },
   ],
   [
@@ -274,7 +275,7 @@ const ROWS: Row[] = [
   ],
 
   ['error nodes-locked-out', 'NAT address Eip', EKS, PUBLIC_ONLY, { ...PUBLIC_ONLY, [`${CIDRS}.1`]: NAT_ADDRESS }],
-  ['error nodes-locked-out', "the cluster's subnets", EKS, { ...PUBLIC_ONLY, Nodes: undefined }],
+  ['warning nodes-locked-out', "the cluster's subnets", EKS, { ...PUBLIC_ONLY, Nodes: undefined }],
   ['error nodes-locked-out', 'new public address', EKS, { ...PUBLIC_ONLY, 'Nodes.Subnets': PUBLIC }],
   ['error nodes-locked-out', 'no way to the internet', EKS, { ...PUBLIC_ONLY, 'Nodes.Subnets': ISOLATED }],
   ['warning nodes-locked-out', 'not in the input', EKS, { ...PUBLIC_ONLY, 'Nodes.Subnets': ['subnet-1'] }],
@@ -370,7 +371,7 @@ const ROWS: Row[] = [
     { 'Tg.HealthCheckPort': 'traffic-port' },
   ],
   ['error health-check-fails', 'cannot reach', NLB, { ...PRESERVING, NodeGroup: group(from(OFFICE, 6443)) }],
-  ['error health-check-fails', 'plain HTTP', NLB, { ...READYZ, 'Tg.HealthCheckProtocol': 'HTTP' }, READYZ],
+  ['error health-check-fails', 'plain HTTP', KUBEADM, { ...READYZ, 'Tg.HealthCheckProtocol': 'HTTP' }, READYZ],
   [
     'error health-check-fails',
     'plain HTTP to port 8080',
@@ -384,7 +385,7 @@ const ROWS: Row[] = [
     { 'Tg.HealthCheckProtocol': 'HTTPS' },
     READYZ,
   ],
-  ['error no-passthrough-listener', 'the API server', KOPS, {}, PASSTHROUGH],
+  ['warning no-passthrough-listener', 'the API server', KOPS, {}, PASSTHROUGH],
   ['warning no-passthrough-listener', 'looks like an API server', PROBED, {}, PASSTHROUGH],
   ['error self-connection-fails', 'routed to itself', KOPS, HAIRPIN, NOT_PRESERVING],
   ['warning self-connection-fails', 'routed to itself', PROBED, HAIRPIN, NOT_PRESERVING],
@@ -404,21 +405,21 @@ const ROWS: Row[] = [
   [
     'error health-check-fails',
     'anonymous',
-    NLB,
+    KUBEADM,
     { 'Tg.HealthCheckProtocol': 'HTTPS' },
     { 'Tg.HealthCheckProtocol': 'HTTPS', 'Tg.Matcher': { HttpCode: '200,401-403' } },
   ],
   [
     'error health-check-fails',
     'Proxy protocol',
-    NLB,
+    KUBEADM,
     { 'Tg.TargetGroupAttributes.1': { Key: 'proxy_protocol_v2.enabled', Value: 'true' } },
   ],
   ['warning health-check-fails', 'no cipher', CLASSIC, { 'Lb.HealthCheck.Target': 'SSL:6443' }],
   [
     'error self-connection-fails',
     'routed to itself',
-    changed(NLB, INTERNAL),
+    changed(KUBEADM, INTERNAL),
     PRESERVING,
     { ...PRESERVING, ...ipTarget(att('Node', 'PrivateIp')) },
   ],
@@ -438,19 +439,19 @@ const ROWS: Row[] = [
   [
     'error plaintext-to-tls-port',
     'plain TCP to port 6443',
-    changed(NLB, {
+    changed(KUBEADM, {
       [RULE]: from(OFFICE, 443),
       Second: listener('TLS', 443, TLS, 'Tls'),
       Tls: targetGroup('TLS', 6443),
     }),
     { 'Tls.Protocol': 'TCP' },
   ],
-  ['error plaintext-to-tls-port', 'plain TCP', SSL_CLASSIC, { 'Lb.Listeners.1.InstanceProtocol': undefined }],
+  ['warning plaintext-to-tls-port', 'plain TCP', SSL_CLASSIC, { 'Lb.Listeners.1.InstanceProtocol': undefined }],
   [
     'error no-passthrough-listener',
     'drops client certificates',
     NLB,
-    { Listener: listener('TLS', 6443, TLS), 'Tg.Protocol': 'TLS' },
+    { ...JOINS, Listener: listener('TLS', 6443, TLS), 'Tg.Protocol': 'TLS' },
   ],
 
   [

@@ -1,4 +1,4 @@
-import { apiServerOf, HOW_API_SERVERS_ARE_KNOWN } from './api-servers';
+import { ApiServer, apiServerFinder, apiServerName, HOW_API_SERVERS_ARE_KNOWN, runsKubernetes } from './api-servers';
 import { isWithin } from '../../../core/limits';
 import { API_SERVER_PORT, API_SERVER_READY_PATH } from '../../../core/load-balancing';
 import { quote } from '../../../core/text';
@@ -37,12 +37,13 @@ export const healthCheckFails: Rule = {
     'server of Kubernetes 1.30 and later, which is a warning.\n\n' +
     `A Network Load Balancer with no healthy target sends traffic to all of them, so this can go unnoticed until one is down.\n\n${HOW_API_SERVERS_ARE_KNOWN}`,
   remedy: `Admit the load balancer on the health check's port. Check an API server ${WITH_READYZ}.`,
-  *check({ loadBalancers }) {
-    for (const balancer of loadBalancers) {
+  *check(model) {
+    const apiServerOf = apiServerFinder(model);
+    for (const balancer of model.loadBalancers) {
       for (const { listener, targetGroup } of forwardsOf(balancer)) {
         if (!targetGroup.subject) continue;
         const problems = [
-          ...probeProblems(balancer, targetGroup),
+          ...probeProblems(balancer, targetGroup, apiServerOf(targetGroup)),
           ...unreachedTargets(balancer, listener, targetGroup),
         ];
         yield* violationsOf(targetGroup.subject, problems, [balancer.subject]).map((violation) =>
@@ -70,13 +71,27 @@ function mayAccept(healthCheck: HealthCheck, ...codes: number[]): boolean {
   return successRangesOf(healthCheck)?.some((range) => codes.some((code) => isWithin(code, range))) ?? true;
 }
 
-function* probeProblems({ type }: LoadBalancer, group: TargetGroup): Iterable<Problem> {
+/** The API server that a health check asks. It need not be on the port that gets the traffic. */
+function checkedApiServer(
+  { targets }: TargetGroup,
+  ports: readonly number[],
+  apiServer: ApiServer | undefined,
+): ApiServer | undefined {
+  if (apiServer && ports.includes(apiServer.port)) return apiServer;
+  if (!ports.includes(API_SERVER_PORT)) return undefined;
+  return { port: API_SERVER_PORT, isGuess: !targets.some(({ host }) => runsKubernetes(host)) };
+}
+
+function* probeProblems(
+  { type }: LoadBalancer,
+  group: TargetGroup,
+  apiServer: ApiServer | undefined,
+): Iterable<Problem> {
   const { healthCheck } = group;
-  const apiServer = apiServerOf(group);
   if (group.proxyProtocol.value && apiServer) {
     yield {
       key: ['proxy-protocol', apiServer.port],
-      message: `Proxy protocol is on, and an API server on port ${apiServer.port} cannot read its header.`,
+      message: `Proxy protocol is on, and ${apiServerName(apiServer)} on port ${apiServer.port} cannot read its header.`,
       fix: 'Turn proxy protocol off.',
       severity: warningUnless(!apiServer.isGuess),
     };
@@ -86,24 +101,27 @@ function* probeProblems({ type }: LoadBalancer, group: TargetGroup): Iterable<Pr
   const protocol = healthCheck.protocol.value;
   const trafficPorts = targetPortsOf(group);
   const ports = healthCheck.port ? defined([healthCheck.port.value]) : trafficPorts;
-  const isApiServer = ports.some((port) => port === API_SERVER_PORT || port === apiServer?.port);
+  const checked = checkedApiServer(group, ports, apiServer);
   const speaksTls = terminatesTls(group.protocol.value) && ports.some((port) => trafficPorts.includes(port));
   // A TLS port answers plain HTTP with status 400.
-  if (protocol === 'HTTP' && (isApiServer || speaksTls) && !mayAccept(healthCheck, 400)) {
+  if (protocol === 'HTTP' && (checked || speaksTls) && !mayAccept(healthCheck, 400)) {
+    const isSure = speaksTls || !checked?.isGuess;
     yield {
       key: ['plain-http', ports[0]],
-      message: `The health check sends plain HTTP to port ${ports[0]}, which speaks TLS.`,
-      fix: isApiServer ? USE_READYZ : "Set the health check's protocol to HTTPS.",
+      message: `The health check sends plain HTTP to port ${ports[0]}, which ${isSure ? 'speaks' : 'usually speaks'} TLS.`,
+      fix: checked ? USE_READYZ : "Set the health check's protocol to HTTPS.",
+      severity: warningUnless(isSure),
     };
   }
-  if (!isApiServer) return;
+  if (!checked) return;
 
   const path = healthCheck.path.value;
   if (protocol === 'HTTPS' && path !== undefined && !ANONYMOUS_PATH.test(path) && !mayAccept(healthCheck, 401, 403)) {
     yield {
       key: ['path', path],
-      message: `The health check asks for ${quote(path)}, which an API server refuses to anonymous clients.`,
+      message: `The health check asks for ${quote(path)}, which ${apiServerName(checked)} refuses to anonymous clients.`,
       fix: USE_READYZ,
+      severity: warningUnless(!checked.isGuess),
     };
   }
   if (type === 'classic' && (protocol === 'SSL' || protocol === 'HTTPS')) {

@@ -1,3 +1,4 @@
+import { runsKubernetes } from './api-servers';
 import { FAMILIES, tooWideFamily } from '../../../core/addresses';
 import { API_SERVER_PORT } from '../../../core/load-balancing';
 import { Rule } from '../../analysis';
@@ -30,7 +31,8 @@ export const hostOpenToInternet: Rule = {
     'The machine has a public address, its subnet routes to an internet gateway, and its groups admit everyone, ' +
     'or more than an allowlist may, on the port that a ' +
     "restricted load balancer forwards to, or on that of the API server, kubelet or etcd. A rule made through an EKS cluster's `connections` " +
-    'lands on its nodes too. EKS also opens SSH to everyone on a node group that has `RemoteAccess` without `SourceSecurityGroups`.',
+    'lands on its nodes too. EKS also opens SSH to everyone on a node group that has `RemoteAccess` without `SourceSecurityGroups`.\n\n' +
+    'Where only the port suggests that a machine runs Kubernetes, and neither its tags nor its boot script do, this is a warning.',
   remedy: "Admit the load balancer's security group instead of every address, and run the machines in private subnets.",
   *check({ directEndpoints, clusters, machines }) {
     yield* aroundLoadBalancers(directEndpoints);
@@ -81,8 +83,10 @@ function* kubernetesPorts(machine: Machine, isNode: boolean): Iterable<Violation
   const open = ports
     .map(tcp)
     .find((traffic) => isOpen(machine, traffic) && (isNode || hasRuleMeantFor(machine, traffic)));
+  if (!open) return;
   // A node may serve a public site on 443, as the target of a load balancer.
-  if (open) yield { ...opened(machine, open), severity: warningUnless(open.port.value !== HTTPS_PORT) };
+  const isSure = isNode ? open.port.value !== HTTPS_PORT : runsKubernetes(machine);
+  yield { ...opened(machine, open), severity: warningUnless(isSure) };
 }
 
 function hasRuleMeantFor({ securityGroups }: Host, traffic: Traffic): boolean {

@@ -1,4 +1,4 @@
-import { ApiServer, apiServerOf, HOW_API_SERVERS_ARE_KNOWN } from './api-servers';
+import { ApiServer, apiServerFinder, ApiServerOf, HOW_API_SERVERS_ARE_KNOWN, joinedPortsIn } from './api-servers';
 import { Rule } from '../../analysis';
 import { Listener, LoadBalancer, targetPortsOf, terminatesTls } from '../../model/load-balancer';
 import { listenerKey, softened, warningUnless } from '../../violations';
@@ -11,10 +11,14 @@ export const noPassthroughListener: Rule = {
   summary: 'Every listener in front of an API server ends TLS, so none is left for client certificates.',
   explanation:
     "A load balancer cannot pass a client's certificate on. Kubelets, kubeadm and `admin.conf` authenticate with one, and arrive as " +
-    `anonymous. A TCP listener on another load balancer with the same targets counts.\n\n${HOW_API_SERVERS_ARE_KNOWN}`,
+    `anonymous. A TCP listener on another load balancer with the same targets counts.\n\n` +
+    "This is an error if a machine's user data joins the cluster through that listener. Otherwise it is a warning, since a load balancer " +
+    `for people who sign in with tokens is sound.\n\n${HOW_API_SERVERS_ARE_KNOWN}`,
   remedy: 'Keep a `TCP` listener beside the one that ends TLS, and point `controlPlaneEndpoint` at it.',
-  *check({ loadBalancers }) {
-    const leadsToApiServer = apiListenerFinder(loadBalancers);
+  *check(model) {
+    const { loadBalancers } = model;
+    const apiServerOf = apiServerFinder(model);
+    const leadsToApiServer = apiListenerFinder(loadBalancers, apiServerOf);
     const passthrough = loadBalancers.flatMap(({ listeners }) =>
       listeners.filter(leadsToApiServer).filter(mayPassThrough),
     );
@@ -31,13 +35,15 @@ export const noPassthroughListener: Rule = {
       const isServedElsewhere = names.length === 0 ? passthrough.length > 0 : names.some((name) => served.has(name));
       if (isServedElsewhere) continue;
 
-      const [{ port, isGuess }] = apiServersBehind(ending);
+      const [{ port, isGuess }] = apiServersBehind(ending, apiServerOf);
+      const isJoined = joinedPortsIn(model).get(balancer.subject)?.has(ending.port.value) ?? false;
+      const consequence = isJoined ? 'Nodes join through it.' : 'Nodes and admin.conf cannot use it.';
       const violation = {
         subject: balancer.subject,
         related: [ending.subject],
         key: listenerKey(ending),
-        severity: warningUnless(!isGuess),
-        message: `The only way to ${isGuess ? 'what looks like an' : 'the'} API server is ${listenerName(ending)}, which drops client certificates.`,
+        severity: warningUnless(isJoined),
+        message: `The only way to ${isGuess ? 'what looks like an' : 'the'} API server is ${listenerName(ending)}, which drops client certificates. ${consequence}`,
         fix: `Add a TCP listener that forwards to port ${port}, for nodes and administrators.`,
       };
       yield softened(violation, ending.doubt);
@@ -46,17 +52,20 @@ export const noPassthroughListener: Rule = {
 };
 
 /** The group behind a TCP listener may lack the health check that marks an API server, so the same target port counts too. */
-function apiListenerFinder(balancers: readonly LoadBalancer[]): (listener: Listener) => boolean {
+function apiListenerFinder(
+  balancers: readonly LoadBalancer[],
+  apiServerOf: ApiServerOf,
+): (listener: Listener) => boolean {
+  const serversBehind = (listener: Listener) => apiServersBehind(listener, apiServerOf);
   const apiPorts = new Set(
-    balancers.flatMap(({ listeners }) => listeners.flatMap(apiServersBehind)).map(({ port }) => port),
+    balancers.flatMap(({ listeners }) => listeners.flatMap(serversBehind)).map(({ port }) => port),
   );
   const forwardsToApiPort = ({ targetGroups }: Listener) =>
     targetGroups.flatMap(targetPortsOf).some((port) => apiPorts.has(port));
-  return (listener) =>
-    apiServersBehind(listener).length > 0 || (mayPassThrough(listener) && forwardsToApiPort(listener));
+  return (listener) => serversBehind(listener).length > 0 || (mayPassThrough(listener) && forwardsToApiPort(listener));
 }
 
-function apiServersBehind({ targetGroups }: Listener): ApiServer[] {
+function apiServersBehind({ targetGroups }: Listener, apiServerOf: ApiServerOf): ApiServer[] {
   return targetGroups.flatMap((group) => apiServerOf(group) ?? []);
 }
 

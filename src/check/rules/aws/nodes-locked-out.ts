@@ -18,17 +18,19 @@ export const nodesLockedOut: Rule = {
     "With the private endpoint off, which is CloudFormation's default, nodes call the public one from their NAT addresses, so " +
     "`PublicAccessCidrs` must list those. With it on, the cluster's security groups must admit the nodes; EKS does not give its own group to " +
     'nodes whose launch template names one. Either way the nodes never join, and the node group fails after some twenty minutes.\n\n' +
-    "Where the nodes' public address is not in the input, this is a warning.",
+    'Where the nodes or their public address are not in the input, this is a warning.',
   remedy: 'Turn the private endpoint on, and give the nodes the cluster security group.',
   *check({ clusters }) {
     for (const cluster of clusters) {
-      const { publicAccess, privateAccess, nodes } = cluster;
+      const { publicAccess, privateAccess, nodes, fargateProfiles } = cluster;
       const usesPublicEndpoint = publicAccess.value && privateAccess.value === false;
       for (const node of nodes) {
         yield* insideVpc(cluster, node);
         if (usesPublicEndpoint) yield* throughPublicEndpoint(cluster, node);
       }
-      if (usesPublicEndpoint && nodes.length === 0) yield* unseenNodes(cluster);
+      if (!usesPublicEndpoint) continue;
+      for (const profile of fargateProfiles) yield* throughPublicEndpoint(cluster, profile);
+      if (nodes.length + fargateProfiles.length === 0) yield* unseenNodes(cluster);
     }
   },
 };
@@ -68,12 +70,14 @@ function* throughPublicEndpoint(cluster: Cluster, node: Host): Iterable<Violatio
   }
 }
 
-/** Nodes that are not in the input, as those of Auto Mode and Fargate, run in the cluster's own subnets. Any one of those would do. */
+/** Auto Mode's nodes run in the cluster's own subnets, of which any one would do. Other nodes only may run there. */
 function* unseenNodes(cluster: Cluster): Iterable<Violation> {
   const obstacles = cluster.subnets.map((subnet) => obstacleIn(subnet, cluster, cluster.subject, allowlistOf(cluster)));
   if (!obstacles.every((obstacle) => obstacle !== undefined)) return;
   const mildest = obstacles.find(({ isSure }) => !isSure) ?? obstacles.at(-1);
-  if (mildest) yield { ...lockedOut(cluster, "nodes in the cluster's subnets", mildest), key: ['public-endpoint'] };
+  if (!mildest) return;
+  const obstacle = { ...mildest, isSure: mildest.isSure && cluster.hasAutoModeNodes };
+  yield { ...lockedOut(cluster, "nodes in the cluster's subnets", obstacle), key: ['public-endpoint'] };
 }
 
 function lockedOut(cluster: Cluster, nodes: string, obstacle: Obstacle): Omit<Violation, 'key'> {

@@ -1,4 +1,4 @@
-import { apiServerOf, HOW_API_SERVERS_ARE_KNOWN } from './api-servers';
+import { apiServerFinder, ApiServerOf, HOW_API_SERVERS_ARE_KNOWN } from './api-servers';
 import { Rule } from '../../analysis';
 import { groupBy } from '../../collections';
 import { Host } from '../../model/host';
@@ -25,7 +25,8 @@ export const selfConnectionFails: Rule = {
     `internal, and by its NAT address if it is internet-facing.\n\n${HOW_API_SERVERS_ARE_KNOWN}`,
   remedy:
     'Set `preserve_client_ip.enabled` to false on the target group, and admit the nodes. With a `NodeLocalApiProxy` they need neither.',
-  *check({ directEndpoints, machines }) {
+  *check(analysis) {
+    const { directEndpoints, machines } = analysis;
     const joins = machines.flatMap((machine) => machine.joins.map((join) => ({ ...join, machine })));
     const joinsThrough = groupBy(joins, ({ loadBalancer }) => loadBalancer);
     for (const endpoint of directEndpoints) {
@@ -35,7 +36,7 @@ export const selfConnectionFails: Rule = {
         .filter((join) => join.port === port)
         .map(({ machine }) => machine);
       const problems = [
-        ...hairpins(endpoint, joiners),
+        ...hairpins(endpoint, joiners, apiServerFinder(analysis)),
         ...joiners.flatMap((machine) => [...notAdmitted(endpoint, machine)]),
       ];
       const targetGroups = listener.targetGroups.flatMap((group) => group.subject ?? []);
@@ -45,7 +46,11 @@ export const selfConnectionFails: Rule = {
 };
 
 /** A hairpin is a connection that the load balancer routes back to the target that made it. */
-function* hairpins({ balancer, listener }: ListenerEndpoint, joiners: readonly Host[]): Iterable<Problem> {
+function* hairpins(
+  { balancer, listener }: ListenerEndpoint,
+  joiners: readonly Host[],
+  apiServerOf: ApiServerOf,
+): Iterable<Problem> {
   if (balancer.type !== 'network' || balancer.internetFacing.value !== false) return;
   const mayCall = ({ host }: Target) => !host || !whyBlocked(host, balancer, tcp(listener.port));
   for (const group of listener.targetGroups) {

@@ -19,6 +19,7 @@ export const TYPE = {
   elasticIpAssociation: 'AWS::EC2::EIPAssociation',
   endpointService: 'AWS::EC2::VPCEndpointService',
   endpointServicePermissions: 'AWS::EC2::VPCEndpointServicePermissions',
+  fargateProfile: 'AWS::EKS::FargateProfile',
   function: 'AWS::Lambda::Function',
   gatewayRouteTableAssociation: 'AWS::EC2::GatewayRouteTableAssociation',
   hostedZone: 'AWS::Route53::HostedZone',
@@ -41,6 +42,7 @@ export const TYPE = {
   networkInterface: 'AWS::EC2::NetworkInterface',
   nodegroup: 'AWS::EKS::Nodegroup',
   prefixList: 'AWS::EC2::PrefixList',
+  recordSet: 'AWS::Route53::RecordSet',
   restApiVpcLink: 'AWS::ApiGateway::VpcLink',
   route: 'AWS::EC2::Route',
   routePropagation: 'AWS::EC2::VPNGatewayRoutePropagation',
@@ -70,4 +72,10 @@ export const TYPE = {
 } as const;
 
 /** These matter only to a resource that refers to them, so a template of nothing else bears on no endpoint. */
-export const SUPPORTING_TYPES: readonly string[] = [TYPE.bucket, TYPE.certificate, TYPE.function, TYPE.storedParameter];
+export const SUPPORTING_TYPES: readonly string[] = [
+  TYPE.bucket,
+  TYPE.certificate,
+  TYPE.function,
+  TYPE.recordSet,
+  TYPE.storedParameter,
+];

@@ -47,6 +47,9 @@ export function clusterOf(resources: Resources, cluster: Resource): TemplateClus
     hasAutoModeNodes:
       cluster.at('ComputeConfig', 'Enabled').boolean().value === true &&
       cluster.at('ComputeConfig', 'NodePools').items().length > 0,
+    fargateProfiles: membersOf(resources, cluster, TYPE.fargateProfile).flatMap(
+      (each) => hostOf(resources, each) ?? [],
+    ),
     kubectlHandlers: kubectlHandlersOf(resources, cluster, work),
     authenticationMode,
     administration: {

@@ -1,9 +1,9 @@
+import { bootsKubernetes, joinsIn } from './boot-scripts';
 import { clusterNamedBy } from './cluster-members';
 import { LaunchSettings, launchSettings, launchTemplateData, outsideInput } from './launch-settings';
 import { groupsOrDefault, securityGroupOf } from './security-groups';
 import { subnetsNamedBy, TemplateSubnet } from './subnets';
-import { API_SERVER_PORT } from '../../../../core/load-balancing';
-import { isAbsent, listOf, partsOf, Reference, textOf, Unknown, Written } from '../../../model/data';
+import { Data, isAbsent, listOf, partsOf, textOf, Unknown, Written } from '../../../model/data';
 import { Host, Machine } from '../../../model/host';
 import { mapValue, valueFrom } from '../../../model/value';
 import { at } from '../../cursor';
@@ -16,14 +16,9 @@ interface TemplateHost extends Host {
   readonly subnets: readonly TemplateSubnet[];
 }
 
-/** What stands in a boot script just before the address that a node joins through. */
-const JOINS_THROUGH =
-  /(control-?plane-?endpoint|apiServerEndpoint|kubeadm join|K3S_URL|--server)["':=\s]*(https:\/\/)?$/i;
-const JOIN_COMMAND_LENGTH = 60;
-
 function placed(resources: Resources, subject: Resource, subnetIds: Written, groupIds: Written): TemplateHost {
   const subnets = subnetsNamedBy(resources, subnetIds);
-  const tagKeys = listOf(subject.properties.Tags).flatMap((tag) => textOf(at(tag, 'Key')) ?? []);
+  const tagKeys = listOf(subject.properties.Tags).flatMap((tag) => textOf(partsOf(at(tag, 'Key'))[0]) ?? []);
   return { subject, subnets, tagKeys, securityGroups: groupsOrDefault(resources, groupIds, subnets) };
 }
 
@@ -39,17 +34,13 @@ function launched(
   settings: LaunchSettings,
 ): TemplateHost & Machine {
   const { groups, publicIpv4, requestsIpv6, userData } = settings;
-  return { ...placed(resources, subject, subnetIds, groups), publicIpv4, requestsIpv6, joins: joinsIn(userData) };
-}
-
-function joinsIn(userData: Written): Machine['joins'] {
-  return partsOf(userData).flatMap((part, index, parts) => {
-    if (!(part instanceof Reference) || part.attribute !== 'DNSName') return [];
-    const before = textOf(parts[index - 1]) ?? '';
-    const after = textOf(parts[index + 1]) ?? '';
-    if (!JOINS_THROUGH.test(before.slice(-JOIN_COMMAND_LENGTH))) return [];
-    return { loadBalancer: part.subject, port: Number(/^:(\d+)/.exec(after)?.[1] ?? API_SERVER_PORT) };
-  });
+  return {
+    ...placed(resources, subject, subnetIds, groups),
+    publicIpv4,
+    requestsIpv6,
+    bootsKubernetes: bootsKubernetes(userData),
+    joins: joinsIn(resources, userData),
+  };
 }
 
 function hasElasticIp(resources: Resources, holder: Written, property: string): boolean {
@@ -95,21 +86,30 @@ function autoScalingGroup(resources: Resources, resource: Resource): TemplateHos
   );
 }
 
-function nodegroup(resources: Resources, resource: Resource): TemplateHost & Machine {
+function clusterGroupOf(resources: Resources, member: Resource): Data {
+  const { ClusterName } = member.properties;
+  const cluster = clusterNamedBy(resources, member, ClusterName);
+  return cluster?.reference('ClusterSecurityGroupId') ?? outsideInput('cluster', ClusterName);
+}
+
+/** A profile that names no subnets is taken to use its cluster's. */
+function fargateProfile(resources: Resources, resource: Resource): TemplateHost {
   const { ClusterName, Subnets } = resource.properties;
+  const clusterSubnets = clusterNamedBy(resources, resource, ClusterName)?.at('ResourcesVpcConfig', 'SubnetIds');
+  return placedPrivately(resources, resource, Subnets ?? clusterSubnets?.written, clusterGroupOf(resources, resource));
+}
+
+function nodegroup(resources: Resources, resource: Resource): TemplateHost & Machine {
   const settings = launchSettings(launchTemplateData(resource.at('LaunchTemplate')));
   // EKS adds the cluster security group only where the launch template names no group.
-  const clusterGroup =
-    clusterNamedBy(resources, resource, ClusterName)?.reference('ClusterSecurityGroupId') ??
-    outsideInput('cluster', ClusterName);
-  const groups = settings.groups.length > 0 ? settings.groups : [clusterGroup];
+  const groups = settings.groups.length > 0 ? settings.groups : [clusterGroupOf(resources, resource)];
 
   const remoteAccess = resource.at('RemoteAccess');
   const sourceGroups = remoteAccess.at('SourceSecurityGroups');
   const opensSsh = remoteAccess.at('Ec2SshKey').isSet && sourceGroups.items().length === 0;
   return {
     // EKS tells its own nodes where to join.
-    ...launched(resources, resource, Subnets, { ...settings, groups, userData: undefined }),
+    ...launched(resources, resource, resource.properties.Subnets, { ...settings, groups, userData: undefined }),
     openSsh: opensSsh ? { remoteAccess: remoteAccess.origin, sourceGroups: sourceGroups.origin } : undefined,
   };
 }
@@ -160,6 +160,7 @@ const HOST_ADAPTERS = new Map<string, (resources: Resources, resource: Resource)
   [TYPE.instance, instance],
   [TYPE.autoScalingGroup, autoScalingGroup],
   [TYPE.nodegroup, nodegroup],
+  [TYPE.fargateProfile, fargateProfile],
   [TYPE.function, lambdaFunction],
   [TYPE.loadBalancer, loadBalancer],
   [TYPE.classicLoadBalancer, loadBalancer],
