@@ -14,6 +14,7 @@ import { invalidTlsPolicy } from './invalid-tls-policy';
 import { malformedRange } from './malformed-range';
 import { noClusterEndpoint } from './no-cluster-endpoint';
 import { outOfRange } from './out-of-range';
+import { allowingForPlaceholders } from './placeholders';
 import { protocolMismatch } from './protocol-mismatch';
 import { quotaExceeded } from './quota-exceeded';
 import { reservedRange } from './reserved-range';
@@ -47,4 +48,4 @@ const RULES = [
 ];
 
 /** The rules about templates that will not deploy. */
-export const TEMPLATE_RULES: readonly TemplateRule[] = RULES.map(allowingForConditions);
+export const TEMPLATE_RULES: readonly TemplateRule[] = RULES.map(allowingForConditions).map(allowingForPlaceholders);

@@ -1,3 +1,4 @@
+import { placeholderBehind, unlessAskedFor } from './placeholders';
 import { TemplateRule } from './rule';
 import { ALPN_POLICIES, LoadBalancerType } from '../../../../core/load-balancing';
 import { quote } from '../../../../core/text';
@@ -54,7 +55,10 @@ function* tlsProblems(listener: TemplateListener, type: LoadBalancerType): Itera
   const name = listenerName(listener);
   const certificate = fields.at(certificateProperty(type));
   if (certificate.items().length === 0 || certificate.written === '') {
-    yield { key: ['no-certificate'], message: `${name} has no certificate.`, fix: `Set ${certificateProperty(type)}.` };
+    yield unlessAskedFor(
+      { key: ['no-certificate'], message: `${name} has no certificate.`, fix: `Set ${certificateProperty(type)}.` },
+      placeholderBehind(listener.subject, 'Certificates'),
+    );
   }
   if (leastLength(fields.at('Certificates').written) > 1) {
     yield {
