@@ -1,4 +1,5 @@
 // Bundles the command and the library, because Node takes longer to load hundreds of files than a check takes to run.
+const { chmodSync } = require('node:fs');
 const path = require('node:path');
 const { build } = require('esbuild');
 
@@ -11,6 +12,8 @@ const OPTIONS = {
   platform: 'node',
   target: 'node20',
   external: ['aws-cdk-lib', 'constructs'],
+  // The CommonJS build of jsonc-parser hides its imports from a bundler: from ours, and from that of a user's app.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   // In the library, only whitespace: stack traces need the names, and Node finds the exports for `import` by their syntax.
   minifyWhitespace: true,
   // Node prints the line that throws.
@@ -30,14 +33,13 @@ const ONLY_USED_ENCODINGS = {
   },
 };
 
-function bundleCommand() {
+async function bundleCommand() {
   const seldomUsed = /^(@bufbuild\/cel|js-yaml|node:(child_process|crypto|module)|yaml)$/;
-  return build({
+  const outfile = path.join(ROOT, 'lib', 'cli', 'main.js');
+  await build({
     ...OPTIONS,
     entryPoints: ['src/cli/main.ts'],
-    outfile: 'lib/cli/main.js',
-    // The CommonJS build of jsonc-parser hides its imports from a bundler.
-    alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+    outfile,
     plugins: [ONLY_USED_ENCODINGS, loadOnFirstUse((request) => seldomUsed.test(request.path))],
     minify: true,
     // V8 skips an unused plain function more quickly than an arrow function.
@@ -46,6 +48,8 @@ function bundleCommand() {
     sourcemap: 'linked',
     sourcesContent: false,
   });
+  // npm does this as it installs, but the Python package runs the file with the mode that it has in the tarball.
+  chmodSync(outfile, 0o755);
 }
 
 /** From jsii's output and not from the source, since that carries the type information for the other languages. */
@@ -63,7 +67,7 @@ function bundleLibrary() {
 }
 
 /**
- * Loads a module only when something is first taken from it. Such a package also stays out of the bundle.
+ * Loads a module only when something is first taken from it. Such a package also stays out of the bundle, unless it has an alias.
  * Without this, both `check` and `cdk synth` miss their targets in docs/performance.md.
  */
 function loadOnFirstUse(isDeferred) {
@@ -85,7 +89,9 @@ function loadOnFirstUse(isDeferred) {
         contents: standIn(request.path),
         resolveDir: request.pluginData,
       }));
-      builder.onResolve({ filter: /^[^.]/, namespace }, (request) => ({ path: request.path, external: true }));
+      builder.onResolve({ filter: /^[^.]/, namespace }, (request) =>
+        request.path in OPTIONS.alias ? undefined : { path: request.path, external: true },
+      );
     },
   };
 }

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
-import { closeSync, openSync, readFileSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { buildSync } from 'esbuild';
 import { scratchFile, scratchFolder } from '../support/scratch';
 import { ROOT } from '../support/tools';
 
@@ -115,6 +116,51 @@ describe('the compiled library', () => {
     expect(evaluate(printDefined('await import("cdk-kube-perimeter")'), '--input-type=module')).toEqual(
       expect.arrayContaining(names),
     );
+  });
+
+  describe('in an app that is bundled', () => {
+    const CLUSTER_APP = `
+      const { App, Stack, aws_ec2: ec2 } = require('aws-cdk-lib');
+      const { Access, KubeadmCluster, KubeadmConfig } = require('cdk-kube-perimeter');
+      const stack = new Stack(new App(), 'Stack');
+      const config = new KubeadmConfig({ kubernetesVersion: '1.34.3' });
+      new KubeadmCluster(stack, 'Cluster', { vpc: new ec2.Vpc(stack, 'Vpc'), access: Access.vpcOnly(), config });`;
+
+    function runBundled(app: string, ...external: string[]) {
+      const folder = scratchFolder({ 'node_modules/.keep': '' });
+      symlinkSync(ROOT, join(folder, 'node_modules', 'cdk-kube-perimeter'));
+      symlinkSync(join(ROOT, 'node_modules', 'aws-cdk-lib'), join(folder, 'node_modules', 'aws-cdk-lib'));
+      symlinkSync(join(ROOT, 'node_modules', 'constructs'), join(folder, 'node_modules', 'constructs'));
+      const outfile = join(folder, 'dist', 'app.js');
+      buildSync({
+        stdin: { contents: app, resolveDir: folder },
+        outfile,
+        bundle: true,
+        platform: 'node',
+        external: ['aws-cdk-lib', 'constructs', ...external],
+      });
+      return spawnSync(process.execPath, [outfile], { encoding: 'utf8' });
+    }
+
+    test('a KubeadmCluster says what to mark as external', () => {
+      expect(runBundled(CLUSTER_APP)).toMatchObject({
+        status: 1,
+        stderr: expect.stringMatching(/boot-scripts-missing.*--external:cdk-kube-perimeter/),
+      });
+    });
+
+    test('that advice works', () => {
+      expect(runBundled(CLUSTER_APP, 'cdk-kube-perimeter').status).toBe(0);
+    });
+
+    test.each([
+      ['office.json', '["44.10.20.0/24"]'],
+      ['office.yaml', '- 44.10.20.0/24'],
+      ['office.csv', 'cidr,name\n44.10.20.0/24,office'],
+    ])('the reader of %s works', (name, content) => {
+      const app = `require('cdk-kube-perimeter').Allowlist.fromFile(${JSON.stringify(scratchFile(name, content))})`;
+      expect(runBundled(app)).toMatchObject({ status: 0, stderr: '' });
+    });
   });
 
   test('an app without Services or kubeadm loads none of the large packages', () => {

@@ -10,6 +10,7 @@ export const ERRORS = {
   'secret-file-invalid': 'The path of a secret file is unusable, or something else is written there.',
   'secret-in-user-data': 'The configuration refers to a secret, whose value would be written into user data.',
   'user-data-too-large': 'Files that hold deploy-time values do not fit into the 16 KB of user data.',
+  'boot-scripts-missing': 'The library was bundled into the app, without the files that machines boot from.',
 };
 
 export const WARNINGS = {

@@ -1,5 +1,6 @@
 export const ERRORS = {
-  'kubernetes-version': 'The Kubernetes version is not a full release number, or is older than 1.30.',
+  'kubernetes-version':
+    'The Kubernetes version is not a full release number, is older than 1.30, or is a pre-release in a `KubeadmCluster`.',
   'kubeadm-invalid-value': 'A name, path, subnet or setting is one that kubeadm or the API server cannot use.',
   'kubeadm-needs-newer-version': 'A setting does not exist in the chosen Kubernetes version.',
   'kubeadm-secret-in-config': 'A private key or password would be written into the configuration.',

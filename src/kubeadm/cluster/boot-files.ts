@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
 import { Fn, Token } from 'aws-cdk-lib';
@@ -7,7 +7,7 @@ import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import * as iam from 'aws-cdk-lib/aws-iam';
 import { Asset } from 'aws-cdk-lib/aws-s3-assets';
 import { Construct } from 'constructs';
-import { PerimeterError } from '../../core/errors';
+import { NAMESPACE, PerimeterError } from '../../core/errors';
 import { listSome } from '../../core/text';
 import { PACKAGE_ROOT } from '../../package-root';
 import { shellWord } from '../../private/shell';
@@ -36,7 +36,7 @@ export class BootFiles extends Construct {
 
   constructor(scope: Construct, id: string, files: Files, reader: iam.IRole) {
     super(scope, id);
-    const all = Object.entries({ ...scripts(), ...files });
+    const all = Object.entries({ ...scripts(this.node.path), ...files });
     const isInline = ([path, content]: [string, string]): boolean =>
       BOOTSTRAP_SCRIPTS.includes(path) || Token.isUnresolved(content);
     const bundle = all
@@ -96,7 +96,14 @@ export class BootFiles extends Construct {
   }
 }
 
-function scripts(): Files {
+function scripts(where: string): Files {
+  if (!existsSync(join(SCRIPTS, 'user-data.sh'))) {
+    throw new PerimeterError('boot-scripts-missing', {
+      where,
+      problem: `The boot scripts are not in ${SCRIPTS}. A bundler leaves them behind when it copies this library into the app.`,
+      fix: `Mark ${NAMESPACE} as external; for esbuild, add --external:${NAMESPACE} or --packages=external.`,
+    });
+  }
   const destinations = { bin: `${INSTALL_DIR}/bin`, lib: `${INSTALL_DIR}/lib`, units: '/etc/systemd/system' };
   return Object.fromEntries(
     Object.entries(destinations).flatMap(([folder, destination]) =>

@@ -7,6 +7,7 @@ import { isInside } from '../../core/kubeadm/mounts';
 import { isCleanPath } from '../../core/kubeadm/names';
 import { listSome, quote } from '../../core/text';
 import { warn } from '../../private/warn';
+import { flagName } from '../config/extra-args';
 
 /** Arguments on which the boot scripts, the security groups and the load balancer rely. */
 const FIXED_ARGUMENTS = {
@@ -25,6 +26,13 @@ export function checkConfig(scope: Construct, { config, secretFiles = {} }: Kube
   if (!config?._props) {
     refuse('The prop "config" is missing or is not a KubeadmConfig.', 'Give new KubeadmConfig({ kubernetesVersion }).');
   }
+  if (/[-+]/.test(config.kubernetesVersion)) {
+    throw new PerimeterError('kubernetes-version', {
+      where,
+      problem: `kubernetesVersion is ${quote(config.kubernetesVersion)}, but machines install from the repository of stable releases.`,
+      fix: 'Give a release without a suffix, such as 1.34.3.',
+    });
+  }
   if (config._props.controlPlaneEndpoint !== undefined) {
     refuse(
       'The configuration has a controlPlaneEndpoint, but nodes reach the API on loopback.',
@@ -33,7 +41,7 @@ export function checkConfig(scope: Construct, { config, secretFiles = {} }: Kube
   }
   for (const [component, fixed] of Object.entries(FIXED_ARGUMENTS)) {
     const options = config._props[component as keyof typeof FIXED_ARGUMENTS];
-    const argument = options?.extraArgs?.find(({ name }) => fixed.test(name));
+    const argument = options?.extraArgs?.find(({ name }) => fixed.test(flagName(name)));
     if (argument) {
       refuse(`${component}.extraArgs sets ${quote(argument.name)}, which the cluster decides.`, 'Remove it.');
     }

@@ -6,6 +6,7 @@ import * as iam from 'aws-cdk-lib/aws-iam';
 import * as logs from 'aws-cdk-lib/aws-logs';
 import * as s3 from 'aws-cdk-lib/aws-s3';
 import { Construct } from 'constructs';
+import { healthCheckFor, warnIfTlsCannotConnect } from './api-server-tls';
 import { writeAuthorizerMetadata } from './authorizer-metadata';
 import { checkConfig } from './config-checks';
 import { ControlPlane } from './control-plane';
@@ -20,7 +21,7 @@ import { refuseWholeInternet, resolveAccess } from '../../access/resolve';
 import { NAMESPACE, PerimeterError } from '../../core/errors';
 import { API_SERVER_PORT } from '../../core/load-balancing';
 import { requireWithin } from '../../core/validate';
-import { listenerSpecs, passthroughPorts } from '../../load-balancer/api-listener';
+import { ListenerSpec, listenerSpecs, passthroughPorts } from '../../load-balancer/api-listener';
 import { SecureApiLoadBalancer } from '../../load-balancer/secure-api-load-balancer';
 import { warn } from '../../private/warn';
 import { selfCheck } from '../../validation/self-check';
@@ -72,7 +73,9 @@ export class KubeadmCluster extends Construct {
     } = props;
     refuseWholeInternet(resolveAccess(access, { where, vpc, ipv6: true }), where);
     checkConfig(this, props);
-    const apiPort = passthroughPort(where, props);
+    const listeners = listenerSpecs(where, props.loadBalancer?.listeners);
+    const apiPort = passthroughPort(where, listeners);
+    warnIfTlsCannotConnect(this, config, listeners);
     const subnets = selectSubnets(this, props);
     const slots = placeSlots(this, subnets, props.controlPlane ?? {});
     const workerCount = countOfWorkers(where, props);
@@ -92,6 +95,7 @@ export class KubeadmCluster extends Construct {
     const bucket = createStateBucket(this, { controlPlane: controlPlane.role, workers: workers.role, administrators });
 
     this.loadBalancer = new SecureApiLoadBalancer(this, 'Api', {
+      healthCheck: healthCheckFor(config),
       ...props.loadBalancer,
       vpc,
       access,
@@ -144,8 +148,8 @@ function allowNodeTraffic(controlPlane: ec2.ISecurityGroup, workers: ec2.ISecuri
   }
 }
 
-function passthroughPort(where: string, { loadBalancer }: KubeadmClusterProps): number {
-  const [port] = passthroughPorts(listenerSpecs(where, loadBalancer?.listeners));
+function passthroughPort(where: string, listeners: readonly ListenerSpec[]): number {
+  const [port] = passthroughPorts(listeners);
   if (port !== undefined) return port;
   throw new PerimeterError('cluster-needs-passthrough', {
     where,

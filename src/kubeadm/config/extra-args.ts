@@ -47,6 +47,11 @@ export function checkExtraArgs(component: Component, args: readonly ExtraArgumen
   ];
 }
 
+/** The flag that an argument sets. The components read an underscore in a name as a hyphen. */
+export function flagName(name: string): string {
+  return name.replace(/_/g, '-');
+}
+
 /** The arguments in the form of the release's ClusterConfiguration. */
 export function extraArgsField(args: readonly ExtraArgument[], minor: number): unknown {
   if (args.length === 0) return undefined;
@@ -67,8 +72,7 @@ function* shapeFaults(args: readonly ExtraArgument[]): Iterable<Fault> {
 
 function* ownedArguments(component: Component, args: readonly ExtraArgument[]): Iterable<Fault> {
   for (const { name } of args) {
-    // The components read an underscore in a name as a hyphen.
-    const owner = OWNED[component].find(([pattern]) => pattern.test(name.replace(/_/g, '-')));
+    const owner = OWNED[component].find(([pattern]) => pattern.test(flagName(name)));
     if (owner) yield { problem: `${name} is set by a typed prop.`, fix: `Remove the argument, and use ${owner[1]}.` };
   }
 }

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { MINUTES, mustSynth, resourcesIn, run, synth } from './support';
@@ -11,6 +12,22 @@ const examples = join(root, 'examples', 'languages');
 const mavenRepository = join(ROOT, '.tools', 'maven');
 const env = { MAVEN_OPTS: `-Dmaven.repo.local=${mavenRepository} -XX:TieredStopAtLevel=1` };
 
+/** Runs the command as a program, which needs its mode and its first line to be right. */
+function expectCommandWorks(command: string) {
+  // A mistake in YAML also loads a package that the command's bundle leaves out.
+  const folder = scratchFolder({
+    'open cluster.json': '{ "Resources": { "Cluster": { "Type": "AWS::EKS::Cluster" } } }',
+    'broken.yaml': 'a:\n\tb: 1',
+  });
+  const args = ['check', 'open cluster.json', 'broken.yaml'];
+  expect(spawnSync(command, args, { cwd: folder, encoding: 'utf8' })).toMatchObject({
+    status: 2,
+    stdout: expect.stringContaining('error [open-to-internet]'),
+    stderr: expect.stringContaining('Tabs are not allowed'),
+  });
+}
+
+const filesIn = (folder: string) => readdirSync(folder, { recursive: true, encoding: 'utf8' });
 const pacmak = (...args: string[]) =>
   run(ROOT, 'npx', 'jsii-pacmak', '--outdir', dist, '--force-subdirectory', ...args);
 let twin: object;
@@ -79,8 +96,34 @@ describe.each([
   );
 });
 
+// The block above has installed it.
+test(
+  'the Python package installs the command',
+  () => {
+    expectCommandWorks(join(examples, 'python', '.venv', 'bin', 'kube-perimeter'));
+  },
+  2 * MINUTES,
+);
+
+test.each(['java', 'go', 'dotnet'])(
+  'the command runs from the tarball in the %s package',
+  (language) => {
+    const folder = scratchFolder();
+    if (language === 'java') {
+      const jar = filesIn(join(dist, language)).find((file) => /\d\.jar$/.test(file))!;
+      run(folder, 'jar', '--extract', '--file', join(dist, language, jar));
+    } else {
+      cpSync(join(dist, language), folder, { recursive: true });
+    }
+    const tarball = filesIn(folder).find((file) => file.endsWith('.tgz'))!;
+    run(folder, 'tar', 'xzf', tarball);
+    expectCommandWorks(join(folder, 'package', 'lib', 'cli', 'main.js'));
+  },
+  MINUTES,
+);
+
 test('the .NET source is generated', () => {
-  const files = readdirSync(join(dist, 'dotnet'), { recursive: true, encoding: 'utf8' }).join('\n');
+  const files = filesIn(join(dist, 'dotnet')).join('\n');
   for (const name of ['CdkKubePerimeter.csproj', 'RestrictedEksCluster.cs', 'SecureApiLoadBalancer.cs']) {
     expect(files).toContain(name);
   }

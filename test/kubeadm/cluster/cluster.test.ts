@@ -19,6 +19,7 @@ import {
   KubeadmConfig,
   KubeadmConfigProps,
   PodNetwork,
+  TlsPolicy,
   WebhookFailurePolicy,
 } from '../../../src';
 import { findingsIn } from '../../support/check';
@@ -505,6 +506,31 @@ const secretAt =
   (path: string): Options =>
   (stack) => ({ secretFiles: { [path]: secretsmanager.Secret.fromSecretNameV2(stack, 'Secret', 'name') } });
 
+describe("the API server's oldest TLS version", () => {
+  const requiring = (value: string, name = 'tls-min-version') =>
+    configWith({ apiServer: { extraArgs: [{ name, value }] } });
+
+  test.each<[string, Options]>([
+    ['HTTPS', { config: requiring('VersionTLS12') }],
+    ['TCP', { config: requiring('VersionTLS13', 'tls_min_version') }],
+    ['TCP', (stack) => ({ config: requiring(new CfnParameter(stack, 'Tls').valueAsString) })],
+  ])('gives a probe over %s (%#)', (protocol, options) => {
+    const [group] = create(options).cluster.loadBalancer.targetGroups;
+    expect(group.healthCheck.protocol).toBe(protocol);
+  });
+
+  test.each([
+    [TlsPolicy.recommended(), []],
+    [TlsPolicy.named('ELBSecurityPolicy-FS-1-2-Res-2020-10'), ['tls-listener-cannot-connect']],
+  ])('must be one that a TLS listener offers (%#)', (policy, warnings) => {
+    const { stack } = create((scope) => {
+      const listeners = [ApiListener.passthrough(), ApiListener.tls({ certificate: certificate(scope), policy })];
+      return { config: requiring('VersionTLS13'), loadBalancer: { listeners } };
+    });
+    expect(warningsOf(stack)).toEqual(warnings);
+  });
+});
+
 test.each<[string, string, Options, ec2.VpcProps?]>([
   ['access-required', '"access"', { access: undefined }],
   ['whole-internet-not-allowed', 'Stack/Cluster', { access: Access.wholeInternet('a demo') }],
@@ -512,6 +538,13 @@ test.each<[string, string, Options, ec2.VpcProps?]>([
     'invalid-administrator',
     'without its path',
     (stack) => ({ administrators: [iam.Role.fromRoleName(stack, 'Sso', 'AWSReservedSSO_Admin_0123456789abcdef')] }),
+  ],
+  ['kubernetes-version', '"1.35.0-rc.1"', { config: configWith({ kubernetesVersion: 'v1.35.0-rc.1' }) }],
+  ['kubernetes-version', 'stable releases', { config: configWith({ kubernetesVersion: '1.34.3+fips' }) }],
+  [
+    'cluster-config',
+    '"secure_port"',
+    { config: configWith({ apiServer: { extraArgs: [{ name: 'secure_port', value: '1' }] } }) },
   ],
   ['cluster-config', '"config"', { config: undefined }],
   ['cluster-config', 'controlPlaneEndpoint', { config: configWith({ controlPlaneEndpoint: 'api.example.com' }) }],
