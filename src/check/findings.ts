@@ -16,6 +16,7 @@ export interface Finding {
   readonly fix: string;
   /** The reason, if the finding is acknowledged. It then does not count. */
   readonly acknowledged?: string;
+  readonly code?: Violation['code'];
 }
 
 export function runRules<Input>(rules: readonly RuleOn<Input>[], input: Input): Finding[] {
@@ -23,7 +24,7 @@ export function runRules<Input>(rules: readonly RuleOn<Input>[], input: Input): 
 }
 
 function findingOf(rule: RuleInfo, violation: Violation): Finding {
-  const { subject, related = [], message, fix } = violation;
+  const { subject, related = [], message, fix, code } = violation;
   const isAlwaysError = subject.declared !== undefined && ERRORS_WHERE_DECLARED.includes(rule.id);
   return {
     rule: rule.id,
@@ -33,6 +34,7 @@ function findingOf(rule: RuleInfo, violation: Violation): Finding {
     related,
     message,
     fix,
+    code,
     acknowledged: acknowledgedReason(rule.id, [subject, ...related]),
     // Finding a line takes another pass over the file, so it waits until a report asks.
     get location() {

@@ -6,18 +6,18 @@ import * as iam from 'aws-cdk-lib/aws-iam';
 import * as lambda from 'aws-cdk-lib/aws-lambda';
 import { Construct } from 'constructs';
 import { administratorsOf, grantAdministrators } from './administrators';
+import { ApiPeers } from './api-peers';
 import { EksClusterOptions } from './cluster-options.generated';
 import { accessTarget, planCluster } from './cluster-plan';
 import { controlPlaneGroupOf } from './control-plane-group';
 import { isolatedAmong } from './subnets';
 import { VpcEndpoints } from './vpc-endpoints';
 import { Access } from '../access/access';
-import { allowIngress } from '../access/ingress';
 import { fitRuleQuota, quotaAcknowledgement, ruleQuota } from '../access/quota';
 import { resolveAccess, ResolvedAccess } from '../access/resolve';
 import { ruleDescription } from '../access/rule-description';
 import { warnOfSecondaryRanges } from '../access/secondary-ranges';
-import { EKS_API_PORT, EKS_ENDPOINT_SERVICES } from '../core/eks';
+import { EKS_ENDPOINT_SERVICES } from '../core/eks';
 import { PerimeterError } from '../core/errors';
 import { warn } from '../private/warn';
 import { LoadBalancedService, LoadBalancedServiceOptions } from '../service/load-balanced-service';
@@ -80,8 +80,6 @@ export interface ApiAccessOptions {
   readonly description?: string;
 }
 
-const API_PORT = ec2.Port.tcp(EKS_API_PORT);
-
 /**
  * An EKS cluster whose API server only those in `access` can reach.
  *
@@ -91,11 +89,7 @@ export class RestrictedEksCluster extends eks.Cluster {
   /** The group that guards the private endpoint. Unlike `connections`, it does not cover the nodes. */
   public readonly controlPlaneSecurityGroup: ec2.ISecurityGroup;
 
-  /**
-   * The stacks that the cluster refers to.
-   * A rule placed in one of them would refer back, and make a dependency cycle.
-   */
-  private readonly upstreamStacks: Set<Stack>;
+  private readonly apiPeers: ApiPeers;
 
   constructor(scope: Construct, id: string, props: RestrictedEksClusterProps) {
     const plan = planCluster([scope.node.path, id].join('/'), props);
@@ -109,7 +103,8 @@ export class RestrictedEksCluster extends eks.Cluster {
       ...administratorsOf(props),
       ...plan.access.groups,
     ];
-    this.upstreamStacks = new Set(referred.filter(Construct.isConstruct).map(Stack.of));
+    const upstreamStacks = new Set(referred.filter(Construct.isConstruct).map(Stack.of));
+    this.apiPeers = new ApiPeers(this.cfnCluster, this.controlPlaneSecurityGroup, upstreamStacks);
 
     this.pinEndpoint(plan.publicCidrs);
     this.guardPrivateEndpoint(plan.access, props);
@@ -117,24 +112,14 @@ export class RestrictedEksCluster extends eks.Cluster {
     if (props.addVpcEndpoints) this.addEndpoints(plan.subnets);
     warn(this, ...plan.warnings);
     warnOfSecondaryRanges(this, props.access, props.vpc);
-    selfCheck(this, { access: plan.access });
+    selfCheck(this, { access: plan.access, vpc: this.vpc });
   }
 
   /** Lets one more peer reach the private endpoint. It opens the control plane's group only, never the nodes. */
   public allowApiAccessFrom(peer: ec2.IConnectable, options: ApiAccessOptions = {}): void {
     const where = `${this.node.path}, allowApiAccessFrom`;
-    const { groups, ...sources } = resolveAccess(Access._ofPeers([peer], where), accessTarget(where, this));
-    const description = ruleDescription(options.description);
-    const isDownstream = (group: ec2.IPeer) =>
-      Construct.isConstruct(group) && !this.upstreamStacks.has(Stack.of(group));
-    const upstreamGroups = groups.filter((group) => !isDownstream(group));
-    allowIngress(this.controlPlaneSecurityGroup, API_PORT, { ...sources, groups: upstreamGroups }, description);
-    // These rules go into the peer's stack, which may itself refer to the cluster.
-    for (const group of groups.filter(isDownstream) as ec2.ISecurityGroup[]) {
-      this.controlPlaneSecurityGroup.addIngressRule(group, API_PORT, description, true);
-      // CDK warns of an outbound rule on a group that lets everything out.
-      if (!group.allowAllOutbound) group.addEgressRule(this.controlPlaneSecurityGroup, API_PORT, description);
-    }
+    const sources = resolveAccess(Access._ofPeers([peer], where), accessTarget(where, this));
+    this.apiPeers.allowLater(where, sources, ruleDescription(options.description));
     warn(this, ...sources.warnings);
   }
 
@@ -182,8 +167,8 @@ export class RestrictedEksCluster extends eks.Cluster {
     const hybridNetworks = [...(props.remoteNodeNetworks ?? []), ...(props.remotePodNetworks ?? [])];
     const hybridRanges = hybridNetworks.flatMap(({ cidrs }) => cidrs).map((text) => ({ text, family: 4 as const }));
     const handlerGroups = this.kubectlHandlerGroups();
-    allowIngress(group, API_PORT, { ranges: hybridRanges, prefixLists: [], groups: [] }, 'Hybrid nodes');
-    allowIngress(group, API_PORT, { ranges: [], prefixLists: [], groups: handlerGroups }, 'kubectl handler');
+    this.apiPeers.allow({ ranges: hybridRanges, prefixLists: [], groups: [] }, 'Hybrid nodes');
+    this.apiPeers.allow({ ranges: [], prefixLists: [], groups: handlerGroups }, 'kubectl handler');
 
     if (!access.internetFacing) {
       const sources = fitRuleQuota(access, {
@@ -192,7 +177,7 @@ export class RestrictedEksCluster extends eks.Cluster {
         holder: "the control plane's security group",
         fix: "Shorten the list, or raise the account's quota and set rulesPerSecurityGroup.",
       });
-      allowIngress(group, API_PORT, sources);
+      this.apiPeers.allow(sources);
     }
 
     const needsRules = !access.internetFacing || hybridRanges.length > 0 || handlerGroups.length > 0;

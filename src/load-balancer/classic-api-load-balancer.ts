@@ -4,7 +4,7 @@ import * as elb from 'aws-cdk-lib/aws-elasticloadbalancing';
 import * as route53 from 'aws-cdk-lib/aws-route53';
 import { Construct } from 'constructs';
 import { allowLogDelivery, ClassicAccessLogOptions, logIntervalMinutes } from './access-logs';
-import { additionalGroupsOf, requireNoWidening } from './additional-groups';
+import { additionalGroupsOf, warnOfImportedGroups } from './additional-groups';
 import { addAlias } from './alias';
 import { defaultPort, ListenerSpec, listenerSpecs, passthroughPorts, refuseOptions } from './api-listener';
 import { atSynthesis } from './at-synthesis';
@@ -179,10 +179,16 @@ export class ClassicApiLoadBalancer extends Construct implements ec2.IConnectabl
     });
     atSynthesis(
       this,
-      () => requireNoWidening(this, additional(), access, ports),
+      () => warnOfImportedGroups(this, additional(), access),
       () => requireWithinQuota(this, group, access, rulesPerGroup),
     );
-    selfCheck(this, { access, acknowledge: quotaAcknowledgement(rulesPerGroup) });
+    selfCheck(this, {
+      access,
+      vpc: props.vpc,
+      ports,
+      additionalGroups: additional,
+      acknowledge: quotaAcknowledgement(rulesPerGroup),
+    });
   }
 
   private addListeners(specs: readonly ListenerSpec[], targetPort: number): void {

@@ -1,12 +1,12 @@
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import { Construct } from 'constructs';
-import { hasSource, IngressRule, ingressRulesOf, opensPort } from './ingress-rules';
 import { unlessMissing } from './unless-missing';
 import { Allowlist } from '../access/allowlist';
 import { Entry } from '../access/entry';
 import { ResolvedAccess } from '../access/resolve';
 import { Cidr, readCidr } from '../core/addresses';
 import { warn } from '../private/warn';
+import { IngressRule, RuleDeclarations } from '../validation/declarations';
 
 /** The path on which a control-plane node calls its own load balancer. */
 export interface HairpinPath {
@@ -27,9 +27,8 @@ export function warnIfHairpinBlocked(
   { vpc, access, ports, loadBalancerGroups, targets }: HairpinPath,
 ): void {
   if (access.wholeInternet || targets.length === 0 || ports.length === 0) return;
-  const rules = ingressRulesOf(scope.node.root, loadBalancerGroups).filter((rule) =>
-    ports.some((port) => opensPort(rule, port)),
-  );
+  const declared = RuleDeclarations.of(scope).rulesOf(loadBalancerGroups);
+  const rules = declared.filter((rule) => ports.some((port) => isForPort(rule, port)));
   const advice = access.internetFacing ? adviceForInternet(vpc, rules) : adviceForPrivate(vpc, targets, rules);
   if (advice) {
     warn(scope, {
@@ -39,12 +38,17 @@ export function warnIfHairpinBlocked(
   }
 }
 
+function isForPort({ ipProtocol, fromPort, toPort }: IngressRule, port: number): boolean {
+  if (ipProtocol === '-1') return true;
+  return ['tcp', '6'].includes(ipProtocol) && Number(fromPort) <= port && port <= Number(toPort);
+}
+
 function adviceForInternet(vpc: ec2.IVpc, rules: readonly IngressRule[]): string | undefined {
   const gateways = unlessMissing(() => Allowlist.natGatewaysOf(vpc)._entries);
   if (!gateways) {
     return 'Those calls arrive from their own or their NAT gateways\' public addresses, which are not known here. Make sure that "access" names them, then acknowledge this warning.';
   }
-  const isAllowed = (entry: Entry) => entry.kind === 'opaque' && rules.some((rule) => hasSource(rule, entry.text));
+  const isAllowed = (entry: Entry) => entry.kind === 'opaque' && rules.some(({ cidrIp }) => cidrIp === entry.text);
   if (gateways.every(isAllowed)) return undefined;
   return 'Those calls arrive from the public addresses of the NAT gateways, which "access" does not name. Add Allowlist.natGatewaysOf(vpc), or the nodes\' own public addresses.';
 }
@@ -59,14 +63,14 @@ function adviceForPrivate(
   const vpcRange = readCidr(vpcCidr ?? '');
   const mayOverlapVpc = ({ cidrIp, sourcePrefixListId }: IngressRule) => {
     if (cidrIp === undefined) return sourcePrefixListId !== undefined;
-    const range = readCidr(typeof cidrIp === 'string' ? cidrIp : '');
+    const range = readCidr(cidrIp);
     const bothKnown = range instanceof Cidr && vpcRange instanceof Cidr;
     return !bothKnown || range.contains(vpcRange) || vpcRange.contains(range);
   };
   const mayBeAllowedByGroup = (groups: readonly ec2.ISecurityGroup[]) => {
     // A target whose groups are not known could be in any group that a rule names.
     if (groups.length === 0) return rules.some((rule) => rule.sourceSecurityGroupId !== undefined);
-    return rules.some((rule) => groups.some(({ securityGroupId }) => hasSource(rule, securityGroupId)));
+    return rules.some((rule) => groups.some(({ securityGroupId }) => rule.sourceSecurityGroupId === securityGroupId));
   };
   if (rules.some(mayOverlapVpc) || targets.every(mayBeAllowedByGroup)) return undefined;
   return 'No rule admits the targets. Name them in "access", or call connections.allowDefaultPortFrom(controlPlane).';

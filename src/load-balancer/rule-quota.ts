@@ -1,9 +1,9 @@
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import { Construct } from 'constructs';
-import { hasSource, IngressRule, ingressRulesOf } from './ingress-rules';
 import { ResolvedAccess } from '../access/resolve';
 import { FAMILIES, Family } from '../core/addresses';
 import { PerimeterError } from '../core/errors';
+import { IngressRule, RuleDeclarations } from '../validation/declarations';
 
 /** Refuses a group that rules added through `connections` have taken over the quota. Call this at synthesis. */
 export function requireWithinQuota(
@@ -12,7 +12,7 @@ export function requireWithinQuota(
   access: ResolvedAccess,
   rulesPerGroup: number,
 ): void {
-  const rules = ingressRulesOf(scope.node.root, [group]);
+  const rules = RuleDeclarations.of(scope).rulesOf([group]);
   const countIn = (family: Family) => rules.reduce((sum, rule) => sum + costOf(rule, family, access), 0);
   const count = Math.max(...FAMILIES.map(countIn));
   if (count <= rulesPerGroup) return;
@@ -25,7 +25,7 @@ export function requireWithinQuota(
 
 function costOf(rule: IngressRule, family: Family, { prefixLists }: ResolvedAccess): number {
   if (rule.sourceSecurityGroupId !== undefined) return 1;
-  const list = rule.sourcePrefixListId === undefined ? undefined : prefixLists.find(({ id }) => hasSource(rule, id));
+  const list = prefixLists.find(({ id }) => id === rule.sourcePrefixListId);
   if (list) return list.family === family ? list.maxEntries : 0;
   const ruleFamily = rule.cidrIpv6 === undefined ? 4 : 6;
   return ruleFamily === family ? 1 : 0;

@@ -4,7 +4,7 @@ import * as elbv2 from 'aws-cdk-lib/aws-elasticloadbalancingv2';
 import * as route53 from 'aws-cdk-lib/aws-route53';
 import { Construct } from 'constructs';
 import { AccessLogOptions, allowLogDelivery } from './access-logs';
-import { additionalGroupsOf, requireNoWidening } from './additional-groups';
+import { additionalGroupsOf, warnOfImportedGroups } from './additional-groups';
 import { addAlias } from './alias';
 import { defaultPort, ListenerSpec, listenerSpecs, passthroughPorts } from './api-listener';
 import { atSynthesis } from './at-synthesis';
@@ -207,11 +207,17 @@ export class SecureApiLoadBalancer extends Construct implements ec2.IConnectable
 
     atSynthesis(
       this,
-      () => requireNoWidening(this, this.additionalGroups, access, ports),
+      () => warnOfImportedGroups(this, this.additionalGroups, access),
       () => this.warnOfTargets(backend),
     );
     if (dualStack) atSynthesis(this, () => requireIpv6(placement));
-    selfCheck(this, { access, acknowledge: quotaAcknowledgement(rulesPerGroup) });
+    selfCheck(this, {
+      access,
+      vpc,
+      ports,
+      additionalGroups: () => this.additionalGroups,
+      acknowledge: quotaAcknowledgement(rulesPerGroup),
+    });
   }
 
   /** Every security group that this construct created. A long allowlist takes several, and `connections` one more. */

@@ -7,7 +7,7 @@ import { allowIngress } from '../access/ingress';
 import { ResolvedAccess } from '../access/resolve';
 import { PerimeterError } from '../core/errors';
 import { QUOTAS } from '../core/limits';
-import { declare } from '../validation/declarations';
+import { RuleDeclarations } from '../validation/declarations';
 
 /** Never change this: CloudFormation replaces a security group whose description changes. */
 export const GROUP_DESCRIPTION = 'API load balancer';
@@ -94,7 +94,7 @@ export class SecurityGroups {
       this.groupProps(`${GROUP_DESCRIPTION}, sources beside its allowlist`),
     );
     this.all.push(group);
-    declare(group.node.defaultChild as ec2.CfnSecurityGroup);
+    RuleDeclarations.of(group).addConstruct(group);
     atSynthesis(this.scope, () => requireWithinQuota(this.scope, group, this.props.access, this.props.rulesPerGroup));
     return group;
   }

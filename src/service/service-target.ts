@@ -17,6 +17,7 @@ import { allowFromLoadBalancer } from '../load-balancer/targets';
 import { unlessMissing } from '../load-balancer/unless-missing';
 import { claim } from '../private/claims';
 import { warn } from '../private/warn';
+import { RuleDeclarations } from '../validation/declarations';
 import { selfCheck } from '../validation/self-check';
 
 /** Props of a `ServiceTarget`. */
@@ -158,7 +159,8 @@ export class ServiceTarget extends Construct implements elbv2.INetworkLoadBalanc
         manifest: [this.bindingTo(targetGroup)],
       });
       if (this.controller === 'auto-mode') this.tagForAutoMode(targetGroup);
-      const visit = (node: Construct) => node === binding && this.connect(targetGroup, binding);
+      const connect = () => RuleDeclarations.of(this).addFromOwnAspect(() => this.connect(targetGroup, binding));
+      const visit = (node: Construct) => node === binding && connect();
       Aspects.of(binding).add({ visit }, { priority: AspectPriority.MUTATING });
     }
     return { targetType: elbv2.TargetType.IP };

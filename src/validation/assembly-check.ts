@@ -1,7 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { Stage } from 'aws-cdk-lib';
-import { declarationsOf } from './declarations';
 import { check, CheckResult } from '../check';
 import { readPaths } from '../check/sources';
 import { cloudFormation } from '../check/sources/cloudformation';
@@ -33,8 +32,7 @@ export class AssemblyCheck {
   result(parameters: Parameters = {}): CheckedAssembly {
     const key = JSON.stringify(parameters);
     if (!this.results.has(key)) {
-      const options = { parameters: new Map(Object.entries(parameters)), declarations: declarationsOf(this.app) };
-      const reading = readPaths([this.app.outdir], options);
+      const reading = readPaths([this.app.outdir], { parameters: new Map(Object.entries(parameters)) });
       this.results.set(key, { ...check(reading), templates: reading.readerOf(cloudFormation) });
     }
     return this.results.get(key)!;

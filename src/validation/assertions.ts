@@ -73,7 +73,7 @@ export function assertVerdict(
     if (verdict === expected) continue;
     const howToSettle =
       tracePath(endpoint, source, { assumeOpenSubnets: true }).verdict === expected
-        ? 'Only subnets from outside the app are in doubt. If their routes and network ACLs let it pass, set assumeOpenSubnets.'
+        ? 'Only routes and network ACLs from outside the app are in doubt. If they let it pass, set assumeOpenSubnets.'
         : 'Give the missing values as parameters, or define them in the app.';
     throw new PerimeterError('assertion-failed', {
       where: endpoint.subject.id,

@@ -1,62 +1,202 @@
-import { CfnResource } from 'aws-cdk-lib';
+// What the constructs were told, written into the cloud assembly for `more-open-than-declared`.
+import { Aspects, CfnResource, ITokenResolver, Lazy, Stage, Tokenization } from 'aws-cdk-lib';
 import type * as ec2 from 'aws-cdk-lib/aws-ec2';
-import type { CfnCluster } from 'aws-cdk-lib/aws-eks';
-import type { CfnLoadBalancer } from 'aws-cdk-lib/aws-elasticloadbalancingv2';
 import { IConstruct } from 'constructs';
-import { Declaration } from '../check/sources/cloudformation/template/resource';
+import { resourcesOf } from './marks';
+import { cached, memoize } from '../check/collections';
 import { TYPE } from '../check/sources/cloudformation/types';
+import { DECLARATION_METADATA_TYPE, DECLARATION_VERSION, RuleAuthor } from '../core/declaration';
 
-/** With its tokens. A lazy list among them still follows what `connections` adds. */
-type Unresolved = Declaration<unknown>;
+/** An inbound rule as CDK holds it, with its tokens. */
+export type IngressRule = ec2.CfnSecurityGroup.IngressProperty;
 
-const byApp = new WeakMap<IConstruct, Map<CfnResource, Unresolved>>();
-
-/** Notes whom a resource admits as it is now, before an override or an aspect can act. */
-export function declare(resource: CfnResource, declaration = currentOf(resource)): void {
-  if (!declaration) return;
-  const { root } = resource.node;
-  if (!byApp.has(root)) byApp.set(root, new Map());
-  byApp.get(root)!.set(resource, declaration);
+interface Authorship {
+  readonly by: RuleAuthor;
+  /** The construct path of the endpoint that it is meant for, where its group may serve others too. */
+  readonly for?: string;
 }
 
-export function isDeclared(resource: CfnResource): boolean {
-  return byApp.get(resource.node.root)?.has(resource) ?? false;
+/** A security group or a rule resource. */
+interface Holder {
+  /** What CDK's own methods have put into it so far. An override or an assignment does not show here. */
+  readonly current: () => readonly IngressRule[];
+  readonly rules: Map<IngressRule, Authorship>;
+  isOwn: boolean;
 }
 
-/** An app's declarations as its templates would spell them, by construct path. Call this after synthesis. */
-export function declarationsOf(app: IConstruct): Map<string, Unresolved> {
-  return new Map(
-    [...(byApp.get(app) ?? [])].map(([resource, declaration]) => {
-      const resolved: Declaration<object[]> = resource.stack.resolve(declaration);
-      return [
-        resource.node.path,
-        { ...resolved, rules: 'rules' in declaration ? (resolved.rules ?? []).map(capitalizeKeys) : undefined },
-      ];
-    }),
-  );
+/**
+ * Writes the declaration of a resource as the metadata of its construct.
+ * That lies beside the template and not in it, so CloudFormation never sees it and updates nothing for it.
+ */
+export function writeDeclaration(resource: CfnResource, content: () => object): void {
+  // CDK would resolve the tokens of a nested stack in its parent.
+  const produce = () => ({ version: DECLARATION_VERSION, ...resource.stack.resolve(content()) });
+  resource.node.addMetadata(DECLARATION_METADATA_TYPE, Lazy.uncachedAny({ produce }));
 }
 
-function currentOf(resource: CfnResource): Unresolved | undefined {
-  switch (resource.cfnResourceType) {
-    case TYPE.securityGroup:
-      return { rules: (resource as ec2.CfnSecurityGroup).securityGroupIngress };
-    case TYPE.ingressRule: {
-      const { ipProtocol, fromPort, toPort, cidrIp, cidrIpv6, sourcePrefixListId, sourceSecurityGroupId } =
-        resource as ec2.CfnSecurityGroupIngress;
-      return { rules: [{ ipProtocol, fromPort, toPort, cidrIp, cidrIpv6, sourcePrefixListId, sourceSecurityGroupId }] };
+/** Who wrote each inbound rule of one stage, which is told by when the rule first appears. */
+export class RuleDeclarations {
+  static of(construct: IConstruct): RuleDeclarations {
+    return RuleDeclarations.ofStage(Stage.of(construct) ?? construct.node.root);
+  }
+
+  private static readonly ofStage = memoize((stage: IConstruct) => new RuleDeclarations(stage));
+
+  private readonly constructs = new Set<IConstruct>();
+  private readonly givenGroups = new Set<CfnResource>();
+  private readonly holders = new Map<CfnResource, Holder>();
+  private byGroupId?: Map<string | undefined, IngressRule[]>;
+  private haveAspectsStarted = false;
+
+  private constructor(private readonly stage: IConstruct) {
+    const visit = (node: IConstruct) => {
+      if (node !== stage) return;
+      this.noteAll('user');
+      this.haveAspectsStarted = true;
+    };
+    // CDK adds "Tree" as the synthesis starts, and from then on refuses an aspect that should have run first.
+    if (!stage.node.root.node.tryFindChild('Tree')) Aspects.of(stage).add({ visit }, { priority: 0 });
+    // A stage is validated before the constructs in it.
+    stage.node.addValidation({
+      validate: () => {
+        this.noteLatest();
+        this.haveAspectsStarted = false;
+        this.byGroupId = undefined;
+        return [];
+      },
+    });
+  }
+
+  /** Takes the groups and rules within a construct of this library for its own, and those that are added later too. */
+  addConstruct(construct: IConstruct): void {
+    this.constructs.add(construct);
+    this.noteOwn(construct, 'construct');
+  }
+
+  /** For a group that an endpoint is given in place of its own. What it admits so far was not named for that endpoint. */
+  addGivenGroup(group: ec2.ISecurityGroup): void {
+    const resource = groupResourceOf(group);
+    if (resource) this.givenGroups.add(resource);
+    const separate = ruleResourcesIn(this.stage).filter((rule) => groupIdOf(rule) === group.securityGroupId);
+    for (const each of resource ? [resource, ...separate] : separate) this.note(each, { by: 'group' });
+  }
+
+  /** Runs an action that gives a group these rules for one endpoint. CDK drops those that the group has already. */
+  addRulesFor(endpoint: CfnResource, group: ec2.ISecurityGroup, rules: readonly IngressRule[], add: () => void): void {
+    const authorship = { by: 'construct', for: endpoint.node.path } as const;
+    const earlier = new Set(ruleResourcesIn(group));
+    add();
+    for (const each of ruleResourcesIn(group)) if (!earlier.has(each)) this.note(each, authorship);
+    const resource = groupResourceOf(group);
+    if (!resource || !this.givenGroups.has(resource)) return;
+    for (const rule of rules) this.holderOf(resource).rules.set(rule, authorship);
+  }
+
+  /** Runs an action of this library that has to wait for an aspect, and so would be taken for the user's aspect. */
+  addFromOwnAspect(action: () => void): void {
+    this.noteLatest();
+    action();
+    this.noteAll('construct');
+  }
+
+  /** The rules of some of the constructs' own groups, inline or not. Call this while the constructs are validated. */
+  rulesOf(groups: readonly ec2.ISecurityGroup[]): IngressRule[] {
+    const byGroupId = (this.byGroupId ??= this.indexByGroupId());
+    return groups.flatMap(({ securityGroupId }) => byGroupId.get(securityGroupId) ?? []);
+  }
+
+  private indexByGroupId(): Map<string | undefined, IngressRule[]> {
+    const index = new Map<string | undefined, IngressRule[]>();
+    for (const [resource, { current }] of this.holders) {
+      cached(index, groupIdOf(resource), () => []).push(...current());
     }
-    case TYPE.loadBalancer:
-    case TYPE.classicLoadBalancer:
-      return { groups: (resource as CfnLoadBalancer).securityGroups };
-    case TYPE.cluster: {
-      const network = (resource as CfnCluster).resourcesVpcConfig as CfnCluster.ResourcesVpcConfigProperty;
-      return { groups: network.securityGroupIds?.slice(), sources: network.publicAccessCidrs?.slice() };
+    return index;
+  }
+
+  private noteLatest(): void {
+    this.noteAll(this.haveAspectsStarted ? 'aspect' : 'user');
+  }
+
+  private noteAll(by: RuleAuthor): void {
+    for (const construct of this.constructs) this.noteOwn(construct, by);
+    for (const resource of ruleResourcesIn(this.stage)) this.note(resource, { by });
+    // An inline rule that the user gives a shared group may be meant for any of its members.
+    for (const resource of this.givenGroups) this.note(resource, { by: by === 'aspect' ? by : 'group' });
+  }
+
+  private noteOwn(construct: IConstruct, by: RuleAuthor): void {
+    for (const resource of resourcesOf(construct).filter((each) => isGroup(each) || isRule(each))) {
+      this.note(resource, { by });
+      this.holderOf(resource).isOwn = true;
     }
-    default:
-      return undefined;
+  }
+
+  private note(resource: CfnResource, authorship: Authorship): void {
+    const { current, rules } = this.holderOf(resource);
+    for (const rule of current()) if (!rules.has(rule)) rules.set(rule, authorship);
+  }
+
+  private holderOf(resource: CfnResource): Holder {
+    return cached(this.holders, resource, () => {
+      const holder: Holder = { current: rulesIn(resource), rules: new Map(), isOwn: false };
+      writeDeclaration(resource, () => ({
+        own: holder.isOwn,
+        rules: Array.from(holder.rules, ([rule, authorship]) => ({ ...authorship, rule: asInTemplate(rule) })),
+      }));
+      return holder;
+    });
   }
 }
 
-function capitalizeKeys(fields: object): object {
-  return Object.fromEntries(Object.entries(fields).map(([key, value]) => [key[0].toUpperCase() + key.slice(1), value]));
+function isGroup({ cfnResourceType }: CfnResource): boolean {
+  return cfnResourceType === TYPE.securityGroup;
+}
+
+function isRule({ cfnResourceType }: CfnResource): boolean {
+  return cfnResourceType === TYPE.ingressRule;
+}
+
+function ruleResourcesIn(scope: IConstruct): CfnResource[] {
+  return scope.node.findAll().filter(CfnResource.isCfnResource).filter(isRule);
+}
+
+/** None for an imported group. */
+function groupResourceOf({ node: { defaultChild } }: ec2.ISecurityGroup): CfnResource | undefined {
+  return CfnResource.isCfnResource(defaultChild) && isGroup(defaultChild) ? defaultChild : undefined;
+}
+
+function groupIdOf(resource: CfnResource): string | undefined {
+  return isGroup(resource)
+    ? (resource as ec2.CfnSecurityGroup).attrGroupId
+    : (resource as ec2.CfnSecurityGroupIngress).groupId;
+}
+
+/** Opens one token, and leaves those inside it for the time when references between stacks can be resolved. */
+const SHALLOW: ITokenResolver = {
+  resolveToken: (token, context) => token.resolve(context),
+  resolveString: (fragments) => fragments,
+  resolveList: (list) => list,
+};
+
+/** Makes the function that lists a resource's rules. A group's list grows with each `addIngressRule`. */
+function rulesIn(resource: CfnResource): () => IngressRule[] {
+  if (isGroup(resource)) {
+    const list = (resource as ec2.CfnSecurityGroup).securityGroupIngress;
+    const opened = () =>
+      Tokenization.isResolvable(list) ? Tokenization.resolve(list, { scope: resource, resolver: SHALLOW }) : list;
+    return () => [opened() ?? []].flat();
+  }
+  const { groupId, ipProtocol, fromPort, toPort, cidrIp, cidrIpv6 } = resource as ec2.CfnSecurityGroupIngress;
+  const { sourcePrefixListId, sourceSecurityGroupId, sourceSecurityGroupName } =
+    resource as ec2.CfnSecurityGroupIngress;
+  const peer = { cidrIp, cidrIpv6, sourcePrefixListId, sourceSecurityGroupId, sourceSecurityGroupName };
+  const rules = [{ groupId, ipProtocol, fromPort, toPort, ...peer }];
+  return () => rules;
+}
+
+/** A token that stands for a whole rule is spelt that way already. */
+function asInTemplate(rule: IngressRule): unknown {
+  if (typeof rule !== 'object' || Tokenization.isResolvable(rule)) return rule;
+  const fields = Object.entries(rule).filter(([name]) => name !== 'description');
+  return Object.fromEntries(fields.map(([name, value]) => [name[0].toUpperCase() + name.slice(1), value]));
 }

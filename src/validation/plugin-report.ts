@@ -77,7 +77,7 @@ function ancestorsOf(path: string): string[] {
   return path.split('/').map((_, index, steps) => steps.slice(0, steps.length - index).join('/'));
 }
 
-function violationOf({ rule, severity, subject, related, message, fix }: Finding): PolicyViolation {
+function violationOf({ rule, severity, subject, related, message, fix, code }: Finding): PolicyViolation {
   // The CDK CLI drops what lies outside the stacks that it was asked for, so each stack that takes part is named.
   const byStack = new Map<string, PolicyViolatingResource>();
   for (const resource of [subject, ...related].flatMap((each) => resourceBehind(each) ?? [])) {
@@ -87,7 +87,7 @@ function violationOf({ rule, severity, subject, related, message, fix }: Finding
   return {
     ruleName: rule,
     severity: severity === 'error' ? 'fatal' : 'warning',
-    description: printable(`${subject.id}: ${message}`),
+    description: printable(`${subject.id}: ${message}${code ? ` [${NAMESPACE}:${code}]` : ''}`),
     fix: printable(`${fix} If it is intended: Perimeter.acknowledge(construct, { rule: '${rule}', reason }).`),
     violatingResources: byStack.size > 0 ? [...byStack.values()] : [{ locations: [] }],
   };

@@ -6,37 +6,34 @@ import {
   Validations,
 } from 'aws-cdk-lib';
 import { IConstruct } from 'constructs';
-import { declare, isDeclared } from './declarations';
+import { RuleDeclarations } from './declarations';
+import { DeclaredAccess, declareEndpoint, EndpointDetails } from './endpoint-declaration';
 import { isEndpoint, mark, markAcknowledged, nowAndAtSynthesis, resourcesOf } from './marks';
 import { pluginReport, resourceBehind } from './plugin-report';
-import { TYPE } from '../check/sources/cloudformation/types';
+import { Finding } from '../check/findings';
+import { moreOpenThanDeclared } from '../check/rules/more-open-than-declared';
 import { DECLARED_METADATA_KEY, DeclaredExposure } from '../core/acknowledgement';
 import { NAMESPACE } from '../core/errors';
 
-/** The part of a `ResolvedAccess` that the check holds a construct to. */
-export interface DeclaredAccess {
-  readonly internetFacing: boolean;
-  readonly wholeInternet: boolean;
-  readonly reason?: string;
-  readonly ranges?: readonly { readonly text: string }[];
-}
-
-export interface SelfCheckOptions {
+export interface SelfCheckOptions extends EndpointDetails {
   /** For a construct that is an endpoint. */
   readonly access?: DeclaredAccess;
   /** Reasons by rule ID. A rule without a reason is not acknowledged. */
   readonly acknowledge?: Readonly<Record<string, string | undefined>>;
 }
 
-/** Makes an error in the construct's own resources stop the synthesis. It may be called more than once. */
-export function selfCheck(construct: IConstruct, { access, acknowledge = {} }: SelfCheckOptions = {}): void {
+/**
+ * Declares what the construct was told, and makes an error in its own resources stop the synthesis.
+ * It may be called more than once.
+ */
+export function selfCheck(construct: IConstruct, options: SelfCheckOptions = {}): void {
+  const { access, acknowledge = {} } = options;
   SelfCheck.of(construct.node.root).constructs.add(construct);
   const reasons = Object.entries(acknowledge).filter((entry): entry is [string, string] => Boolean(entry[1]));
 
-  for (const resource of resourcesOf(construct)) declare(resource);
+  RuleDeclarations.of(construct).addConstruct(construct);
   nowAndAtSynthesis(construct, () => {
     const resources = resourcesOf(construct);
-    for (const resource of resources) if (!isDeclared(resource)) declare(resource);
     for (const [rule, reason] of reasons) markAcknowledged(resources, rule, reason);
     if (!access) return;
     // A construct within this one has spoken for its own endpoints by now.
@@ -44,10 +41,9 @@ export function selfCheck(construct: IConstruct, { access, acknowledge = {} }: S
       (resource) => isEndpoint(resource) && (declarers.get(resource) ?? construct) === construct,
     );
     for (const endpoint of endpoints) {
+      if (!declarers.has(endpoint)) declareEndpoint(endpoint, access, options);
       declarers.set(endpoint, construct);
       mark(endpoint, DECLARED_METADATA_KEY, exposureOf(access));
-      if (endpoint.cfnResourceType !== TYPE.kubernetesManifest || access.wholeInternet) continue;
-      declare(endpoint, { sources: access.ranges?.map(({ text }) => text) ?? [] });
     }
     if (access.reason) {
       markAcknowledged(endpoints, access.wholeInternet ? 'open-to-internet' : 'wide-allowlist', access.reason);
@@ -81,8 +77,10 @@ class SelfCheck implements IPolicyValidationPlugin {
   validate(context: IPolicyValidationContext): PolicyValidationPluginReport {
     let own: Set<string | undefined> | undefined;
     const ownPaths = () => (own ??= new Set([...this.constructs].flatMap(resourcesOf).map(({ node }) => node.path)));
+    const isOwnError = ({ severity, subject }: Finding) =>
+      severity === 'error' && ownPaths().has(resourceBehind(subject)?.path);
     return pluginReport(context, {
-      finding: ({ severity, subject }) => severity === 'error' && ownPaths().has(resourceBehind(subject)?.path),
+      finding: (finding) => finding.rule === moreOpenThanDeclared.id || isOwnError(finding),
       // A problem with a line is about one resource, and ours are well formed.
       problem: ({ location }) => location.line === undefined,
     });

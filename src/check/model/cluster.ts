@@ -20,8 +20,6 @@ export interface Cluster extends Host {
   readonly fargateProfiles: readonly Host[];
   readonly kubectlHandlers: readonly KubectlHandler[];
   readonly administration: Administration;
-  /** What a construct of this library gave it. It is known only during the synthesis. */
-  readonly declaration?: { readonly allowlist: readonly Peer[]; readonly securityGroups: readonly SecurityGroup[] };
 }
 
 /** A function that applies manifests and charts to a cluster during a deployment, as CDK's does. */

@@ -1,11 +1,12 @@
 import type { Cluster } from './cluster';
+import type { DeclaredEndpoint, DeclaredRules } from './declaration';
 import type { Machine } from './host';
 import type { Entry, Unfamiliar } from './inventory';
 import type { AuthorizerChain, AuthorizerSummary, KubeadmCluster } from './kubeadm';
 import type { KubernetesObject } from './kubernetes';
 import type { EndpointService, LoadBalancer } from './load-balancer';
 import type { WrittenRange } from './peer';
-import type { DeclaredRules, SecurityGroup } from './security-group';
+import type { SecurityGroup } from './security-group';
 import type { Subject, Unread } from './subject';
 
 /**
@@ -26,6 +27,7 @@ export interface Model {
   readonly machines: readonly Machine[];
   /** Those that the input creates or gives a rule. */
   readonly securityGroups: readonly SecurityGroup[];
+  readonly declaredEndpoints: readonly DeclaredEndpoint[];
   readonly declaredRules: readonly DeclaredRules[];
   readonly writtenRanges: readonly WrittenRange[];
 
@@ -51,6 +53,7 @@ export function mergeModels(parts: readonly Partial<Model>[]): Model {
     endpointServices: all((part) => part.endpointServices),
     machines: all((part) => part.machines),
     securityGroups: all((part) => part.securityGroups),
+    declaredEndpoints: all((part) => part.declaredEndpoints),
     declaredRules: all((part) => part.declaredRules),
     writtenRanges: all((part) => part.writtenRanges),
     kubernetesObjects: all((part) => part.kubernetesObjects),

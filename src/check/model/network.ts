@@ -15,6 +15,8 @@ export interface Vpc {
   readonly dnsHostnames: Value<boolean>;
   /** The name servers of its DHCP options, where the input settles them. */
   readonly nameServers: readonly Value<readonly string[]>[];
+  /** Those that are in the input. */
+  readonly subnets: readonly Subnet[];
   /** Its endpoints, and those that may be its. */
   readonly endpoints: readonly VpcEndpoint[];
 }

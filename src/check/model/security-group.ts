@@ -20,13 +20,13 @@ export interface SecurityGroup {
   readonly subject?: Subject;
   /** Its own subject, or the cluster, VPC or object that it is made for. Absent if it is not in the input. */
   readonly createdBy?: Subject;
-  /** Whether a construct of this library gave it its rules. That is known only during the synthesis. */
-  readonly isDeclared?: boolean;
   /** Whether its ID is unknown, so that it may be any group. */
   readonly isUnidentified: boolean;
   /** The groups that it may be, if an open condition chooses among them. */
   readonly candidates?: readonly SecurityGroup[];
   readonly vpc?: Vpc;
+  /** Whether the input creates it in a VPC that it does not create. */
+  readonly isInOutsideVpc?: boolean;
   readonly ingress: RuleSet;
   readonly egress: RuleSet;
 }
@@ -44,13 +44,6 @@ export interface SecurityGroupRule extends Field, TrafficFilter {
   readonly peers: readonly Peer[];
   /** Why it may not exist. */
   readonly doubt?: Uncertainty;
-}
-
-/** The inbound rules that a construct of this library gave a resource, and those that it ended up with. */
-export interface DeclaredRules {
-  readonly subject: Subject;
-  readonly declared: readonly SecurityGroupRule[];
-  readonly actual: readonly SecurityGroupRule[];
 }
 
 /** A group that the input names and does not create. */

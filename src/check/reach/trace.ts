@@ -1,7 +1,8 @@
 // Answers whether one source gets through to one endpoint.
 import { Endpoint } from './endpoints';
 import { whyNotForwarded } from './forwarding';
-import { through } from './path';
+import { betweenVpcs } from './other-vpcs';
+import { OPEN, through } from './path';
 import { IPV4 } from './peer-set';
 import { namesElasticIp } from './peers';
 import { groupsPath } from './security-groups';
@@ -17,9 +18,9 @@ type TraceSource = { readonly addresses: AddressSet } | { readonly group: Securi
 export function tracePath(endpoint: Endpoint, source: TraceSource, { assumeOpenSubnets = false } = {}): Trace {
   const { cluster, paths } = endpoint;
   const client = { ...clientFor(source, endpoint), assumeOpenSubnets };
+  const fromInside = { all: ['group' in source ? betweenVpcs(source.group, endpoint.host) : OPEN, paths.fromInside] };
   // Inside the VPC, a cluster's name resolves to its private endpoint whenever that is on.
-  const ways =
-    'group' in source && cluster?.privateAccess.value ? [paths.fromInside] : [paths.fromInternet, paths.fromInside];
+  const ways = 'group' in source && cluster?.privateAccess.value ? [fromInside] : [paths.fromInternet, fromInside];
   const inbound = walk({ any: ways }, client);
   if (inbound.verdict === 'blocked') return allowingForUnseenPaths(endpoint, client, inbound);
   if (!('group' in source) || cluster?.privateAccess.value === false) return withTargets(endpoint, inbound);
@@ -36,7 +37,8 @@ function clientFor(source: TraceSource, { host }: Endpoint): Client {
     return { name: listSome(source.addresses.toStrings()), addresses: source.addresses, securityGroups: [] };
   }
   const { group } = source;
-  const addresses = (group.vpc ?? vpcOf(host.subnets))?.ranges ?? PRIVATE_SPACE.intersect(IPV4);
+  const vpc = group.isInOutsideVpc ? undefined : (group.vpc ?? vpcOf(host.subnets));
+  const addresses = vpc?.ranges ?? PRIVATE_SPACE.intersect(IPV4);
   return { name: `security group ${group.name}`, addresses, securityGroups: [group] };
 }
 

@@ -1,154 +1,67 @@
-import { unique } from '../collections';
-import { undeclaredByRules, undeclaredGroups, undeclaredPeers, undeclaredSources } from './undeclared';
-import { isWholeInternet } from '../../core/addresses';
-import { listSome } from '../../core/text';
 import { Rule } from '../analysis';
-import { Cluster } from '../model/cluster';
-import { listOf, mayBeEmpty } from '../model/data';
-import { forwardsOf, LoadBalancer, trafficTo } from '../model/load-balancer';
-import { SecurityGroupRule } from '../model/security-group';
+import { Declarations } from './declared/declarations';
+import { conditionallyOpen, overridden, unnamedInGroups } from './declared/groups';
+import { aroundServices } from './declared/pods';
+import { openedBalancer, openedCluster, openedService, publicEndpoint } from './declared/settings';
+import { aroundLoadBalancers } from './declared/targets';
 import { Subject } from '../model/subject';
-import { Traffic, trafficKey } from '../model/traffic';
-import { Endpoint } from '../reach/endpoints';
-import { inboundRules, rangesOf } from '../reach/security-groups';
-import { ERRORS_WHERE_DECLARED, Violation } from '../rule';
-import { trafficName } from '../wording/phrases';
-
-const FIX =
-  'Remove the override, aspect or property injector that does this, or change the access prop to say what you mean.';
+import { ERRORS_WHERE_DECLARED } from '../rule';
 
 export const moreOpenThanDeclared: Rule = {
   id: 'more-open-than-declared',
   group: 'Exposed',
   severity: 'error',
-  summary: 'Something made a construct of this library more open than its `access` says.',
-  explanation:
-    'Overrides, aspects and property injectors act after a constructor has run. Each construct therefore records in its ' +
-    "resource's `Metadata` whether its `access` is private, an allowlist or the whole internet, and this rule holds the template to that, " +
-    'under every condition: a private endpoint must not face the internet, even behind an allowlist, and no endpoint may lose the list or the ' +
-    `security groups that enforce its access. On such a resource, these rules are always errors: ${ERRORS_WHERE_DECLARED.map((id) => `\`${id}\``).join(', ')}.\n\n` +
-    "At synthesis, the template is also compared with what the construct wrote. A cluster's `PublicAccessCidrs`, a Service's sources, the " +
-    "rules of the construct's security groups and the groups on an endpoint may be narrowed, but may gain nothing. A specific peer is no " +
-    'finding if it is added through `connections`, or by a separate ingress rule of your own.',
+  summary: 'Someone whom its `access` does not name can reach a construct of this library, or its targets.',
+  explanation: [
+    'Each construct writes what it was told into the cloud assembly, and this rule holds the templates to that, under every condition. ' +
+      'Beside the `access`, a specific peer counts as named if the app adds it through `connections` or `allowApiAccessFrom`, or with an ' +
+      'ingress resource of its own. Narrowing is no finding.',
+    [
+      '| What lets in someone else | Finding |',
+      '| --- | --- |',
+      "| An override or aspect on any of the endpoint's security groups, its list of groups, or its allowlist | error |",
+      '| A private endpoint that faces the internet, even behind an allowlist | error |',
+      "| A rule of an additional security group, for a port of the load balancer's own listeners | error |",
+      "| An override that adds a source to one of a construct's own groups, on any port | error |",
+      "| A rule that comes with the group in a cluster's `securityGroup` prop | warning |",
+      "| A rule on the targets' own groups, for the port that the load balancer forwards to | warning |",
+      '| Another load balancer for the same targets, or another Service or Ingress for the same pods | warning |',
+    ].join('\n'),
+    'A template that is read without its assembly says only whether the access is private, an allowlist or the whole internet. ' +
+      `On a construct's endpoint, these rules are always errors: ${ERRORS_WHERE_DECLARED.map((id) => `\`${id}\``).join(', ')}.`,
+  ].join('\n\n'),
   remedy: 'Remove what opens it. If it should be more open, say so in `access`, where a reviewer will look.',
-  *check({ endpoints, directEndpoints, clusters, loadBalancers, declaredRules, controllers }) {
+  *check(analysis) {
+    const { endpoints, directEndpoints, clusters, loadBalancers, declaredRules, controllers } = analysis;
+    const declarations = new Declarations(analysis);
+    const isHeld = (each: { subject: Subject }) => isRestricted(each) && declarations.of(each.subject) !== undefined;
+
     for (const endpoint of endpoints.filter(({ subject }) => subject.declared === 'private')) {
       yield* publicEndpoint(endpoint);
     }
-    for (const cluster of clusters.filter(isRestricted)) yield* openedCluster(cluster);
-    for (const balancer of loadBalancers.filter(isRestricted)) yield* openedBalancer(balancer);
-    for (const endpoint of directEndpoints.filter(isRestricted)) yield* conditionallyOpen(endpoint);
-    for (const rules of declaredRules) yield* notGiven(rules.subject, 'sources', undeclaredByRules(rules));
-    for (const balancer of controllers.balancers) {
-      const declared = balancer.object.delivery?.declaredSources;
-      if (declared) yield* notGiven(balancer.subject, 'sources', undeclaredSources(balancer, declared));
+    for (const cluster of clusters.filter(isRestricted)) {
+      yield* openedCluster(cluster, declarations.of(cluster.subject));
     }
+    for (const balancer of loadBalancers.filter(isRestricted)) {
+      yield* openedBalancer(balancer, declarations.of(balancer.subject));
+    }
+    for (const balancer of controllers.balancers.filter(isHeld)) {
+      yield* openedService(balancer, declarations.of(balancer.subject)!);
+    }
+
+    for (const rules of declaredRules) yield* overridden(rules);
+    for (const endpoint of directEndpoints.filter(isRestricted)) yield* conditionallyOpen(endpoint);
+    for (const endpoint of directEndpoints.filter(isHeld)) yield* unnamedInGroups(endpoint, declarations);
+
+    const listeners = endpoints.filter((endpoint) => endpoint.listener !== undefined);
+    const held = listeners.filter(isHeld);
+    const direct = held.filter(({ balancer }) => !balancer.builtFor);
+    const services = held.filter(({ balancer }) => balancer.builtFor);
+    yield* aroundLoadBalancers(direct, analysis, declarations);
+    yield* aroundServices(services, listeners, declarations);
   },
 };
 
 function isRestricted({ subject }: { subject: Subject }): boolean {
   return subject.declared === 'private' || subject.declared === 'allowlist';
-}
-
-function* notGiven(subject: Subject, what: 'sources' | 'groups', names: readonly string[]): Iterable<Violation> {
-  if (names.length === 0) return;
-  const verb = what === 'sources' ? 'It admits' : 'It has the security group';
-  yield {
-    subject,
-    key: [what],
-    message: `${verb} ${listSome(unique(names))}, which its construct was not given.`,
-    fix: FIX,
-  };
-}
-
-function* publicEndpoint({ subject, cluster, balancer, internetFacing }: Endpoint): Iterable<Violation> {
-  // The construct wrote a plain value, so an unknown one was changed. A Service's, though, may be unknown because its controller is.
-  if (internetFacing === false || (internetFacing === undefined && balancer?.builtFor)) return;
-  const state = cluster
-    ? `its public endpoint ${internetFacing ? 'is' : 'may be'} on`
-    : `it ${internetFacing ? 'faces' : 'may face'} the internet`;
-  yield { subject, key: ['public'], message: `Its access is private, but ${state}.`, fix: FIX };
-}
-
-function* openedCluster({
-  subject,
-  allowlist,
-  securityGroups,
-  clusterSecurityGroup,
-  declaration,
-}: Cluster): Iterable<Violation> {
-  if (subject.declared === 'allowlist') {
-    // `open-to-internet` reports a list that is surely empty.
-    if (listOf(allowlist.written).length > 0 && mayBeEmpty(allowlist.written)) {
-      yield {
-        subject,
-        key: ['empty-allowlist'],
-        message: `Its ${allowlist.origin.property} may be empty, which means everyone.`,
-        fix: FIX,
-      };
-    }
-    if (declaration) yield* notGiven(subject, 'sources', undeclaredPeers(allowlist.peers, declaration.allowlist));
-  }
-  if (declaration) {
-    yield* notGiven(
-      subject,
-      'groups',
-      undeclaredGroups(securityGroups, [...declaration.securityGroups, clusterSecurityGroup]),
-    );
-  }
-}
-
-function* openedBalancer(balancer: LoadBalancer): Iterable<Violation> {
-  const { subject, securityGroups, securityGroupIds, filtersPrivateLink, declaredGroups } = balancer;
-  const hasGroups = listOf(securityGroupIds?.written).length > 0;
-  if (mayBeEmpty(securityGroupIds?.written)) {
-    yield {
-      subject,
-      key: ['no-group'],
-      message: `It ${hasGroups ? 'may have' : 'has'} no security group left, so nothing enforces its access.`,
-      fix: FIX,
-    };
-  }
-  if (filtersPrivateLink && !filtersPrivateLink.value) {
-    yield {
-      subject,
-      key: ['private-link'],
-      message: 'Its security groups do not filter PrivateLink traffic.',
-      fix: FIX,
-    };
-  }
-  if (declaredGroups && hasGroups) yield* notGiven(subject, 'groups', undeclaredGroups(securityGroups, declaredGroups));
-
-  // A target whose security group this library made is a cluster's control plane, which must stay restricted too.
-  for (const { targetGroup } of forwardsOf(balancer)) {
-    for (const target of targetGroup.targets) {
-      const traffic = trafficTo(target, targetGroup);
-      for (const group of target.host?.securityGroups.filter(({ isDeclared }) => isDeclared) ?? []) {
-        yield* openToAll(group.subject!, inboundRules([group], traffic), traffic);
-      }
-    }
-  }
-}
-
-/** Security group rules for every address that may exist. `open-to-internet` and `open-to-every-network` report the sure ones. */
-function* conditionallyOpen({ subject, host, traffic: allTraffic }: Endpoint): Iterable<Violation> {
-  for (const traffic of allTraffic) {
-    for (const group of host.securityGroups) {
-      const conditional = inboundRules([group], traffic).filter(({ doubt }) => doubt);
-      yield* openToAll(subject, conditional, traffic);
-    }
-  }
-}
-
-function* openToAll(subject: Subject, rules: readonly SecurityGroupRule[], traffic: Traffic): Iterable<Violation> {
-  const rule = rules.find((each) => isWholeInternet(rangesOf(each)));
-  if (!rule) return;
-  const holder = rule.origin.subject;
-  yield {
-    subject,
-    related: [holder],
-    key: ['everyone', holder.id, trafficKey(traffic)],
-    message: `A rule in ${holder.id} admits every address on ${trafficName(traffic)}${rule.doubt ? ', under a condition' : ''}.`,
-    fix: 'Remove the rule, and name those who need access.',
-  };
 }

@@ -13,8 +13,6 @@ import { InputProblem } from '../model/subject';
 export interface ReadOptions {
   /** Values of template parameters, by `Key` or `Stack:Key`. */
   readonly parameters?: ReadonlyMap<string, string>;
-  /** Whom the constructs told their resources to admit, by construct path, as a template would spell it. */
-  readonly declarations?: ReadonlyMap<string, unknown>;
 }
 
 /** The file of a problem that is about a parameter on the command line. */

@@ -1,7 +1,9 @@
 import { join } from 'node:path';
 import { Environment } from './template/parameters';
 import { TemplateSource } from './template/stack';
+import { DECLARATION_METADATA_TYPE, DECLARATION_VERSION } from '../../../core/declaration';
 import { once } from '../../../core/once';
+import { quote } from '../../../core/text';
 import { cached } from '../../collections';
 import { Unit } from '../../model/unit';
 import { BadInput, entriesOf, isRaw, member, textAt } from '../documents/document';
@@ -37,13 +39,16 @@ export function readAssembly(input: Input, folder: string, unit: Unit, isLookupP
     const document = input.isFirstVisit(file) ? input.parseFile(file) : undefined;
     if (!document) return [];
     const assetsFile = textAt(manifest, 'artifacts', `${id}.assets`, 'properties', 'file');
+    const metadataFile = textAt(artifact, 'additionalMetadataFile');
+    const metadata = metadataEntries([member(artifact, 'metadata'), readBeside(metadataFile)]);
     return {
       file,
       unit,
       document,
       name: textAt(artifact, 'displayName') ?? id,
       environment: environmentOf(id, artifact),
-      paths: constructPaths([member(artifact, 'metadata'), readBeside(textAt(artifact, 'additionalMetadataFile'))]),
+      paths: constructPaths(metadata),
+      declarations: input.attempt(join(folder, metadataFile ?? MANIFEST), () => declarationsIn(metadata)),
       assets: once(() => assetFiles(folder, readBeside(assetsFile))),
       lookupPending,
     };
@@ -66,16 +71,44 @@ function environmentOf(id: string, artifact: unknown): Environment {
   return { account, region, stackName: textAt(artifact, 'properties', 'stackName') ?? id };
 }
 
+/** One thing that a construct has added to the assembly. */
+interface MetadataEntry {
+  readonly path: string;
+  readonly type: unknown;
+  readonly data: unknown;
+}
+
+function metadataEntries(tables: unknown[]): MetadataEntry[] {
+  return tables.flatMap(entriesOf).flatMap(([path, entries]) =>
+    (Array.isArray(entries) ? entries : []).map((entry) => ({
+      path: path.replace(/^\//, ''),
+      type: member(entry, 'type'),
+      data: member(entry, 'data'),
+    })),
+  );
+}
+
 /** By logical ID. A stack's metadata also holds its nested stacks', so one ID may have several paths. */
-function constructPaths(tables: unknown[]): Map<string, string[]> {
+function constructPaths(metadata: readonly MetadataEntry[]): Map<string, string[]> {
   const paths = new Map<string, string[]>();
-  for (const [path, entries] of tables.flatMap(entriesOf)) {
-    for (const entry of Array.isArray(entries) ? entries : []) {
-      const logicalId = entry?.type === 'aws:cdk:logicalId' ? textAt(entry, 'data') : undefined;
-      if (logicalId !== undefined) cached(paths, logicalId, () => []).push(path.replace(/^\//, ''));
-    }
+  for (const { path, type, data } of metadata) {
+    if (type === 'aws:cdk:logicalId' && typeof data === 'string') cached(paths, data, () => []).push(path);
   }
   return paths;
+}
+
+function declarationsIn(metadata: readonly MetadataEntry[]): Map<string, unknown> {
+  const declarations = metadata.filter(({ type }) => type === DECLARATION_METADATA_TYPE);
+  for (const { path, data } of declarations) {
+    const version = member(data, 'version');
+    if (version === DECLARATION_VERSION) continue;
+    const found = version === undefined ? 'no version' : `version ${quote(version)}`;
+    throw new BadInput(
+      `The declared access of ${quote(path)} has ${found}, and this release reads version ${DECLARATION_VERSION}.`,
+      'Check it with the release of cdk-kube-perimeter that the app uses, or run "cdk synth" again.',
+    );
+  }
+  return new Map(declarations.map(({ path, data }) => [path, data]));
 }
 
 function assetFiles(folder: string, assets: unknown): Map<string, string> {

@@ -33,7 +33,6 @@ export function clusterOf(resources: Resources, cluster: Resource): TemplateClus
   const allowlist = network.at('PublicAccessCidrs');
   const rangesIn = (list: Cursor) => peersIn(list, (block) => rangePeer(block, ipv6.value === false ? 4 : undefined));
   const groupsIn = (list: Written) => listOf(list).map((id) => securityGroupOf(resources, id));
-  const { declaration } = cluster;
   return {
     subject: cluster,
     subnets: subnetsNamedBy(resources, network.at('SubnetIds').written),
@@ -60,10 +59,6 @@ export function clusterOf(resources: Resources, cluster: Resource): TemplateClus
         ...accessEntriesForPeople(resources, cluster),
         ...(authenticationMode === 'API' ? [] : work.filter(mapsMasters)),
       ],
-    },
-    declaration: declaration && {
-      allowlist: rangesIn(allowlist.holding(declaration.sources)),
-      securityGroups: groupsIn(declaration.groups),
     },
   };
 }

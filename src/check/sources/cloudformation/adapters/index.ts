@@ -1,8 +1,8 @@
 import { clusterOf, TemplateCluster } from './clusters';
+import { declaredEndpointsIn, declaredRulesIn } from './declarations';
 import { endpointServicesIn } from './endpoint-services';
 import { machinesIn } from './hosts';
 import { loadBalancersIn, TemplateLoadBalancer } from './load-balancers';
-import { declaredRulesIn } from './security-group-rules';
 import { groupsWithRules } from './security-groups';
 import { targetGroupsIn, TemplateTargetGroup } from './target-groups';
 import { writtenRangesIn } from './written-ranges';
@@ -39,6 +39,7 @@ export function adaptUnit(resources: Resources): { model: Partial<Model>; templa
       endpointServices: endpointServicesIn(resources),
       machines: machinesIn(resources),
       securityGroups: groupsWithRules(resources).flatMap(({ group }) => group.candidates ?? group),
+      declaredEndpoints: declaredEndpointsIn(resources),
       declaredRules: declaredRulesIn(resources),
       authorizerSummaries: resources.ofType(TYPE.bucket).flatMap((bucket) => authorizerSummaryOf(bucket) ?? []),
     },

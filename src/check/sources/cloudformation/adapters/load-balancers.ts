@@ -2,13 +2,12 @@ import { acceleratorsOf } from './accelerators';
 import { ATTRIBUTE, balancerAttribute } from './attributes';
 import { classicPart } from './classic-load-balancers';
 import { hostOf } from './hosts';
-import { securityGroupOf } from './security-groups';
 import { TemplateSubnet } from './subnets';
 import { targetGroupNamedBy } from './target-groups';
 import { protocolIn } from './traffic';
 import { LoadBalancerType } from '../../../../core/load-balancing';
 import { unique, without } from '../../../collections';
-import { choicesOf, isAbsent, listOf, nameOf, resourceKeyOf, textOf, Unknown } from '../../../model/data';
+import { choicesOf, isAbsent, nameOf, resourceKeyOf, textOf, Unknown } from '../../../model/data';
 import { isHttp, Listener, LoadBalancer, terminatesTls } from '../../../model/load-balancer';
 import { outsideSecurityGroup } from '../../../model/security-group';
 import { predefinedTls } from '../../../model/tls';
@@ -74,7 +73,6 @@ function commonPart(
   const deniesIpv6 = balancerAttribute(resource, ATTRIBUTE.denyInternetGateway);
   const services = resources.linksTo(resource.reference(), TYPE.endpointService, 'NetworkLoadBalancerArns');
   const mayBeTarget = type !== 'classic' && resources.linksTo('alb', TYPE.targetGroup, 'TargetType').length > 0;
-  const { declaration } = resource;
   return {
     ...hostOf(resources, resource)!,
     type,
@@ -93,7 +91,6 @@ function commonPart(
     mayHavePrivateClients: mayBeTarget || PRIVATE_CLIENTS.some((client) => resources.has(client)),
     accessLogs: balancerAttribute(resource, ATTRIBUTE.accessLogs).boolean(false),
     securityGroupIds: resource.at('SecurityGroups').field,
-    declaredGroups: declaration && listOf(declaration.groups).map((id) => securityGroupOf(resources, id)),
   };
 }
 

@@ -4,7 +4,7 @@ import { securityGroupOf } from './security-groups';
 import { trafficFilter } from './traffic';
 import { once } from '../../../../core/once';
 import { isUnresolved, Written } from '../../../model/data';
-import { DeclaredRules, Direction, DIRECTIONS, SecurityGroupRule } from '../../../model/security-group';
+import { Direction, DIRECTIONS, SecurityGroupRule } from '../../../model/security-group';
 import { Cursor } from '../../cursor';
 import { adapter, Resources } from '../resources';
 import { Resource, resourceOf } from '../template/resource';
@@ -38,7 +38,7 @@ export function surelyExists({ doubt, fields }: WrittenRule): boolean {
   return !doubt && !isUnresolved(fields.written);
 }
 
-function readRules(resources: Resources, holder: Resource, direction: Direction, list: Cursor): WrittenRule[] {
+export function readRules(resources: Resources, holder: Resource, direction: Direction, list: Cursor): WrittenRule[] {
   const spelling = RULE_SPELLING[direction];
   return list.choices().map(({ item: fields, doubt }) => {
     const group = fields.at(spelling.group).or(fields.at('SourceSecurityGroupName'));
@@ -102,13 +102,4 @@ export function rulesGivenTo(resources: Resources, id: Written, direction: Direc
       rulesWrittenIn(resources, resource, direction).map((rule) => (doubt ? { ...rule, doubt } : rule)),
     ),
   ];
-}
-
-export function declaredRulesIn(resources: Resources): DeclaredRules[] {
-  return resources.ofType(TYPE.securityGroup, TYPE.ingressRule).flatMap((subject) => {
-    const { declaration } = subject;
-    if (!declaration) return [];
-    const declared = readRules(resources, subject, 'ingress', subject.at().holding(declaration.rules));
-    return { subject, declared, actual: rulesWrittenIn(resources, subject, 'ingress') };
-  });
 }

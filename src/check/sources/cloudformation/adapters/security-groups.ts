@@ -60,12 +60,12 @@ export const securityGroupOf: (resources: Resources, id: Written) => SecurityGro
       written: id,
       subject,
       createdBy,
-      isDeclared: subject?.declaration !== undefined,
       isUnidentified: !createdBy && isUnresolved(id),
       candidates: isChoice ? choicesOf(id).map(({ value }) => securityGroupOf(resources, value)) : undefined,
       get vpc() {
         return vpcNamedBy(resources, subject?.properties.VpcId);
       },
+      isInOutsideVpc: typeof subject?.properties.VpcId === 'string',
       get ingress() {
         return ingress();
       },

@@ -1,10 +1,11 @@
 import { hostOf } from './hosts';
 import { cidrOf } from './peers';
+import { subnetsNamedBy } from './subnets';
 import { AddressSet } from '../../../../core/addresses';
 import { once } from '../../../../core/once';
 import { groupBy, memoize } from '../../../collections';
 import { listOf, partsOf, textOf, Written } from '../../../model/data';
-import { Vpc, VpcEndpoint } from '../../../model/network';
+import { Subnet, Vpc, VpcEndpoint } from '../../../model/network';
 import { mapValue, Value, valueFrom } from '../../../model/value';
 import { adapter, Resources } from '../resources';
 import { Resource, resourceOf } from '../template/resource';
@@ -16,7 +17,8 @@ export function vpcNamedBy(resources: Resources, id: Written): Vpc | undefined {
 }
 
 const adaptVpc = adapter((resources, vpc: Resource): Vpc => {
-  // Its endpoints lie in its subnets, which refer back to it.
+  // Its subnets, and the endpoints in them, refer back to it.
+  const subnets = once(() => subnetsOf(resources, vpc));
   const endpoints = once(() => vpcEndpointsOf(resources, vpc));
   return {
     subject: vpc,
@@ -25,11 +27,19 @@ const adaptVpc = adapter((resources, vpc: Resource): Vpc => {
     dnsSupport: vpc.at('EnableDnsSupport').boolean(true),
     dnsHostnames: vpc.at('EnableDnsHostnames').boolean(false),
     nameServers: nameServersOf(resources, vpc),
+    get subnets() {
+      return subnets();
+    },
     get endpoints() {
       return endpoints();
     },
   };
 });
+
+function subnetsOf(resources: Resources, vpc: Resource): Subnet[] {
+  const ids = resources.linksTo(vpc.reference(), TYPE.subnet, 'VpcId').map(({ resource }) => resource.reference());
+  return subnetsNamedBy(resources, ids);
+}
 
 function ipv4RangesOf(resources: Resources, vpc: Resource): AddressSet | undefined {
   const added = resources

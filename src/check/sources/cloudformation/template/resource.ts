@@ -35,16 +35,6 @@ const IDENTIFYING_ATTRIBUTES = new Set([
   'VpcId',
 ]);
 
-/** Whom a construct of this library told one resource to admit. Each part is a list. */
-export interface Declaration<List> {
-  /** Of a security group, or a rule resource: its inbound rules. */
-  readonly rules?: List;
-  /** Of a load balancer or a cluster: its security groups. */
-  readonly groups?: List;
-  /** Of a cluster or a Service: its own list of ranges. */
-  readonly sources?: List;
-}
-
 /** A resource whose condition is not false. It is evaluated and located only when asked, since most have no bearing on any endpoint. */
 export class Resource implements Subject {
   id: string;
@@ -105,10 +95,10 @@ export class Resource implements Subject {
     return DECLARED_EXPOSURES.find((exposure) => exposure === this.metadata(DECLARED_METADATA_KEY));
   }
 
-  /** What its construct wrote. It is known only during the synthesis. */
-  get declaration(): Declaration<Written> | undefined {
-    const raw = this.path === undefined ? undefined : this.#owner.deployment.options.declarations?.get(this.path);
-    return this.#owner.evaluate(raw) as Mapping | undefined;
+  /** What its construct was told. Only a cloud assembly has that. */
+  get declaration(): Mapping | undefined {
+    const raw = this.path === undefined ? undefined : this.#owner.source.declarations?.get(this.path);
+    return raw === undefined ? undefined : asMapping(this.#owner.evaluate(raw));
   }
 
   get physicalName(): Written {

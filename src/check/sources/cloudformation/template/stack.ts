@@ -25,6 +25,8 @@ export interface TemplateSource extends Place {
   readonly environment?: Environment;
   /** Construct paths by logical ID, those in its nested stacks included. */
   readonly paths?: ReadonlyMap<string, readonly string[]>;
+  /** What this library's constructs were told, by construct path, in its nested stacks too. */
+  readonly declarations?: ReadonlyMap<string, unknown>;
   /** The files of its assets, by hash. */
   readonly assets?: () => ReadonlyMap<string, string>;
   /** Whether CDK has context still to look up; absent outside a cloud assembly. */

@@ -1,0 +1,34 @@
+// What the constructs of this library were told, as their cloud assembly records it.
+import type { Peer } from './peer';
+import type { SecurityGroup, SecurityGroupRule } from './security-group';
+import type { Subject } from './subject';
+import type { RuleAuthor } from '../../core/declaration';
+
+/** What a construct gave a load balancer, a cluster, or the resource that applies a Service. */
+export interface DeclaredEndpoint {
+  readonly subject: Subject;
+  /** The groups that hold its access, and the additional ones. */
+  readonly groups: readonly SecurityGroup[];
+  /** The user's groups on a load balancer, whose rules name nobody for it. */
+  readonly additionalGroups: readonly SecurityGroup[];
+  /** The sources in a cluster's or a Service's own list. */
+  readonly allowlist: readonly Peer[];
+  /** Those of the listeners that the construct made. */
+  readonly ports: readonly number[];
+  readonly vpcRange?: Peer;
+}
+
+/** The inbound rules that a security group or a rule resource was given, and those that it ended up with. */
+export interface DeclaredRules {
+  readonly subject: Subject;
+  /** Whether it is a part of one of the constructs. */
+  readonly isOwn: boolean;
+  readonly declared: readonly DeclaredRule[];
+  readonly actual: readonly SecurityGroupRule[];
+}
+
+export interface DeclaredRule extends SecurityGroupRule {
+  readonly author: RuleAuthor;
+  /** The endpoint that it was written for, where its group may serve others too. */
+  readonly meantFor?: Subject;
+}

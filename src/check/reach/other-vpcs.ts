@@ -1,0 +1,29 @@
+// Whether the members of a security group have a way to a host in another VPC.
+import { OPEN, Path, unseenSubnet } from './path';
+import { AddressSet } from '../../core/addresses';
+import { Host } from '../model/host';
+import { Route, Subnet, vpcOf } from '../model/network';
+import { SecurityGroup } from '../model/security-group';
+
+/**
+ * Open unless the input shows that routes are missing on one side. A stack outside the input may still add them,
+ * so the client is then not surely blocked either.
+ */
+export function betweenVpcs({ name, vpc, isInOutsideVpc }: SecurityGroup, host: Host): Path {
+  const hostVpc = vpcOf(host.subnets);
+  if (!hostVpc || (vpc ? vpc.subject === hostVpc.subject : !isInOutsideVpc)) return OPEN;
+  const hasWayThere = !vpc || vpc.subnets.length === 0 || vpc.subnets.some((each) => mayRoute(each, hostVpc.ranges));
+  const hasWayBack = host.subnets.some((subnet) => mayRoute(subnet, vpc?.ranges));
+  return hasWayThere && hasWayBack ? OPEN : unseenSubnet({ kind: 'outside-input', what: 'routes', name });
+}
+
+/** @param ranges undefined if unknown */
+function mayRoute({ routeTable, vpc }: Subnet, ranges: AddressSet | undefined): boolean {
+  // The local route wins over any other.
+  if (ranges && vpc?.ranges?.contains(ranges)) return false;
+  if (routeTable.state !== 'known' || routeTable.value.mayGetPropagatedRoutes) return true;
+  const leadsThere = ({ target, destination: { value } }: Route) =>
+    ['network', 'appliance', 'unknown'].includes(target) &&
+    (!value || !ranges || ranges.overlaps(AddressSet.of([value])));
+  return routeTable.value.routes.some(leadsThere);
+}

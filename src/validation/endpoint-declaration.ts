@@ -1,0 +1,52 @@
+import { CfnResource } from 'aws-cdk-lib';
+import type * as ec2 from 'aws-cdk-lib/aws-ec2';
+import type { CfnCluster } from 'aws-cdk-lib/aws-eks';
+import type { CfnLoadBalancer } from 'aws-cdk-lib/aws-elasticloadbalancingv2';
+import { writeDeclaration } from './declarations';
+import { TYPE } from '../check/sources/cloudformation/types';
+
+/** The part of a `ResolvedAccess` that the check holds a construct to. */
+export interface DeclaredAccess {
+  readonly internetFacing: boolean;
+  readonly wholeInternet: boolean;
+  readonly reason?: string;
+  readonly ranges?: readonly { readonly text: string }[];
+}
+
+/** What an endpoint's construct knows beside its access. */
+export interface EndpointDetails {
+  readonly vpc?: ec2.IVpc;
+  /** Those of a load balancer's own listeners. */
+  readonly ports?: readonly number[];
+  /** The user's groups on a load balancer. `connections` may add more until the synthesis. */
+  readonly additionalGroups?: () => readonly ec2.ISecurityGroup[];
+}
+
+/** Declares an endpoint as it is now, before an override or an aspect can act. Its groups declare their own rules. */
+export function declareEndpoint(resource: CfnResource, access: DeclaredAccess, details: EndpointDetails): void {
+  const { vpc, ports, additionalGroups } = details;
+  const settings = settingsOf(resource, access);
+  writeDeclaration(resource, () => ({
+    ...settings,
+    ports,
+    additionalGroups: additionalGroups?.().map(({ securityGroupId }) => securityGroupId),
+    vpcRange: rangeOf(vpc),
+  }));
+}
+
+function settingsOf(resource: CfnResource, { ranges = [] }: DeclaredAccess): object {
+  if (resource.cfnResourceType === TYPE.kubernetesManifest) return { allowlist: ranges.map(({ text }) => text) };
+  // A load balancer's list is lazy, and so still follows the groups that its construct adds.
+  if (resource.cfnResourceType !== TYPE.cluster) return { groups: (resource as CfnLoadBalancer).securityGroups };
+  const network = (resource as CfnCluster).resourcesVpcConfig as CfnCluster.ResourcesVpcConfigProperty;
+  return { groups: network.securityGroupIds?.slice(), allowlist: network.publicAccessCidrs?.slice() };
+}
+
+function rangeOf(vpc: ec2.IVpc | undefined): string | undefined {
+  try {
+    return vpc?.vpcCidrBlock;
+  } catch {
+    // A VPC imported without vpcCidrBlock throws.
+    return undefined;
+  }
+}
