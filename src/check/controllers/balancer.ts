@@ -59,7 +59,10 @@ export interface Plan extends Pick<
   readonly caveat?: Uncertainty;
 }
 
-export type ListenerPlan = Pick<ControllerListener, 'port' | 'protocol' | 'filter' | 'tls' | 'policy'>;
+export type ListenerPlan = Pick<
+  ControllerListener,
+  'port' | 'protocol' | 'filter' | 'tls' | 'policy' | 'forwardsToPods'
+>;
 
 const KINDS = { Service: 'service', Ingress: 'ingress', Gateway: 'gateway' } as const;
 

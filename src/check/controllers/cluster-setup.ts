@@ -21,6 +21,8 @@ export interface ClusterSetup {
   readonly defaultsToInternal: boolean;
   /** Whether the chart's values may give its IngressClass parameters. */
   readonly hasClassParameters: boolean;
+  /** Whether the chart's values may make `ip` the default type of targets. */
+  readonly mayDefaultToIpTargets?: boolean;
   readonly defaultTlsPolicy?: string;
 }
 
@@ -53,6 +55,7 @@ const setupOfCluster = memoize(({ subject, autoMode, controllerChart }: TargetCl
     hasServiceWebhook: !isTooOldForWebhook && !/"enableServiceMutatorWebhook":\s*false/.test(values),
     defaultsToInternal: areReadable && !/default-?load-?balancer-?scheme(?!\W+internal\b)/i.test(values),
     hasClassParameters: !areReadable || values.includes('"ingressClassParams"'),
+    mayDefaultToIpTargets: !areReadable || /default-?target-?type(?!\W+instance\b)/i.test(values),
     defaultTlsPolicy: /"defaultSSLPolicy":\s*"([^"]+)"/.exec(values)?.[1],
   };
 });

@@ -57,9 +57,11 @@ export function reconcileGateway(object: Gateway, index: ObjectIndex): Reconcile
     : ({ kind: 'gateway-class', name: nameOf(object.className.written) } as const);
   const setup = setupOf(object, index);
   const filter = gatewayFilter(object, configuration);
+  // Routes are not read. Beside an HTTPS listener, an HTTP one is usually there to redirect.
+  const forwardsToPods = object.listeners.every(({ protocol }) => protocol.value === 'HTTP');
   const listeners = object.listeners.map(({ port, protocol: written, passesTlsThrough }): ListenerPlan => {
     const protocol = passesTlsThrough ? valueFrom(written, 'TCP') : written;
-    if (protocol.value !== 'HTTPS' && protocol.value !== 'TLS') return { port, protocol, filter };
+    if (protocol.value !== 'HTTPS' && protocol.value !== 'TLS') return { port, protocol, filter, forwardsToPods };
     const { policy, place } = tlsPolicyOf(configuration, `${protocol.value}:${nameOf(port.written)}`);
     const tls = { ...controllerTls(policy, type, CONTROLLER, setup), origin: place };
     return { port, protocol, filter, policy, tls: doubt ? unknownTls(tls, doubt) : tls };

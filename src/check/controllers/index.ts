@@ -2,7 +2,7 @@ import { ControllerBalancer } from './balancer';
 import { ReconciledGateway, reconcileGateway } from './gateway';
 import { ReconciledIngress, reconcileIngresses } from './ingress';
 import { ObjectIndex } from './object-index';
-import { ReconciledService, reconcileService } from './service';
+import { ReconciledService, reconcileServices } from './service';
 import { KubernetesObject, objectsOf } from '../model/kubernetes';
 
 /** What the controllers make of one unit's objects. */
@@ -18,7 +18,7 @@ export interface Reconciled {
 
 /** @param index of the whole input, since a class is often defined apart from its users */
 export function reconcile(objects: readonly KubernetesObject[], index: ObjectIndex): Reconciled {
-  const services = objectsOf(objects, 'Service').map((service) => reconcileService(service, index));
+  const services = reconcileServices(objectsOf(objects, 'Service'), index);
   const ingresses = reconcileIngresses(objectsOf(objects, 'Ingress'), index);
   const gateways = objectsOf(objects, 'Gateway').flatMap((gateway) => reconcileGateway(gateway, index) ?? []);
   const balancers = [...services, ...ingresses, ...gateways].flatMap(({ balancer }) => balancer ?? []);

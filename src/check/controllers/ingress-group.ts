@@ -38,6 +38,10 @@ interface Slot {
 export class IngressGroup {
   /** The load balancer attributes of all members. */
   readonly attributes: readonly Text[];
+  /** Where any member, or its class, has all HTTP listeners redirect to HTTPS. */
+  readonly redirect?: Text;
+  /** Protocols by port, of all members. Absent if those of one cannot be read. */
+  readonly ports?: ReadonlyMap<number, string>;
   /** The first member that sets each slot. */
   private readonly setters = new Map<string, Member>();
 
@@ -50,6 +54,8 @@ export class IngressGroup {
     this.attributes = unique(
       members.flatMap(({ object, setting }) => [setting(name), ingressAnnotation(object, name)]),
     ).filter(isSet);
+    this.redirect = members.map(({ setting }) => setting('ssl-redirect')).find(hasEntries);
+    if (members.every(({ ports }) => ports)) this.ports = new Map(members.flatMap(({ ports }) => [...ports!]));
     for (const member of members) {
       for (const slot of [...settingSlotsOf(member), ...portSlotsOf(member)]) {
         cached(this.setters, slotKey(slot), () => member);

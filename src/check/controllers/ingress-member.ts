@@ -28,6 +28,8 @@ const OVERRIDES: Partial<Record<IngressAnnotation, (parameters: IngressClassPara
   'ssl-policy': ({ tlsPolicy }) => tlsPolicy,
   'certificate-arn': ({ certificates }) => certificates,
   'group.name': ({ groupName }) => groupName,
+  'ssl-redirect': ({ redirectPort }) => redirectPort,
+  'target-type': ({ targetType }) => targetType,
   'load-balancer-attributes': ({ attributes }) => attributes,
 };
 

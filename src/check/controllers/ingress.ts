@@ -2,6 +2,7 @@ import { buildBalancer, ControllerBalancer, controllerTls, ListenerPlan, Plan } 
 import { hasEntries, ingressAnnotation } from './entries';
 import { Conflict, groupsOf, IngressGroup } from './ingress-group';
 import { Member, memberOf } from './ingress-member';
+import { forwardsOverHttp } from './ingress-routes';
 import { ObjectIndex } from './object-index';
 import { mayBeForeign } from './placement';
 import { Scheme, schemeIn } from './schemes';
@@ -25,6 +26,7 @@ import { Field, fieldName, unknownValue, Value, valueFrom, valueOr } from '../mo
 
 export interface ReconciledIngress extends Member {
   readonly balancer: ControllerBalancer;
+  readonly group: IngressGroup;
   readonly conflicts: readonly Conflict[];
 }
 
@@ -39,6 +41,7 @@ export function reconcileIngresses(ingresses: readonly Ingress[], index: ObjectI
   return own.map(([member, group]) => ({
     ...member,
     balancer: buildBalancer(new IngressPlanner(member, group, index).plan(), index),
+    group,
     conflicts: group.conflictsOf(member),
   }));
 }
@@ -120,7 +123,9 @@ class IngressPlanner {
   private listener(port: Value<number>, protocol: Value<string>): ListenerPlan {
     const { setup, ingressClass } = this.member;
     const filter = this.withFrontend(this.filter(port.value));
-    if (protocol.value !== 'HTTPS') return { port, protocol, filter };
+    if (protocol.value !== 'HTTPS') {
+      return { port, protocol, filter, forwardsToPods: !this.group.redirect && forwardsOverHttp(this.member.object) };
+    }
 
     const policy = this.setting('ssl-policy', port.value);
     const tls = controllerTls(policy, 'application', ingressClass.controller, setup);

@@ -118,10 +118,9 @@ function whyNotEnforced(service: Service, controller: ControllerId, ranges: Fiel
   }
 
   // A Network Load Balancer without a security group leaves the filtering to its targets, which must see the clients' addresses.
-  // The cloud provider gives it a group only where its own configuration says so.
-  const hasNoGroup = controller === 'cloud-provider-nlb' ? undefined : isGroupDisabled(service, controller);
+  const hasNoGroup = lacksGroup(service, controller);
   const attributes = serviceAnnotation(service, 'target-group-attributes');
-  const seesClients = targetsSeeClients(attributes, targetTypeOf(service, controller));
+  const seesClients = targetsSeeClients(service, controller);
   if (hasNoGroup === false || seesClients) return undefined;
   const cause = {
     kind: 'ranges-not-enforced',
@@ -136,8 +135,15 @@ function whyNotEnforced(service: Service, controller: ControllerId, ranges: Fiel
   };
 }
 
-/** Undefined if unknown. */
-function targetsSeeClients(attributes: Field, targetType: string | undefined): boolean | undefined {
+/** Undefined if unknown: the cloud provider gives an NLB a group only where its own configuration says so. */
+export function lacksGroup(service: Service, controller: ControllerId): boolean | undefined {
+  return controller === 'cloud-provider-nlb' ? undefined : isGroupDisabled(service, controller);
+}
+
+/** Of a Network Load Balancer. Undefined if unknown. */
+export function targetsSeeClients(service: Service, controller: ControllerId): boolean | undefined {
+  const attributes = serviceAnnotation(service, 'target-group-attributes');
+  const targetType = targetTypeOf(service, controller);
   const stated = attributeOf(attributes, ATTRIBUTES.preserveClientIp);
   if (stated !== undefined) return GO_TRUE.includes(stated);
   return targetType === undefined || entriesIn(attributes).some(isUnresolved) ? undefined : targetType === 'instance';

@@ -1,5 +1,6 @@
 import { ClusterSetup } from './cluster-setup';
 import { entriesIn } from './entries';
+import { ForeignSetting, foreignSettingOf } from './other-providers';
 import {
   annotationKey,
   CONTROLLER_IDS,
@@ -25,6 +26,8 @@ export interface Ownership {
   readonly rival?: ControllerId;
   /** Whether the input itself leaves the choice between the two to timing. */
   readonly isRace?: boolean;
+  /** Set if it is written for another cloud, or for MetalLB. */
+  readonly foreign?: ForeignSetting;
 }
 
 const LOAD_BALANCER_CONTROLLER = { owner: 'load-balancer-controller', controller: 'load-balancer-controller' } as const;
@@ -47,6 +50,8 @@ export function ownershipOf(service: Service, settings: ServiceSettings, setup: 
   const canBeGivenClass = settings.type === 'LoadBalancer' && settings.loadBalancerClass === undefined;
   if (!canBeGivenClass) return { owner, controller };
 
+  const foreign = foreignSettingOf(service);
+  if (foreign) return { owner: 'other', foreign };
   if (owner === 'load-balancer-controller' && (!setup.autoMode || setup.hasChart)) return LOAD_BALANCER_CONTROLLER;
   if (setup.autoMode) return { owner: 'auto-mode', controller: 'auto-mode' };
   if (setup.cluster && setup.autoMode === undefined) return { owner: 'unknown' };

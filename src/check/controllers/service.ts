@@ -1,6 +1,7 @@
 import { buildBalancer, ControllerBalancer, controllerTls, ListenerPlan, Plan } from './balancer';
 import { ClusterSetup, setupOf } from './cluster-setup';
 import { hasEntries, serviceAnnotation } from './entries';
+import { NodeRules } from './node-rules';
 import { ObjectIndex } from './object-index';
 import { defaultScheme, Scheme } from './schemes';
 import { isContested, Ownership, ownershipOf, settingsOf } from './service-owner';
@@ -37,20 +38,28 @@ export interface ReconciledPort extends ServicePort {
   readonly terminatesTls?: boolean;
 }
 
-export function reconcileService(object: Service, index: ObjectIndex): ReconciledService {
+/** @param objects those of one unit, which may share the security group of their nodes */
+export function reconcileServices(objects: readonly Service[], index: ObjectIndex): ReconciledService[] {
+  const services = objects.map((object) => withOwner(object, index));
+  const nodeRules = new NodeRules(services);
+  return services.map((service) =>
+    service.owner === 'none' ? service : { ...service, balancer: balancerOf(service, nodeRules, index) },
+  );
+}
+
+function withOwner(object: Service, index: ObjectIndex): ReconciledService {
   const settings = settingsOf(object);
   const setup = setupOf(object, index);
   const ownership = ownershipOf(object, settings, setup);
-  const service = { ...ownership, object, settings, setup, ports: portsUnder(object, ownership.controller) };
-  if (service.owner === 'none') return service;
+  return { ...ownership, object, settings, setup, ports: portsUnder(object, ownership.controller) };
+}
 
+function balancerOf(service: ReconciledService, nodeRules: NodeRules, index: ObjectIndex): ControllerBalancer {
+  const { object } = service;
   const labels = [...object.selector.keys].sort().map((key) => `${key}=${nameOf(object.selector.get(key).written)}`);
   const targets = labels.length > 0 ? [`pods with ${labels.join()}`] : [];
-  const plan = service.controller ? planOf(service, service.controller) : unclaimedPlan(service);
-  return {
-    ...service,
-    balancer: buildBalancer({ ...plan, object, targets, className: object.loadBalancerClass.value }, index),
-  };
+  const plan = service.controller ? planOf(service, service.controller, nodeRules) : unclaimedPlan(service);
+  return buildBalancer({ ...plan, object, targets, className: object.loadBalancerClass.value }, index);
 }
 
 /** The entries of `ssl-ports` as the controller splits them. Undefined for every port. */
@@ -77,13 +86,15 @@ function portsUnder(service: Service, controller: ControllerId | undefined): Rec
 
 type ServicePlan = Omit<Plan, 'object' | 'targets'>;
 
-function planOf(service: ReconciledService, controller: ControllerId): ServicePlan {
+function planOf(service: ReconciledService, controller: ControllerId, nodeRules: NodeRules): ServicePlan {
   const { object, settings, setup } = service;
   const type = CONTROLLERS[controller].balancer === 'nlb' ? 'network' : 'classic';
-  const filter = serviceFilter(object, controller, settings);
+  const ownFilter = serviceFilter(object, controller, settings);
   const policy = serviceAnnotation(object, 'ssl-negotiation-policy');
   const tls = controllerTls(policy, type, controller, setup);
-  const listeners = service.ports.map(({ port, protocol, terminatesTls }): ListenerPlan => {
+  const listeners = service.ports.map((servicePort): ListenerPlan => {
+    const { port, protocol, terminatesTls } = servicePort;
+    const filter = nodeRules.widen(ownFilter, service, servicePort);
     if (terminatesTls === false) return { port, filter, protocol };
     if (terminatesTls) return { port, filter, policy, tls, protocol: valueFrom(protocol, 'TLS') };
     const cause = { kind: 'tls-termination' } as const;
@@ -134,8 +145,9 @@ function unclaimedPlan(service: ReconciledService): ServicePlan {
   };
 }
 
-function whyUnclaimed({ object, owner, setup }: ReconciledService): Uncertainty {
+function whyUnclaimed({ object, owner, setup, foreign }: ReconciledService): Uncertainty {
   const { type, loadBalancerClass } = object;
+  if (foreign) return { kind: 'foreign-provider', field: fieldName(foreign.field), provider: foreign.provider };
   if (owner === 'other') {
     return { kind: 'foreign-class', field: fieldName(loadBalancerClass), value: nameOf(loadBalancerClass.written) };
   }

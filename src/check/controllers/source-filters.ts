@@ -23,6 +23,8 @@ export interface SourceFilter {
   readonly addressType?: Text;
   readonly ignored: readonly IgnoredSources[];
   readonly attached: AttachedGroups;
+  /** Sources beyond its ranges, which others write into the group of its targets. */
+  readonly addedByOthers?: readonly Peer[];
   /** What may guard the listener instead. */
   readonly alternatives: readonly { readonly attached: AttachedGroups; readonly doubt: Uncertainty }[];
 }

@@ -1,10 +1,12 @@
 import { Data, identityOf, Reference, Unresolved, Written } from './data';
 import type { TargetGroup } from './load-balancer';
 import type { Peer } from './peer';
+import type { PodLookup } from './pods';
 import type { SecurityGroup } from './security-group';
 import type { Subject } from './subject';
 import type { Unit } from './unit';
 import type { Field, Value } from './value';
+import type { Family } from '../../core/addresses';
 
 /** A field that should hold text. Controllers differ in what they take, so the text is not interpreted here. */
 export type Text = Value<string>;
@@ -49,6 +51,7 @@ export interface ObjectBase {
   /** Absent for an object in a file of its own, which does not say which cluster it is for. */
   readonly delivery?: Delivery;
   readonly aws: AwsLookup;
+  readonly pods: PodLookup;
 }
 
 /** How a deployment applies an object. */
@@ -71,12 +74,16 @@ export interface TargetCluster {
   readonly autoMode?: boolean;
   /** The release of the Load Balancer Controller's chart, if the input installs it. */
   readonly controllerChart?: { readonly version: Written; readonly values: Written };
+  /** The group that EKS gives its managed nodes, and with them their pods. */
+  readonly nodeSecurityGroup?: SecurityGroup;
 }
 
 /** Finds what the ranges, IDs and ARNs in an object stand for in its unit. */
 export interface AwsLookup {
   range(field: Field): Peer;
   prefixList(field: Field): Peer;
+  /** The most entries that the list may hold. Undefined if unknown. */
+  prefixListSize(id: Data): { readonly family: Family; readonly maxEntries: number } | undefined;
   securityGroup(id: Data): SecurityGroup;
   /** Undefined if it is not in the input. */
   targetGroup(arn: Data): TargetGroup | undefined;
@@ -91,6 +98,7 @@ export interface Service extends ObjectBase {
   readonly selector: TextMap;
   readonly sessionAffinity: Text;
   readonly loadBalancerIp: Text;
+  readonly externalTrafficPolicy: Text;
   readonly allocatesNodePorts: Field;
 }
 
@@ -108,6 +116,19 @@ export interface Ingress extends ObjectBase {
   readonly tls: Field;
   /** The names of the Services that it forwards to. */
   readonly backends: readonly Text[];
+  readonly routes: readonly IngressRoute[];
+}
+
+/** A path of a rule, or the default backend. */
+export interface IngressRoute {
+  readonly host: Text;
+  /** Absent for the default backend. */
+  readonly path?: Text;
+  /** The name of a Service, or of an action in an annotation. */
+  readonly backend: Text;
+  /** A number or a name. */
+  readonly port: Text;
+  readonly namesAction: boolean;
 }
 
 export interface IngressClass extends ObjectBase {
@@ -125,6 +146,8 @@ export interface IngressClassParams extends ObjectBase {
   readonly tlsPolicy: Text;
   readonly certificates: Text;
   readonly groupName: Text;
+  readonly redirectPort: Text;
+  readonly targetType: Text;
   readonly attributes: Attributes;
 }
 

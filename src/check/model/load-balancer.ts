@@ -63,6 +63,8 @@ export interface Listener {
   readonly tls?: Tls;
   readonly verifiesClients?: boolean;
   readonly targetGroups: readonly TargetGroup[];
+  /** Whether it sends requests on to target groups that a controller makes, rather than only redirect or answer them. */
+  readonly forwardsToPods?: boolean;
   /** Those of its target groups that have a weight of 0 wherever they are named. */
   readonly standby?: readonly TargetGroup[];
   /** Other security groups that may guard it in place of its load balancer's. */

@@ -84,6 +84,8 @@ type ControllerUncertainty =
   | { kind: 'invalid-scheme'; field: string; value: string; controller?: ControllerId }
   | { kind: 'contested-service'; controller: ControllerId; rival: ControllerId }
   | { kind: 'foreign-class'; field: string; value: string }
+  | { kind: 'foreign-provider'; field: string; provider: string }
+  | { kind: 'shared-node-group'; other: string }
   | { kind: 'unclaimed-service' }
   | { kind: 'unknown-controller'; because: Uncertainty }
   | { kind: 'auto-mode'; cluster: string }

@@ -99,6 +99,10 @@ const CLAUSES: Clauses = {
   'contested-service': ({ controller, rival }) =>
     `it names no class, and ${controllerTitle(controller)} and ${controllerTitle(rival)} give it different schemes`,
   'foreign-class': ({ field, value }) => `${field} is ${quote(value)}, which is no class of AWS's controllers`,
+  'foreign-provider': ({ field, provider }) =>
+    `${field} is a setting for ${provider} and it has none for AWS, so it is not judged as a load balancer of AWS`,
+  'shared-node-group': ({ other }) =>
+    `it has no security group of its own, and the group of its targets also gets rules from ${other}`,
   'unclaimed-service': () => 'its annotations leave it to no controller',
   'unknown-controller': ({ because }) => `its controller is unknown, since ${describeUncertainty(because)}`,
   'auto-mode': ({ cluster }) => `${cluster} may have Auto Mode`,

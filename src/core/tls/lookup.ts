@@ -24,6 +24,19 @@ export function nearestPolicyName(name: string, type?: LoadBalancerType, maxEdit
   return found && POLICY_PREFIX + found;
 }
 
+const MOST_TYPING_ERRORS = 3;
+
+/**
+ * The policy that a name outside the table surely means: it lacks AWS's prefix, or is a few characters from a policy of the same date.
+ * Any other name may be newer than the table.
+ */
+export function policyMisspeltAs(name: string, type: LoadBalancerType): string | undefined {
+  const near = nearestPolicyName(name, type, MOST_TYPING_ERRORS);
+  const date = /\d{4}-\d\d$/.exec(name)?.[0] ?? '';
+  const isMisspelt = !name.startsWith(POLICY_PREFIX) || near?.endsWith(date);
+  return isMisspelt ? (near ?? nearestPolicyName(name, type)) : undefined;
+}
+
 /** Like `findPolicy`, but refuses a name that is unknown or belongs to another type. */
 export function requirePolicy(where: string, name: string, type?: LoadBalancerType): TlsPolicyFacts {
   const policy = findPolicy(name, type);

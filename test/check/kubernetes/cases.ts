@@ -1,3 +1,4 @@
+import { AGREEMENT_CASES } from './agreement-cases';
 import {
   ALB,
   applied,
@@ -18,12 +19,14 @@ import {
 } from './manifests';
 
 /** A name, the input, the exposure of each endpoint, and every finding above a note. */
-type Case = [name: string, input: any, exposure: string, ...findings: string[]];
+export type Case = [name: string, input: any, exposure: string, ...findings: string[]];
 
 const OPEN = 'error open-to-internet';
 const CONTRADICTED = 'error internal-setting-ignored';
 const IGNORED = 'warning annotation-ignored';
 const REFUSED = 'error invalid-controller-setting';
+const PLAIN = 'warning plaintext-listener';
+const NO_EFFECT = 'warning setting-has-no-effect';
 const UNSTATED = 'warning scheme-not-stated';
 
 const from = (...loadBalancerSourceRanges) => ({ loadBalancerSourceRanges });
@@ -394,13 +397,26 @@ const member = (name, annotations) => ingress({ 'group.name': 'shared', ...annot
 const unclassed = { ingressClassName: undefined };
 
 export const INGRESSES: Case[] = [
-  ['public', ingress(PUBLIC), 'internet', OPEN],
+  ['public', ingress(PUBLIC), 'internet', OPEN, PLAIN],
   ['internal', ingress(PRIVATE), 'private'],
   ['no scheme', ingress(), 'unknown', UNSTATED],
-  ['an allowlist', ingress({ ...PUBLIC, 'inbound-cidrs': OFFICE }), 'allowlist'],
-  ['a misspelt allowlist', ingress({ ...PUBLIC, 'inbound-cidr': OFFICE }), 'internet', OPEN, 'error setting-misspelt'],
-  ['the ranges of a Service', ingress({ ...PUBLIC, [RANGES]: OFFICE }), 'internet', OPEN, IGNORED],
-  ['a bare address', ingress({ ...PUBLIC, 'inbound-cidrs': '44.1.1.1' }), 'allowlist', 'error invalid-source-range'],
+  ['an allowlist', ingress({ ...PUBLIC, 'inbound-cidrs': OFFICE }), 'allowlist', PLAIN],
+  [
+    'a misspelt allowlist',
+    ingress({ ...PUBLIC, 'inbound-cidr': OFFICE }),
+    'internet',
+    OPEN,
+    'error setting-misspelt',
+    PLAIN,
+  ],
+  ['the ranges of a Service', ingress({ ...PUBLIC, [RANGES]: OFFICE }), 'internet', OPEN, IGNORED, PLAIN],
+  [
+    'a bare address',
+    ingress({ ...PUBLIC, 'inbound-cidrs': '44.1.1.1' }),
+    'allowlist',
+    'error invalid-source-range',
+    PLAIN,
+  ],
   [
     'own groups',
     ingress({ ...PUBLIC, 'inbound-cidrs': OFFICE, 'security-groups': 'sg-1' }),
@@ -412,11 +428,18 @@ export const INGRESSES: Case[] = [
     'of another controller under the same name',
     [ingress(PUBLIC), ...ingressClass(undefined, 'k8s.io/ingress-nginx')],
     '',
+    NO_EFFECT,
   ],
   ['a class that is elsewhere', ingress(PRIVATE, { ingressClassName: 'shared' }), 'unknown'],
   ['parameters that are elsewhere', [ingress(PRIVATE), ingressClass({})[0]], 'unknown'],
   ['a misspelt controller', ingressClass(undefined, 'ingress.k8s.aws/abl'), '', 'error no-controller'],
-  ['the class annotation', ingress({ ...PUBLIC, 'kubernetes.io/ingress.class': 'alb' }, unclassed), 'internet', OPEN],
+  [
+    'the class annotation',
+    ingress({ ...PUBLIC, 'kubernetes.io/ingress.class': 'alb' }, unclassed),
+    'internet',
+    OPEN,
+    PLAIN,
+  ],
   [
     'the same for Auto Mode',
     applied(ingress({ ...PRIVATE, 'kubernetes.io/ingress.class': 'alb' }, unclassed), { autoMode: true }),
@@ -431,6 +454,7 @@ export const INGRESSES: Case[] = [
     ],
     'internet',
     OPEN,
+    PLAIN,
   ],
   [
     'parameters override internal',
@@ -439,6 +463,7 @@ export const INGRESSES: Case[] = [
     CONTRADICTED,
     OPEN,
     IGNORED,
+    PLAIN,
   ],
   ['parameters keep it internal', [ingress(PUBLIC), ...ingressClass(PRIVATE)], 'private', IGNORED],
   [
@@ -447,18 +472,21 @@ export const INGRESSES: Case[] = [
     'internet',
     OPEN,
     'error source-ranges-ignored',
+    PLAIN,
   ],
-  ['a member inherits the scheme', [member('a', PUBLIC), member('b', {})], 'internet,internet', OPEN, UNSTATED],
+  ['a member inherits the scheme', [member('a', PUBLIC), member('b', {})], 'internet,internet', OPEN, UNSTATED, PLAIN],
   [
     'a member inherits the ranges',
     [member('a', { ...PUBLIC, 'inbound-cidrs': OFFICE }), member('b', PUBLIC)],
     'allowlist,allowlist',
+    PLAIN,
   ],
   [
     'but only on their port',
     [member('a', { ...PUBLIC, 'inbound-cidrs': OFFICE }), member('b', { ...PUBLIC, 'listen-ports': '[{"HTTP":81}]' })],
     'allowlist,internet',
     OPEN,
+    PLAIN,
   ],
   [
     'members disagree',
@@ -477,12 +505,14 @@ export const INGRESSES: Case[] = [
     [member('a', PRIVATE), member('b', { ...PUBLIC, 'inbound-cidrs': OFFICE }), ...ingressClass(undefined, AUTO_ALB)],
     'private,allowlist',
     IGNORED,
+    PLAIN,
   ],
   [
     'a public NLB in front',
     ingress({ ...PRIVATE, 'enable-frontend-nlb': 'true', 'frontend-nlb-scheme': 'internet-facing' }),
     'internet',
     OPEN,
+    PLAIN,
   ],
   ['the default policy', ingress({ ...PRIVATE, 'certificate-arn': CERTIFICATE }), 'private', 'error weak-tls'],
   [
@@ -499,21 +529,22 @@ export const INGRESSES: Case[] = [
     'error annotation-not-string',
   ],
   ['a protocol in lower case', ingress({ ...PRIVATE, 'backend-protocol': 'https' }), 'private', REFUSED],
-  ['an action', ingress({ ...PRIVATE, 'actions.deny': '{"type":"fixed-response"}' }), 'private'],
+  ['an action', ingress({ ...PRIVATE, 'actions.deny': '{"type":"fixed-response"}' }), 'private', NO_EFFECT],
 ];
 
 const HTTPS = [{ port: 443, protocol: 'HTTPS' }];
 
 export const GATEWAYS: Case[] = [
   ['no configuration', gateway(), 'unknown', UNSTATED],
-  ['public', gateway(PUBLIC), 'internet', OPEN],
-  ['an allowlist of the class', gateway(PUBLIC, { sourceRanges: [OFFICE] }), 'allowlist'],
-  ['the class prevails', gateway(PRIVATE, PUBLIC), 'internet', CONTRADICTED, OPEN],
+  ['public', gateway(PUBLIC), 'internet', OPEN, PLAIN],
+  ['an allowlist of the class', gateway(PUBLIC, { sourceRanges: [OFFICE] }), 'allowlist', PLAIN],
+  ['the class prevails', gateway(PRIVATE, PUBLIC), 'internet', CONTRADICTED, OPEN, PLAIN],
   ['unless it yields', gateway(PRIVATE, { ...PUBLIC, mergingMode: 'prefer-gateway' }), 'private'],
   [
     'a class that yields states a default',
     gateway({ ...PUBLIC, sourceRanges: [OFFICE] }, { ...PRIVATE, mergingMode: 'prefer-gateway' }),
     'allowlist',
+    PLAIN,
   ],
   ['a configuration that is elsewhere', gateway(PRIVATE).slice(0, 2), 'unknown'],
   ['a class that is elsewhere', gateway(PRIVATE).filter(({ kind }) => kind !== 'GatewayClass'), 'unknown'],
@@ -682,6 +713,7 @@ export const SIDE_DOORS: Case[] = [
     [...ingressClass({ scheme: 'internal' }), ingress(ANNOTATED)],
     'internet',
     OPEN,
+    PLAIN,
   ],
   [
     'the class annotation under Auto Mode, whose class is not in the input',
@@ -699,9 +731,10 @@ export const SIDE_DOORS: Case[] = [
     ingress({ scheme: 'internal', ...DUAL, 'load-balancer-attributes': IPV6_OPEN }),
     'internet',
     OPEN,
+    PLAIN,
   ],
-  ['class parameters that open it', [...ingressClass(IPV6_OPEN_LIST), ingress()], 'internet', OPEN],
-  ['a Gateway configuration that does', gateway(IPV6_OPEN_LIST), 'internet', OPEN],
+  ['class parameters that open it', [...ingressClass(IPV6_OPEN_LIST), ingress()], 'internet', OPEN, PLAIN],
+  ['a Gateway configuration that does', gateway(IPV6_OPEN_LIST), 'internet', OPEN, PLAIN],
   ['an accelerator in front', [inner({}, from(VPC)), accelerator('web')], 'unknown'],
   ['an accelerator in front of another', [inner({}, from(VPC)), accelerator('other')], 'private'],
   ['an accelerator that names its namespace', [inShop(inner({}, from(VPC))), accelerator('web', 'shop')], 'unknown'],
@@ -719,4 +752,5 @@ export const CASES = {
   BINDINGS,
   CHANGED_LATER,
   SIDE_DOORS,
+  ...AGREEMENT_CASES,
 };

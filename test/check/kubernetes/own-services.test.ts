@@ -104,7 +104,15 @@ test.each(Object.values(ServiceController))(
         const isClassicTls =
           controller === ServiceController.CLOUD_PROVIDER_CLASSIC && props.ports?.some((port) => port.tls);
         const open = findings.filter(({ severity, acknowledged }) => severity !== 'note' && !acknowledged);
-        expect([...new Set(open.map(({ rule }) => rule))]).toEqual(isClassicTls ? ['weak-ciphers'] : []);
+        // With Local the default health check goes to kube-proxy, which cannot read the PROXY header.
+        const { spec } = manifest!.toJson();
+        const hasTcp = spec.ports.some(({ protocol }) => protocol !== 'UDP');
+        const failsChecks =
+          props.proxyProtocol && spec.externalTrafficPolicy === 'Local' && !props.healthCheck && hasTcp;
+        expect([...new Set(open.map(({ rule }) => rule))]).toEqual([
+          ...(isClassicTls ? ['weak-ciphers'] : []),
+          ...(failsChecks ? ['proxy-protocol-mismatch'] : []),
+        ]);
       }),
       { numRuns: 120 },
     );

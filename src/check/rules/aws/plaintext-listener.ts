@@ -1,3 +1,4 @@
+import { ingressKey } from '../../../core/controllers/alb';
 import { Rule } from '../../analysis';
 import { atEndpoint, endpointName } from '../endpoint/endpoint-violation';
 
@@ -7,16 +8,21 @@ export const plaintextListener: Rule = {
   severity: 'warning',
   summary: 'A listener serves plain HTTP across the internet.',
   explanation:
-    'Requests and their credentials can be read and changed on the way, allowlist or not. A listener that only redirects is no finding.',
+    'Requests and their credentials can be read and changed on the way, allowlist or not. A listener that only redirects is no finding. ' +
+    "A Gateway's routes are not read, so it is reported only if it has no HTTPS listener.",
   remedy: 'Serve HTTPS, and let the HTTP listener redirect to it.',
-  *check({ directEndpoints }) {
-    for (const endpoint of directEndpoints) {
+  *check({ endpoints }) {
+    for (const endpoint of endpoints) {
       const { exposure, listener } = endpoint;
       if (exposure !== 'internet' && exposure !== 'allowlist') continue;
-      if (listener?.protocol.value !== 'HTTP' || listener.targetGroups.length === 0) continue;
+      if (listener?.protocol.value !== 'HTTP') continue;
+      if (listener.targetGroups.length === 0 && !listener.forwardsToPods) continue;
       yield atEndpoint(endpoint, {
         message: `${endpointName(endpoint)} forwards plain HTTP from the internet.`,
-        fix: 'Add an HTTPS listener, and make this one redirect to it.',
+        fix:
+          endpoint.kind === 'ingress'
+            ? `Listen on HTTPS with a certificate, and set ${ingressKey('ssl-redirect')} to that port.`
+            : 'Add an HTTPS listener, and make this one redirect to it.',
       });
     }
   },

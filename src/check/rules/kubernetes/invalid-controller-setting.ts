@@ -1,4 +1,5 @@
 import { atField, atValue, isRefusalSure } from './field-violation';
+import { refusedPolicies } from './refused-policies';
 import { ignoresUnknownValues } from './service-annotations';
 import {
   acceptsValue,
@@ -17,12 +18,10 @@ import {
 } from '../../../core/controllers';
 import { ALB_ADDRESS_TYPES, IngressAnnotation, SCHEMES } from '../../../core/controllers/alb';
 import { Bounds } from '../../../core/limits';
-import { HEALTH_CHECK, IDLE_TIMEOUT, LOAD_BALANCER_NAMES, nameProblem } from '../../../core/load-balancing';
+import { HEALTH_CHECK, IDLE_TIMEOUT, nameProblem } from '../../../core/load-balancing';
 import { listSome, quote } from '../../../core/text';
-import { findPolicy } from '../../../core/tls';
 import { Rule } from '../../analysis';
 import { unique, without } from '../../collections';
-import { ControllerBalancer } from '../../controllers/balancer';
 import { ReconciledIngress } from '../../controllers/ingress';
 import { ReconciledService } from '../../controllers/service';
 import { fieldsIn, metadataKeyOf, Text } from '../../model/kubernetes';
@@ -31,7 +30,6 @@ import { Problem, Violation } from '../../rule';
 import { warningUnless } from '../../violations';
 import { controllerTitle } from '../../wording/controllers';
 import { statement } from '../../wording/phrases';
-import { betterPolicyFix } from '../endpoint/tls-strength';
 
 export const invalidControllerSetting: Rule = {
   id: 'invalid-controller-setting',
@@ -41,7 +39,7 @@ export const invalidControllerSetting: Rule = {
   explanation:
     'The API server takes any text, so the manifest applies. The controller then reports an event and builds nothing, or leaves the ' +
     'load balancer as it was. The controllers differ: only the cloud provider takes `0.0.0.0/0` for `aws-load-balancer-internal`, or ' +
-    '`*` for `ssl-ports`.\n\nIt is a warning for Auto Mode, whose source is closed, and where another controller may get the Service.',
+    '`*` for `ssl-ports`. AWS refuses a security policy that is misspelt, or is for another type of load balancer.\n\nIt is a warning for Auto Mode, whose source is closed, and where another controller may get the Service.',
   remedy: 'Use one of the values that the finding lists.',
   *check({ controllers }) {
     for (const service of controllers.services) yield* inService(service);
@@ -52,7 +50,7 @@ export const invalidControllerSetting: Rule = {
       yield* refused(settings.ipAddressType, { choices: ALB_ADDRESS_TYPES }, true);
       yield* refused(mergingMode, { choices: ['prefer-gateway', 'prefer-gateway-class'] }, true);
     }
-    for (const balancer of controllers.balancers) yield* policiesOfAnotherType(balancer);
+    for (const balancer of controllers.balancers) yield* refusedPolicies(balancer);
   },
 };
 
@@ -204,22 +202,4 @@ function* inIngress({ setting, ports, ingressClass }: ReconciledIngress): Iterab
     badAttributes(attributes.value ?? '', { 'idle_timeout.timeout_seconds': IDLE_TIMEOUT.application }),
     isSure,
   );
-}
-
-/** Security policies that exist, but for another type of load balancer. */
-function* policiesOfAnotherType(balancer: ControllerBalancer): Iterable<Violation> {
-  const { subject, object, type, className, doubt } = balancer;
-  // A webhook may turn the Classic Load Balancer of a Service without a class into a Network Load Balancer.
-  const mayBecomeNetwork = object.kind === 'Service' && !className && !subject.appliedBy;
-  for (const { policy, tls } of balancer.listeners) {
-    if (!policy || !tls?.policy || tls.protocols || !findPolicy(tls.policy)) continue;
-    const mayWork = mayBecomeNetwork && findPolicy(tls.policy, 'network');
-    const problem = {
-      key: [type],
-      message: `${statement(policy, subject)}, which no ${LOAD_BALANCER_NAMES[type]} can use.`,
-      fix: betterPolicyFix(tls, balancer),
-      severity: warningUnless(!doubt && !mayWork),
-    };
-    yield atValue(policy, problem, subject);
-  }
 }

@@ -1,13 +1,20 @@
 import { atField } from './field-violation';
+import { overfullNodeGroups } from './node-group-quota';
 import { FAMILIES, Family } from '../../../core/addresses';
-import { QUOTAS } from '../../../core/limits';
+import { CLOUDFRONT_PREFIX_LIST, QUOTAS } from '../../../core/limits';
 import { Rule } from '../../analysis';
-import { memoize, uniqueBy } from '../../collections';
+import { groupBy, memoize, uniqueBy } from '../../collections';
+import { ControllerBalancer, ControllerListener } from '../../controllers/balancer';
 import { entriesIn } from '../../controllers/entries';
 import { isDualStack } from '../../controllers/source-filters';
-import { nameOf } from '../../model/data';
+import { Data, nameOf } from '../../model/data';
+import { AwsLookup } from '../../model/kubernetes';
+import { portKey } from '../../model/traffic';
 import { Field, fieldName } from '../../model/value';
+import { Violation } from '../../rule';
 import { warningUnless } from '../../violations';
+
+const QUOTA = QUOTAS.rulesPerSecurityGroup;
 
 export const sourceRangeQuota: Rule = {
   id: 'source-range-quota',
@@ -15,40 +22,75 @@ export const sourceRangeQuota: Rule = {
   severity: 'error',
   summary: 'The source ranges of a Service, Ingress or Gateway need more rules than one security group holds.',
   explanation:
-    `A controller writes one rule for each range and port into one group. The default quota is ${QUOTAS.rulesPerSecurityGroup} rules for ` +
-    'each address family. The manifest applies without an error, and the controller then fails to add the rules. For Auto Mode this is a warning.',
+    `A controller writes one rule for each range and port into one group. The default quota is ${QUOTA} rules for ` +
+    'each address family. The manifest applies without an error, and the controller then fails to add the rules.\n\n' +
+    `A prefix list counts as its maximum number of entries on each port, and CloudFront's as ${CLOUDFRONT_PREFIX_LIST.weight}. The Ingresses ` +
+    "of a group share one security group, and Services whose load balancers have none share their nodes'. Those sums give a warning, " +
+    'as any does under Auto Mode.',
   remedy:
     'Merge ranges, use fewer ports, or attach security groups of your own. If your quota is higher, acknowledge this rule and say so.',
   *check({ controllers }) {
-    const quota = QUOTAS.rulesPerSecurityGroup;
-    for (const { subject, controller, listeners } of controllers.balancers) {
-      if (!controller) continue;
-      const filters = listeners.map(({ filter }) => filter).filter(({ groups }) => !groups);
+    const ingressGroups = new Map(controllers.ingresses.map(({ balancer, group }) => [balancer, group]));
+    const built = controllers.balancers.filter(({ controller }) => controller);
+    for (const sharing of groupBy(built, (balancer) => ingressGroups.get(balancer) ?? balancer).values()) {
       for (const family of FAMILIES) {
-        const lists = filters.filter((filter) => family === 4 || isDualStack(filter)).map(({ ranges }) => ranges);
-        const rules = lists.reduce((sum, ranges) => sum + countOf(ranges, family), 0);
-        if (rules <= quota) continue;
-
-        const field = lists.find((ranges) => countOf(ranges, family) > 0)!;
-        const problem = {
-          key: [family, rules],
-          message: `${fieldName(field, subject)} needs ${rules} IPv${family} rules, one for each range and port, and a security group holds ${quota}.`,
-          fix: 'Merge ranges or use fewer ports. If your quota is higher, acknowledge this rule.',
-          severity: warningUnless(controller !== 'auto-mode'),
-        };
-        yield atField(field, problem, subject);
+        const alone = sharing.flatMap((balancer) => overQuota(balancer, balancer.listeners, family) ?? []);
+        yield* alone;
+        if (alone.length > 0 || sharing.length === 1) continue;
+        const listeners = uniqueBy(
+          sharing.flatMap((balancer) => balancer.listeners),
+          ({ port }) => portKey(port),
+        );
+        const together = overQuota(sharing[0], listeners, family, true);
+        if (together) yield together;
       }
     }
+    yield* overfullNodeGroups(controllers.services);
   },
 };
 
+function overQuota(
+  { subject, controller, object }: ControllerBalancer,
+  listeners: readonly ControllerListener[],
+  family: Family,
+  isForGroup = false,
+): Violation | undefined {
+  const filters = listeners
+    .map(({ filter }) => filter)
+    .filter((filter) => !filter.groups && (family === 4 || isDualStack(filter)));
+  const ranges = filters.map(({ ranges: field }) => ({ field, rules: rangeCountsOf(field)[family] }));
+  const lists = filters.flatMap(({ prefixLists: field }) =>
+    entriesIn(field).map((id) => ({ field: field!, rules: weightOf(id, family, object.aws) })),
+  );
+  const sum = (costs: typeof ranges) => costs.reduce((total, { rules }) => total + rules, 0);
+  const rules = sum(ranges) + sum(lists);
+  if (rules <= QUOTA) return undefined;
+
+  const isByRanges = sum(ranges) > QUOTA || sum(lists) === 0;
+  const { field } = (isByRanges ? ranges : lists).find((cost) => cost.rules > 0)!;
+  const needs = isForGroup ? 'and the others of its group need' : 'needs';
+  const counting = isByRanges
+    ? 'one for each range and port'
+    : 'since a prefix list counts as its maximum size on each port';
+  const problem = {
+    key: [family, isByRanges ? sum(ranges) : rules],
+    message: `${fieldName(field, subject)} ${needs} ${rules} IPv${family} rules, ${counting}, and a security group holds ${QUOTA}.`,
+    fix: `${isByRanges ? 'Merge ranges' : "Lower the list's maximum"} or use fewer ports. If your quota is higher, acknowledge this rule.`,
+    severity: warningUnless(controller !== 'auto-mode' && isByRanges && !isForGroup),
+  };
+  return atField(field, problem, subject);
+}
+
 /** An entry that is not text counts as IPv4. */
-const countsOf = memoize((ranges: Field) => {
+const rangeCountsOf = memoize((ranges: Field) => {
   const entries = uniqueBy(entriesIn(ranges), nameOf);
   const ipv6 = entries.filter((entry) => typeof entry === 'string' && entry.includes(':')).length;
   return { 4: entries.length - ipv6, 6: ipv6 };
 });
 
-function countOf(ranges: Field, family: Family): number {
-  return countsOf(ranges)[family];
+/** A list of unknown size counts as the least that it can: one IPv4 rule. */
+function weightOf(id: Data, family: Family, aws: AwsLookup): number {
+  const isCloudFront = CLOUDFRONT_PREFIX_LIST.ids.some((each) => each === id);
+  const size = aws.prefixListSize(id) ?? { family: 4, maxEntries: isCloudFront ? CLOUDFRONT_PREFIX_LIST.weight : 1 };
+  return size.family === family ? size.maxEntries : 0;
 }

@@ -1,27 +1,7 @@
 import { cached } from '../../collections';
-import { Data, hasPlaceholder, isList, isMapping, isUnresolved, Unknown } from '../../model/data';
+import { isList, isMapping, isUnresolved } from '../../model/data';
 import { Text, TextMap } from '../../model/kubernetes';
-import { Cursor, Notation } from '../cursor';
-import { Manifest } from '../manifest';
-
-const NOTATION: Notation = {
-  propertyName(path) {
-    if (path[1] === 'annotations' && path.length > 2) return String(path[2]);
-    const steps = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`));
-    return steps.join('').slice(1);
-  },
-  interpret: (written) => (isList(written) ? written.map(unlessPlaceholder) : unlessPlaceholder(written ?? null)),
-};
-
-function unlessPlaceholder(value: Data): Data {
-  return typeof value === 'string' && hasPlaceholder(value)
-    ? new Unknown({ kind: 'placeholder', text: value }, value)
-    : value;
-}
-
-export function cursorOn({ subject, body }: Manifest): Cursor {
-  return new Cursor(NOTATION, subject, [], body);
-}
+import { Cursor } from '../cursor';
 
 /** The items of a list. An unknown list counts as one unknown item, and any other value as none. */
 export function itemsIn(list: Cursor): Cursor[] {

@@ -1,10 +1,12 @@
-import { annotationMap, cursorOn, itemsIn, textMap } from './fields';
+import { annotationMap, itemsIn, textMap } from './fields';
+import { podLookupIn } from './pods';
 import { isList, nameOf, unresolvedIn } from '../../model/data';
 import {
   Attributes,
   AwsLookup,
   GATEWAY_SETTINGS,
   GatewaySetting,
+  IngressRoute,
   Kind,
   KubernetesObject,
   ObjectBase,
@@ -17,6 +19,7 @@ import { outsideSecurityGroup } from '../../model/security-group';
 import { Unit } from '../../model/unit';
 import { at, Cursor } from '../cursor';
 import { apiGroupOf, ClusterWork, Manifest } from '../manifest';
+import { cursorOn } from '../manifest-cursor';
 
 type Adapters = {
   readonly [Each in Kind]: {
@@ -62,16 +65,14 @@ export const OBJECT_KINDS = Object.keys(ADAPTERS);
 const NOTHING_TO_LOOK_UP: AwsLookup = {
   range: plainRange,
   prefixList: outsidePrefixList,
+  prefixListSize: () => undefined,
   securityGroup: outsideSecurityGroup,
   targetGroup: () => undefined,
 };
 
 /** Undefined for a kind that bears on no endpoint. */
-export function adaptObject(
-  manifest: Manifest,
-  unit: Unit,
-  { deliveries, lookups }: ClusterWork,
-): KubernetesObject | undefined {
+export function adaptObject(manifest: Manifest, unit: Unit, work: ClusterWork): KubernetesObject | undefined {
+  const { deliveries, lookups } = work;
   const { subject, kind, body, file } = manifest;
   const adapter = Object.hasOwn(ADAPTERS, kind) ? ADAPTERS[kind as Kind] : undefined;
   if (!adapter?.apiGroups.includes(apiGroupOf(manifest))) return undefined;
@@ -93,6 +94,7 @@ export function adaptObject(
     unresolved: [body.spec, at(body, 'metadata', 'annotations')].flatMap(unresolvedIn),
     delivery: subject.appliedBy && deliveries.get(subject.appliedBy),
     aws: lookups.get(unit) ?? NOTHING_TO_LOOK_UP,
+    pods: podLookupIn(work, manifest),
   };
   return { ...base, ...adapter.adapt(object.at('spec'), object), kind } as KubernetesObject;
 }
@@ -114,20 +116,35 @@ function service(spec: Cursor): Spec<'Service'> {
     selector: textMap(spec.at('selector')),
     sessionAffinity: spec.at('sessionAffinity').text(),
     loadBalancerIp: spec.at('loadBalancerIP').text(),
+    externalTrafficPolicy: spec.at('externalTrafficPolicy').text('Cluster'),
     allocatesNodePorts: spec.at('allocateLoadBalancerNodePorts').field,
   };
 }
 
 function ingress(spec: Cursor): Spec<'Ingress'> {
-  const paths = itemsIn(spec.at('rules')).flatMap((rule) => itemsIn(rule.at('http', 'paths')));
-  const backends = [spec.at('defaultBackend'), ...paths.map((path) => path.at('backend'))];
-  // Such a backend names an action in an annotation, and no Service.
-  const services = backends.filter((backend) => backend.at('service', 'port', 'name').written !== 'use-annotation');
-  const names = services.flatMap((backend) => [backend.at('service', 'name'), backend.at('serviceName')]);
+  const inRules = itemsIn(spec.at('rules')).flatMap((rule) =>
+    itemsIn(rule.at('http', 'paths')).map((path) => ingressRoute(path.at('backend'), rule.at('host'), path.at('path'))),
+  );
+  const byDefault = ingressRoute(spec.at('defaultBackend').or(spec.at('backend')), spec.at('host'));
+  const routes = [byDefault, ...inRules].filter(({ backend }) => !backend.origin.isDefault);
   return {
     className: spec.at('ingressClassName').text(),
     tls: spec.at('tls').field,
-    backends: names.filter(({ isSet }) => isSet).map((name) => name.text()),
+    backends: routes.filter(({ namesAction }) => !namesAction).map(({ backend }) => backend),
+    routes,
+  };
+}
+
+/** `serviceName` and `servicePort` are the spellings of `v1beta1`. */
+function ingressRoute(backend: Cursor, host: Cursor, path?: Cursor): IngressRoute {
+  const ports = backend.at('service', 'port');
+  const port = ports.at('number').or(ports.at('name')).or(backend.at('servicePort')).text();
+  return {
+    host: host.text(''),
+    path: path?.text('/*'),
+    backend: backend.at('service', 'name').or(backend.at('serviceName')).text(),
+    port,
+    namesAction: port.value === 'use-annotation',
   };
 }
 
@@ -143,6 +160,8 @@ function ingressClassParams(spec: Cursor): Spec<'IngressClassParams'> {
     tlsPolicy: spec.at('sslPolicy').text(),
     certificates: eitherOf('certificateArn', 'certificateARNs'),
     groupName: spec.at('group', 'name').text(),
+    redirectPort: spec.at('sslRedirectPort').text(),
+    targetType: spec.at('targetType').text(),
     attributes: attributes(spec.at('loadBalancerAttributes')),
   };
 }

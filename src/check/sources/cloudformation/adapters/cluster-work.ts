@@ -59,6 +59,12 @@ function lookupIn(resources: Resources): AwsLookup {
   return {
     range: rangePeer,
     prefixList: prefixListPeer,
+    prefixListSize(id) {
+      const list = resourceOf(id, TYPE.prefixList);
+      const maxEntries = list?.at('MaxEntries').number().value;
+      const family = list?.at('AddressFamily').text().value === 'IPv6' ? 6 : 4;
+      return maxEntries === undefined ? undefined : { family, maxEntries };
+    },
     securityGroup: (id) => securityGroupOf(resources, id),
     targetGroup(arn) {
       const group = resourceOf(arn, TYPE.targetGroup);
@@ -90,6 +96,7 @@ const adaptDestination = adapter(
       subject,
       autoMode: subject?.at('KubernetesNetworkConfig', 'ElasticLoadBalancing', 'Enabled').boolean(false).value,
       controllerChart: chart && { version: chart.properties.Version, values: chart.properties.Values },
+      nodeSecurityGroup: subject && securityGroupOf(resources, subject.reference('ClusterSecurityGroupId')),
     };
     return { cluster, chart };
   },

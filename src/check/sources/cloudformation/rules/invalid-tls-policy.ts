@@ -1,14 +1,12 @@
 import { TemplateRule } from './rule';
 import { LOAD_BALANCER_NAMES } from '../../../../core/load-balancing';
 import { quote } from '../../../../core/text';
-import { findPolicy, nearestPolicyName, POLICY_PREFIX, UNDOCUMENTED_CLASSIC_POLICIES } from '../../../../core/tls';
+import { findPolicy, policyMisspeltAs, UNDOCUMENTED_CLASSIC_POLICIES } from '../../../../core/tls';
 import { Listener, LoadBalancer } from '../../../model/load-balancer';
 import { acknowledgedReason } from '../../../model/subject';
 import { Problem } from '../../../rule';
 import { listenerViolations } from '../../../violations';
 import { listenerName } from '../../../wording/phrases';
-
-const MAX_EDIT_DISTANCE = 3;
 
 export const invalidTlsPolicy: TemplateRule = {
   id: 'invalid-tls-policy',
@@ -40,13 +38,6 @@ function* problems(listener: Listener, { type, subject }: LoadBalancer): Iterabl
   }
 
   if (name === '' || acknowledgedReason('unknown-tls-policy', [subject, listener.subject])) return;
-  const near = nearestPolicyName(name, type, MAX_EDIT_DISTANCE);
-  const date = /\d{4}-\d\d$/.exec(name)?.[0] ?? '';
-  if (!name.startsWith(POLICY_PREFIX) || near?.endsWith(date)) {
-    yield {
-      key: [name],
-      message: `${names}, and there is no such policy.`,
-      fix: `Did you mean "${near ?? nearestPolicyName(name, type)}"?`,
-    };
-  }
+  const meant = policyMisspeltAs(name, type);
+  if (meant) yield { key: [name], message: `${names}, and there is no such policy.`, fix: `Did you mean "${meant}"?` };
 }

@@ -1,0 +1,29 @@
+import type { Subject } from './subject';
+import type { Field } from './value';
+
+/** The pods of a Deployment, a DaemonSet or the like. */
+export interface Workload {
+  readonly subject: Subject;
+  readonly images: readonly string[];
+  /** Its containers' port numbers, by name. */
+  readonly ports: ReadonlyMap<string, number>;
+  /** Its arguments, variables and annotations, and the entries of the ConfigMaps that it names. */
+  readonly settings: readonly PodSetting[];
+  /** Whether it names a ConfigMap that is not in the input. */
+  readonly hasUnseenSettings: boolean;
+}
+
+export interface PodSetting extends Field {
+  /** The key, the variable, or the flag without its dashes. */
+  readonly name: string;
+  /** What a deployment fills in is shown by its name. A flag without a value is empty. */
+  readonly text: string;
+}
+
+/** Finds the workloads that are applied to the same cluster as an object. */
+export interface PodLookup {
+  /** Those that a Service selects. */
+  selected(): readonly Workload[];
+  /** Those with a setting that holds this host name. */
+  naming(host: string): readonly Workload[];
+}

@@ -1,0 +1,70 @@
+import { atField } from './field-violation';
+import {
+  annotationKey,
+  ATTRIBUTES,
+  CONTROLLERS,
+  EXTERNAL_DNS_PREFIXES,
+  KOPS_DNS_ANNOTATIONS,
+} from '../../../core/controllers';
+import { Rule } from '../../analysis';
+import { entriesIn, serviceAnnotation } from '../../controllers/entries';
+import { ReconciledService } from '../../controllers/service';
+import { targetsSeeClients, targetTypeOf } from '../../controllers/service-filter';
+import { nameOf } from '../../model/data';
+import { Service } from '../../model/kubernetes';
+import { Violation } from '../../rule';
+
+const DNS_NAME_KEYS = [
+  ...EXTERNAL_DNS_PREFIXES.map((prefix) => `${prefix}hostname`),
+  ...Object.values(KOPS_DNS_ANNOTATIONS),
+];
+
+export const hairpinFails: Rule = {
+  id: 'hairpin-fails',
+  group: 'Locked out',
+  severity: 'warning',
+  summary:
+    "A call from inside the cluster to a Service's internal load balancer can be routed back to the caller, and times out.",
+  explanation:
+    'An internal Network Load Balancer that preserves client addresses drops a connection that it routes back to the target that made ' +
+    'it. With instance targets, which preserve them by default, that can strike a caller on any node. With IP targets it strikes the ' +
+    "Service's own pods. Only some calls fail, so it looks like a flaky network.\n\n" +
+    "It is a warning where a workload in the input has the Service's DNS name in its settings, and otherwise a note.",
+  remedy:
+    'Call the Service by its cluster name, or stop preserving client addresses. The PROXY protocol still tells the pods who the client is.',
+  *check({ controllers }) {
+    for (const service of controllers.services) yield* hairpins(service);
+  },
+};
+
+function* hairpins({ object, controller, balancer, ports }: ReconciledService): Iterable<Violation> {
+  if (!controller || balancer?.type !== 'network' || balancer.scheme.value !== 'internal') return;
+  // UDP always preserves addresses, so there is nothing to turn off.
+  if (!targetsSeeClients(object, controller) || ports.every(({ protocol }) => protocol.value === 'UDP')) return;
+
+  const toNodes = targetTypeOf(object, controller) === 'instance';
+  const call = callTo(object, toNodes);
+  const caller = toNodes ? 'a node or pod of the cluster' : 'one of its own pods';
+  const attribute = `${ATTRIBUTES.preserveClientIp}=false in ${annotationKey('target-group-attributes')}`;
+  yield atField(serviceAnnotation(object, 'target-group-attributes'), {
+    message:
+      `It is internal and preserves client addresses, so a call from ${call ?? caller} times out ` +
+      `whenever it is routed back to the same ${toNodes ? 'node' : 'pod'} (a hairpin).`,
+    fix:
+      controller === 'cloud-provider-nlb'
+        ? `Call it by its cluster name, or create it anew with the class ${CONTROLLERS['load-balancer-controller'].loadBalancerClass} and ip targets.`
+        : `Call it by its cluster name, or set ${attribute}.`,
+    severity: call ? undefined : 'note',
+  });
+}
+
+/** A workload that may be a target and that names the Service's load balancer, as "CALLER to HOST". */
+function callTo({ annotations, pods }: Service, isAnyPodAffected: boolean): string | undefined {
+  const hosts = DNS_NAME_KEYS.flatMap((key) => entriesIn(annotations.get(key))).map(nameOf);
+  for (const host of hosts) {
+    const callers = pods.naming(host.replace(/\.$/, ''));
+    const caller = callers.find((each) => isAnyPodAffected || pods.selected().includes(each));
+    if (caller) return `${caller.subject.id} to ${host}`;
+  }
+  return undefined;
+}
