@@ -44,6 +44,8 @@ export class RuleDeclarations {
 
   private readonly constructs = new Set<IConstruct>();
   private readonly givenGroups = new Set<CfnResource>();
+  /** The constructs of all given groups, imported ones included. */
+  private readonly givenScopes = new Set<IConstruct | undefined>();
   private readonly holders = new Map<CfnResource, Holder>();
   private byGroupId?: Map<string | undefined, IngressRule[]>;
   private haveAspectsStarted = false;
@@ -77,6 +79,7 @@ export class RuleDeclarations {
   addGivenGroup(group: ec2.ISecurityGroup): void {
     const resource = groupResourceOf(group);
     if (resource) this.givenGroups.add(resource);
+    this.givenScopes.add(group);
     const separate = ruleResourcesIn(this.stage).filter((rule) => groupIdOf(rule) === group.securityGroupId);
     for (const each of resource ? [resource, ...separate] : separate) this.note(each, { by: 'group' });
   }
@@ -119,9 +122,16 @@ export class RuleDeclarations {
 
   private noteAll(by: RuleAuthor): void {
     for (const construct of this.constructs) this.noteOwn(construct, by);
-    for (const resource of ruleResourcesIn(this.stage)) this.note(resource, { by });
-    // An inline rule that the user gives a shared group may be meant for any of its members.
-    for (const resource of this.givenGroups) this.note(resource, { by: by === 'aspect' ? by : 'group' });
+    for (const resource of [...ruleResourcesIn(this.stage), ...this.givenGroups]) {
+      this.note(resource, { by: by === 'user' && this.mayBeForOthers(resource) ? 'group' : by });
+    }
+  }
+
+  /** A given group may have other members. Only a separate rule for one port is surely meant for what listens there. */
+  private mayBeForOthers(resource: CfnResource): boolean {
+    if (!this.givenScopes.has(resource.node.scope)) return false;
+    const { fromPort, toPort } = resource as ec2.CfnSecurityGroupIngress;
+    return isGroup(resource) || fromPort === undefined || fromPort !== toPort;
   }
 
   private noteOwn(construct: IConstruct, by: RuleAuthor): void {

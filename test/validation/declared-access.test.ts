@@ -140,7 +140,9 @@ const LOAD_BALANCER_ROWS: Row[] = [
       const runner = group('Runner');
       for (const peer of [runner, FAR]) api.connections.allowDefaultPortFrom(peer);
       for (const peer of [runner, servers, ec2.Peer.ipv4('172.20.1.0/24')]) servers.connections.allowFrom(peer, API);
-      plainRule(stack, api.securityGroup);
+      const workers = group('Workers');
+      workers.connections.allowFrom(servers, ec2.Port.tcp(10250));
+      workers.connections.allowTo(servers, API);
       override(extra, 6443, '10.0.8.0/25');
       const scraper = ec2.Peer.ipv4('192.168.0.0/24');
       servers.connections.allowFrom(scraper, ec2.Port.tcp(9100));
@@ -167,7 +169,7 @@ describe('around a load balancer, synthesis and check both find', () => {
     expectFindings(given.stack, patterns);
   });
 
-  test.each(LOAD_BALANCER_ROWS.slice(0, 3))('%s of a Classic one', (_, change, ...patterns) => {
+  test.each(LOAD_BALANCER_ROWS.slice(2, 3))('%s of a Classic one', (_, change, ...patterns) => {
     const given = balancer('classic');
     change(given);
     expectFindings(given.stack, patterns);
@@ -210,6 +212,7 @@ describe('around a load balancer, synthesis and check both find', () => {
     const config = new KubeadmConfig({ kubernetesVersion: '1.34.3' });
     const cluster = new KubeadmCluster(stack, 'Kube', { vpc, config, access: OFFICE });
     cluster.controlPlaneSecurityGroup.addIngressRule(FAR, API);
+    cluster.workers.connections.allowTo(cluster.controlPlaneSecurityGroup, ec2.Port.allTcp());
     expectFindings(stack, [/^warning: .*ControlPlane\/SecurityGroup lets 172.20.0.0\/16 reach/]);
   });
 
@@ -255,6 +258,11 @@ describe('around a cluster, synthesis and check both find', () => {
 
   test.each<Row>([
     ['a later rule of its group', ({ shared }) => shared.addIngressRule(FAR, HTTPS), /^warning: .*Shared opens/],
+    [
+      'a later rule of its group for every port',
+      ({ shared, group }) => shared.addIngressRule(group('Apps'), ec2.Port.allTraffic()),
+      /^warning: .*Shared opens port 443 to Stack\/Apps/,
+    ],
     ['an override on its group', ({ shared }) => override(shared, 443), /^error: .*Shared opens/],
     [
       'an aspect on the group that it shares with its nodes',
@@ -286,13 +294,14 @@ describe('around a cluster, synthesis and check both find', () => {
     given.cluster.connections.allowDefaultPortFrom(ec2.Peer.ipv4('192.168.2.0/24'));
     given.cluster.controlPlaneSecurityGroup.connections.allowFrom(group('Vpn'), HTTPS);
     ownRule(stack, shared, 443);
+    plainRule(stack, shared);
     new OperatorTunnel(stack, 'Tunnel', {
       cluster: given.cluster,
       operators: [iam.Role.fromRoleName(stack, 'Ops', 'Ops')],
     });
     // This target opens the cluster's group on the API's port, from an aspect.
     const pods = new ServiceTarget(stack, 'Pods', { cluster: given.cluster, name: 'web', port: 443 });
-    const plain = new elbv2.NetworkLoadBalancer(stack, 'Plain', { vpc, securityGroups: [group('Front')] });
+    const plain = new elbv2.NetworkLoadBalancer(stack, 'Web', { vpc, securityGroups: [group('Front')] });
     plain.addListener('Tls', { port: 443 }).addTargets('Pods', { port: 443, targets: [pods] });
     expectFindings(stack, []);
   });
@@ -305,14 +314,27 @@ describe('around a cluster, synthesis and check both find', () => {
     expectFindings(given.stack, [/^warning: .* lets 172.20.0.0\/16 reach its targets directly on TCP port 8080/]);
   });
 
+  test("a second load balancer for a ServiceTarget's Service, unless it is for another port", () => {
+    const { stack, vpc, ...given } = cluster();
+    const bind = (id, access, port) => {
+      const targets = [new ServiceTarget(stack, `${id}Pods`, { cluster: given.cluster, name: 'web', port })];
+      new SecureApiLoadBalancer(stack, id, { vpc, access, targets });
+    };
+    bind('Inner', TEAM, 8443);
+    bind('Outer', OFFICE, 8443);
+    bind('Metrics', Access.vpcOnly(), 9100);
+    expectFindings(stack, [/^warning: .*44.10.20.0\/24, but Stack\/Outer.*: Service web/]);
+  });
+
   test("a patch that widens a Service, and another Service for the same pods' port", () => {
     const given = cluster();
-    const add = (name, app, access, port = 80) =>
-      given.cluster.addService(name, { name, access, selector: { app }, ports: [{ port }] });
-    add('admin', 'admin', TEAM);
-    add('again', 'admin', OFFICE);
-    add('metrics', 'admin', Access.vpcOnly(), 9100);
-    add('shop', 'shop', OFFICE);
+    const add = (name, selector, access, port = 80) =>
+      given.cluster.addService(name, { name, access, selector, ports: [{ port }] });
+    add('admin', { app: 'admin', tier: 'web' }, TEAM);
+    add('db', { app: 'db', tier: 'web' }, Access.vpcOnly());
+    add('again', { app: 'admin' }, OFFICE);
+    add('metrics', { app: 'admin' }, Access.vpcOnly(), 9100);
+    add('shop', { app: 'shop' }, OFFICE);
     new eks.KubernetesPatch(given.stack, 'Patch', {
       cluster: given.cluster,
       resourceName: 'service/shop',

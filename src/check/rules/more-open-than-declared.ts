@@ -1,7 +1,7 @@
 import { Rule } from '../analysis';
 import { Declarations } from './declared/declarations';
 import { conditionallyOpen, overridden, unnamedInGroups } from './declared/groups';
-import { aroundServices } from './declared/pods';
+import { otherWaysToPods } from './declared/pods';
 import { openedBalancer, openedCluster, openedService, publicEndpoint } from './declared/settings';
 import { aroundLoadBalancers } from './declared/targets';
 import { Subject } from '../model/subject';
@@ -53,12 +53,9 @@ export const moreOpenThanDeclared: Rule = {
     for (const endpoint of directEndpoints.filter(isRestricted)) yield* conditionallyOpen(endpoint);
     for (const endpoint of directEndpoints.filter(isHeld)) yield* unnamedInGroups(endpoint, declarations);
 
-    const listeners = endpoints.filter((endpoint) => endpoint.listener !== undefined);
-    const held = listeners.filter(isHeld);
-    const direct = held.filter(({ balancer }) => !balancer.builtFor);
-    const services = held.filter(({ balancer }) => balancer.builtFor);
-    yield* aroundLoadBalancers(direct, analysis, declarations);
-    yield* aroundServices(services, listeners, declarations);
+    const listeners = endpoints.filter((endpoint) => endpoint.listener !== undefined).filter(isHeld);
+    yield* aroundLoadBalancers(listeners, analysis, declarations);
+    yield* otherWaysToPods(listeners, analysis, declarations);
   },
 };
 

@@ -1,47 +1,94 @@
-// The other Services and Ingresses that lead to a declared Service's pods.
+// The other Services, Ingresses and load balancers that lead to a declared endpoint's pods.
 import { Declarations } from './declarations';
-import { secondEndpoint } from './targets';
-import { listSome } from '../../../core/text';
-import { defined, groupBy, unique } from '../../collections';
+import { secondEndpoint } from './second-endpoint';
+import { Analysis } from '../../analysis';
+import { groupBy, unique } from '../../collections';
 import { isControllerBalancer } from '../../controllers/balancer';
-import { identityOf } from '../../model/data';
-import { Gateway, Ingress, Service } from '../../model/kubernetes';
+import { identityOf, nameOf, Written } from '../../model/data';
+import { KubernetesObject, objectsOf, Service, TargetGroupBinding } from '../../model/kubernetes';
+import { TargetGroup } from '../../model/load-balancer';
 import { portKey } from '../../model/traffic';
 import { isSet } from '../../model/value';
 import { ListenerEndpoint } from '../../reach/endpoints';
 import { Violation } from '../../rule';
 
-/** @param restricted the listeners of Services whose constructs have an access other than the whole internet */
-export function* aroundServices(
+/** Some pods that a listener reaches. */
+interface Destination {
+  readonly endpoint: ListenerEndpoint;
+  readonly name: string;
+  /** What the pods have in common. Two destinations share pods if one has all the marks of the other. */
+  readonly marks: readonly string[];
+}
+
+/** @param restricted the listeners whose constructs have an access other than the whole internet */
+export function* otherWaysToPods(
   restricted: readonly ListenerEndpoint[],
-  endpoints: readonly ListenerEndpoint[],
+  { endpoints, kubernetesObjects }: Analysis,
   declarations: Declarations,
 ): Iterable<Violation> {
   if (restricted.length === 0) return;
-  const ways = endpoints.flatMap((endpoint) => destinationsOf(endpoint).map((key) => ({ key, endpoint })));
-  const byKey = groupBy(ways, ({ key }) => key);
-  for (const endpoint of restricted) {
-    const sharing = destinationsOf(endpoint).flatMap((key) => byKey.get(key)!.map((way) => way.endpoint));
-    for (const other of unique(sharing).filter(({ subject }) => subject !== endpoint.subject)) {
-      yield* secondEndpoint(endpoint, other, listSome(endpoint.targets), declarations.namedFor(endpoint));
+  const bindings = groupBy(objectsOf(kubernetesObjects, 'TargetGroupBinding'), boundGroupOf);
+  const destinations = endpoints.flatMap((endpoint) => (endpoint.listener ? destinationsOf(endpoint, bindings) : []));
+  const held = new Set(restricted);
+  for (const [own, other] of sharingPods(destinations)) {
+    if (!held.has(own.endpoint) || own.endpoint.subject === other.endpoint.subject) continue;
+    yield* secondEndpoint(own.endpoint, other.endpoint, own.name, declarations.namedFor(own.endpoint));
+  }
+}
+
+function boundGroupOf({ targetGroupArn: { written }, aws }: TargetGroupBinding): TargetGroup | undefined {
+  return written ? aws.targetGroup(written) : undefined;
+}
+
+/** Each pair in both orders. */
+function* sharingPods(destinations: readonly Destination[]): Iterable<[Destination, Destination]> {
+  const marked = destinations.flatMap((destination) => destination.marks.map((mark) => ({ mark, destination })));
+  const byMark = groupBy(marked, ({ mark }) => mark);
+  for (const wide of destinations) {
+    const [rarest] = wide.marks.map((mark) => byMark.get(mark)!).sort((a, b) => a.length - b.length);
+    for (const { destination: narrow } of rarest) {
+      if (!wide.marks.every((mark) => narrow.marks.includes(mark))) continue;
+      yield [wide, narrow];
+      yield [narrow, wide];
     }
   }
 }
 
-/** Keys that are equal for two listeners which surely reach the same pods. */
-function destinationsOf({ balancer, listener }: ListenerEndpoint): string[] {
-  if (!isControllerBalancer(balancer)) return [];
+function destinationsOf(
+  endpoint: ListenerEndpoint,
+  bindings: ReadonlyMap<TargetGroup | undefined, readonly TargetGroupBinding[]>,
+): Destination[] {
+  const { balancer, listener } = endpoint;
+  const toService = (object: KubernetesObject, name: Written, port?: Written): Destination => ({
+    endpoint,
+    name: `Service ${nameOf(name)}`,
+    marks: [markIn(object, 'service', name, port)],
+  });
+  if (!isControllerBalancer(balancer)) {
+    const bound = listener.targetGroups.flatMap((group) => bindings.get(group) ?? []);
+    return bound.map((binding) => toService(binding, binding.serviceName.written, binding.servicePort.written));
+  }
+
   const { object } = balancer;
-  const place = [object.delivery?.cluster.key ?? null, object.namespace.written ?? 'default'];
-  return namesBehind(object, portKey(listener.port)).map((name) => `${identityOf(place)} ${name}`);
+  if (object.kind === 'Gateway') return [];
+  // The port of an Ingress's backend is not read, so it is matched only with a Service that offers all its ports.
+  if (object.kind === 'Ingress') {
+    return unique(object.backends.map(({ written }) => written)).map((name) => toService(object, name));
+  }
+  const { written: name } = object.name;
+  return [toService(object, name), toService(object, name, listener.port.written), ...selectedBy(object, endpoint)];
 }
 
-function namesBehind(object: Service | Ingress | Gateway, port: string): string[] {
-  if (object.kind === 'Gateway') return [];
-  if (object.kind === 'Ingress') return object.backends.map(({ written }) => `service ${identityOf(written)}`);
-  const { name, selector, ports } = object;
-  const served = ports.find((each) => portKey(each.port) === port);
-  const podPort = served && (isSet(served.targetPort) ? served.targetPort : served.port).written;
-  const pods = selector.keys.length > 0 ? `pods ${identityOf(selector.written)} ${identityOf(podPort)}` : undefined;
-  return defined([`service ${identityOf(name.written)}`, pods]);
+function selectedBy(service: Service, endpoint: ListenerEndpoint): Destination[] {
+  const { selector, ports } = service;
+  const served = ports.find(({ port }) => portKey(port) === portKey(endpoint.listener.port));
+  if (!served || selector.keys.length === 0) return [];
+  const podPort = (isSet(served.targetPort) ? served.targetPort : served.port).written;
+  const marks = selector.keys.map((key) => markIn(service, 'label', key, selector.get(key).written, podPort));
+  return [{ endpoint, marks, name: endpoint.targets.join() }];
+}
+
+/** Names and labels hold within one namespace of one cluster. */
+function markIn({ delivery, namespace }: KubernetesObject, ...parts: Written[]): string {
+  return identityOf([delivery?.cluster.key, namespace.written ?? 'default', ...parts].map((part) => part ?? null));
 }

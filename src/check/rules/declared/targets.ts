@@ -1,15 +1,14 @@
 // The ways to a load balancer's targets that go round it.
 import { Declarations } from './declarations';
 import { Admitted, admittedBy, holdersOf, openToAll } from './groups';
-import { NamedSources } from './named-sources';
+import { secondEndpoint } from './second-endpoint';
 import { listPeers } from './wording';
 import { listSome } from '../../../core/text';
 import { Analysis } from '../../analysis';
 import { groupBy, memoize, unique, uniqueBy, without } from '../../collections';
 import { Target, TargetGroup, trafficTo } from '../../model/load-balancer';
-import { Peer } from '../../model/peer';
-import { SecurityGroup } from '../../model/security-group';
-import { tcp, Traffic, trafficKey } from '../../model/traffic';
+import { SecurityGroup, SecurityGroupRule } from '../../model/security-group';
+import { covers, KUBELET_PORT, tcp, Traffic, trafficKey } from '../../model/traffic';
 import { ListenerEndpoint } from '../../reach/endpoints';
 import { whyNotForwarded } from '../../reach/forwarding';
 import { inboundRules, rulesFor } from '../../reach/security-groups';
@@ -46,8 +45,11 @@ function backendKey({ targetGroup, target, traffic }: Backend): string {
 /** A target that is only an address has the groups that the load balancer is allowed to send to. */
 function groupsOf({ endpoint, target, traffic }: Backend): readonly SecurityGroup[] {
   if (target?.host) return target.host.securityGroups;
-  const outbound = endpoint.balancer.securityGroups.flatMap(({ egress }) => rulesFor(egress.rules, traffic));
-  return outbound.flatMap(({ peers }) => peers.flatMap((peer) => (peer.kind === 'security-group' ? peer.group : [])));
+  return groupsNamedIn(endpoint.balancer.securityGroups.flatMap(({ egress }) => rulesFor(egress.rules, traffic)));
+}
+
+function groupsNamedIn(rules: readonly SecurityGroupRule[]): SecurityGroup[] {
+  return rules.flatMap(({ peers }) => peers.flatMap((peer) => (peer.kind === 'security-group' ? peer.group : [])));
 }
 
 /** @param restricted the listeners whose constructs have an access other than the whole internet */
@@ -88,6 +90,12 @@ function isForwarded({ endpoint: { balancer, listener }, targetGroup, target }: 
   return !target || !whyNotForwarded(balancer, listener, targetGroup, target);
 }
 
+/** Whether a group has a rule that lets the API servers reach a kubelet, and so is that of their workers. */
+function isWorkerOf(servers: SecurityGroup, group: SecurityGroup): boolean {
+  const kubelet = tcp(KUBELET_PORT);
+  return groupsNamedIn(inboundRules([group], kubelet).filter((rule) => covers(rule, kubelet))).includes(servers);
+}
+
 /** @param isInsider whether a group belongs to the cluster or to a load balancer */
 function* directRules(
   endpoint: ListenerEndpoint,
@@ -97,19 +105,17 @@ function* directRules(
   const { subject } = endpoint;
   const named = declarations.namedFor(endpoint);
   const guards = backendsOf(endpoint).flatMap((backend) => groupsOf(backend).map((group) => ({ ...backend, group })));
-  for (const { group, traffic, target } of uniqueBy(
-    guards,
-    (each) => `${each.group.key} ${trafficKey(each.traffic)}`,
-  )) {
+  const distinct = uniqueBy(guards, ({ group, traffic }) => `${group.key} ${trafficKey(traffic)}`);
+  for (const { group, traffic, target } of distinct) {
     const rules = inboundRules([group], traffic);
     // A target whose security group this library made is a cluster's control plane, which is never for everyone.
     if (target && declarations.rulesIn(group.subject)?.isOwn) yield* openToAll(group.subject!, rules, traffic);
 
-    const isAllowed = ({ rule, peer }: Admitted) => {
+    const isAllowed = ({ peer }: Admitted) => {
       if (named.covers(peer)) return true;
       if (peer.kind !== 'security-group') return false;
       // Pods share their groups with the rest of their cluster, whose rules name each other's groups.
-      return !target || isInsider(peer.group) || declarations.authorOf(rule, group, subject) === 'construct';
+      return !target || isInsider(peer.group) || isWorkerOf(group, peer.group);
     };
     const unnamed = admittedBy(group, traffic).filter((each) => !isAllowed(each));
     if (unnamed.length === 0) continue;
@@ -123,37 +129,4 @@ function* directRules(
       fix: `Remove that rule, and name those who need the endpoint in "access". An acknowledgement belongs on ${group.name}.`,
     };
   }
-}
-
-/** For another endpoint that forwards to the same targets, and admits more. */
-export function* secondEndpoint(
-  { subject }: ListenerEndpoint,
-  other: ListenerEndpoint,
-  targets: string,
-  named: NamedSources,
-): Iterable<Violation> {
-  // Of a private and a public endpoint that were both declared, the private one has the finding.
-  if (subject.declared === 'allowlist' && other.subject.declared === 'private') return;
-  const clients = unnamedClientsOf(other, named);
-  if (clients === undefined) return;
-  yield {
-    subject,
-    related: [other.subject, ...other.related],
-    key: ['second-endpoint', other.subject.id, other.port],
-    severity: 'warning',
-    message: `Its access does not name ${clients}, but ${other.subject.id} forwards them to the same targets: ${targets}.`,
-    fix: `Remove the other load balancer, or give both the same sources. An acknowledgement belongs on ${other.subject.id}.`,
-  };
-}
-
-function unnamedClientsOf({ host, traffic, sources }: ListenerEndpoint, named: NamedSources): string | undefined {
-  const groups = host.securityGroups;
-  const admitted: Peer[] = traffic.flatMap((each) => inboundRules(groups, each)).flatMap(({ peers }) => peers);
-  const unnamed = admitted.filter((peer) => !named.covers(peer));
-  if (unnamed.length > 0) return listPeers(unnamed);
-  const isFiltered = groups.length > 0 && groups.every(({ ingress }) => !ingress.unseen);
-  if (isFiltered || named.ranges.contains(sources.possible)) return undefined;
-  return groups.length === 0
-    ? 'all who can reach a load balancer without a security group'
-    : 'clients that are unknown';
 }
