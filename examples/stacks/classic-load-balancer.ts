@@ -1,4 +1,4 @@
-import { Duration, Stack, StackProps } from 'aws-cdk-lib';
+import { Annotations, Duration, Stack, StackProps } from 'aws-cdk-lib';
 import * as acm from 'aws-cdk-lib/aws-certificatemanager';
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import { InstanceTarget } from 'aws-cdk-lib/aws-elasticloadbalancing';
@@ -33,5 +33,10 @@ export class ClassicLoadBalancerStack extends Stack {
       rule: 'weak-ciphers',
       reason: 'Every Classic policy has them, and this is the strictest.',
     });
+
+    // The TLS listener connects only if the API server takes a cipher that Kubernetes leaves off by default.
+    const reason = "The API server's --tls-cipher-suites has TLS_RSA_WITH_AES_256_GCM_SHA384.";
+    Annotations.of(api).acknowledgeWarning('cdk-kube-perimeter:tls-listener-cannot-connect', reason);
+    Perimeter.acknowledge(api, { rule: 'no-shared-cipher', reason });
   }
 }

@@ -86,3 +86,7 @@ export function logPrefixProblem(prefix: string): string | undefined {
   if (prefix.startsWith('/') || prefix.endsWith('/')) return 'must not start or end with a slash';
   return undefined;
 }
+
+/** For a Classic listener that opens TLS to an API server: the load balancer offers it no ECDHE cipher. */
+export const CLASSIC_BACKEND_REMEDY =
+  "Pass TLS through, use a Network Load Balancer, or add TLS_RSA_WITH_AES_256_GCM_SHA384 to the API server's --tls-cipher-suites.";

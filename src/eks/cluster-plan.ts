@@ -87,6 +87,9 @@ function refuseConflicts(where: string, props: RestrictedEksClusterProps): void 
   if (props.kubectlLayer && handler?.kubectlLayer && handler.kubectlLayer !== props.kubectlLayer) {
     throw refuse('kubectlLayer and kubectlProviderOptions.kubectlLayer are different layers.', 'Give only one.');
   }
+  if (props.shareVpcEndpoints && props.addVpcEndpoints === undefined) {
+    throw refuse('shareVpcEndpoints is set, but no endpoints are added.', 'Set addVpcEndpoints too.');
+  }
   if (handler?.privateSubnets) {
     throw refuse(
       'CDK ignores kubectlProviderOptions.privateSubnets while the private endpoint is on.',

@@ -53,6 +53,15 @@ export interface OperatorTunnelProps {
   readonly addVpcEndpoints?: boolean;
 
   /**
+   * Whether those endpoints belong to the VPC construct, so that they stay while any cluster or tunnel needs them.
+   *
+   * Changing it on a deployed stack takes two deployments, the first with `addVpcEndpoints: false`.
+   *
+   * @default false - they belong to this construct, and are deleted with it
+   */
+  readonly shareVpcEndpoints?: boolean;
+
+  /**
    * Whether the operators' inline policy gets a name that no other tunnel's has.
    *
    * Set it on every tunnel that shares an operator with a tunnel of another stack, or one's policy overwrites the other's.
@@ -116,6 +125,7 @@ export class OperatorTunnel extends Construct {
         subnets,
         services: AGENT_SERVICES,
         dependent: this.autoScalingGroup,
+        shared: props.shareVpcEndpoints,
       });
     }
     grantOperators(this, props, this.documentName);

@@ -63,6 +63,15 @@ export interface RestrictedEksClusterProps extends EksClusterOptions {
   readonly addVpcEndpoints?: boolean;
 
   /**
+   * Whether those endpoints belong to the VPC construct, so that they stay while any cluster or tunnel needs them.
+   *
+   * Changing it on a deployed stack takes two deployments, the first with `addVpcEndpoints: false`.
+   *
+   * @default false - they belong to this construct, and are deleted with it
+   */
+  readonly shareVpcEndpoints?: boolean;
+
+  /**
    * The account's quota of inbound rules in a security group, which a private access must fit.
    *
    * @default 60
@@ -109,7 +118,7 @@ export class RestrictedEksCluster extends eks.Cluster {
     this.pinEndpoint(plan.publicCidrs);
     this.guardPrivateEndpoint(plan.access, props);
     grantAdministrators(this, props);
-    if (props.addVpcEndpoints) this.addEndpoints(plan.subnets);
+    if (props.addVpcEndpoints) this.addEndpoints(plan.subnets, props.shareVpcEndpoints);
     warn(this, ...plan.warnings);
     warnOfSecondaryRanges(this, props.access, props.vpc);
     selfCheck(this, { access: plan.access, vpc: this.vpc });
@@ -204,7 +213,7 @@ export class RestrictedEksCluster extends eks.Cluster {
     return [...new Set(groups)].filter((group) => group !== this.clusterSecurityGroup);
   }
 
-  private addEndpoints(subnets: ec2.ISubnet[]): void {
+  private addEndpoints(subnets: ec2.ISubnet[], shared?: boolean): void {
     const isolated = isolatedAmong(this.vpc, subnets);
     const { nodes, podCredentials, kubectlHandler, loadBalancerController } = EKS_ENDPOINT_SERVICES;
     new VpcEndpoints(this, 'VpcEndpoints', {
@@ -217,6 +226,7 @@ export class RestrictedEksCluster extends eks.Cluster {
         ...(this.albController ? loadBalancerController : []),
       ],
       dependent: this.cfnCluster,
+      shared,
     });
     Annotations.of(this).acknowledgeWarning(
       '@aws-cdk/aws-eks:isolatedSubnetsForKubectlPrivateSubnets',

@@ -105,7 +105,7 @@ export class ClassicApiLoadBalancer extends Construct implements ec2.IConnectabl
     this.loadBalancer = new elb.LoadBalancer(this, 'LoadBalancer', {
       vpc,
       internetFacing,
-      subnetSelection: { subnets: selectSubnets({ where, vpc, internetFacing }, props.vpcSubnets) },
+      subnetSelection: { subnets: selectSubnets({ scope: this, where, vpc, internetFacing }, props.vpcSubnets) },
       crossZone: props.crossZoneEnabled ?? true,
     });
     this.resource = this.loadBalancer.node.defaultChild as elb.CfnLoadBalancer;

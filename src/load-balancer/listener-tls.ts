@@ -3,11 +3,12 @@ import { Construct } from 'constructs';
 import { TlsSpec } from './api-listener';
 import { TlsPolicy } from './tls-policy';
 import { PerimeterError } from '../core/errors';
-import { LoadBalancerType } from '../core/load-balancing';
+import { CLASSIC_BACKEND_REMEDY, LoadBalancerType } from '../core/load-balancing';
 import { quote } from '../core/text';
+import { warn } from '../private/warn';
 import { selfCheck } from '../validation/self-check';
 
-/** The name of a TLS listener's security policy. It also refuses a certificate from another Region. */
+/** The name of a TLS listener's security policy. It also reports what would keep the listener from working. */
 export function listenerPolicyName(scope: Construct, spec: TlsSpec, type: LoadBalancerType): string {
   const where = `${scope.node.path}, port ${spec.port}`;
   const { region } = Stack.of(scope);
@@ -20,6 +21,12 @@ export function listenerPolicyName(scope: Construct, spec: TlsSpec, type: LoadBa
         fix: `Request or import one in ${region}.`,
       });
     }
+  }
+  if (type === 'classic') {
+    warn(scope, {
+      code: 'tls-listener-cannot-connect',
+      message: `Port ${spec.port} shares no cipher with the API server of Kubernetes 1.30 or later at its defaults. ${CLASSIC_BACKEND_REMEDY}`,
+    });
   }
   const { name, reason } = TlsPolicy._resolve(spec.policy, type, where);
   selfCheck(scope, { acknowledge: { 'unknown-tls-policy': reason } });

@@ -30,7 +30,7 @@ export interface ApiLoadBalancerOptions {
   readonly targetPort?: number;
 
   /**
-   * The subnets to use, one in each zone. They must be public for an access from the internet.
+   * The subnets to use, one in each zone. For an access from the internet, they must be public or behind a firewall.
    *
    * @default - public subnets for an access from the internet; otherwise private, isolated or public ones, whichever exist first
    */

@@ -156,7 +156,7 @@ export class SecureApiLoadBalancer extends Construct implements ec2.IConnectable
     this.access = access;
     warn(this, ...access.warnings);
     warnOfSecondaryRanges(this, props.access, vpc);
-    const placement = { where, vpc, internetFacing: access.internetFacing };
+    const placement = { scope: this, where, vpc, internetFacing: access.internetFacing };
     const backend = backendOf(where, targets[0], props.targetPort);
     this.specs = listenerSpecs(where, props.listeners, backend.apiServer ? undefined : backend.port);
     const ports = this.specs.map(({ port }) => port);

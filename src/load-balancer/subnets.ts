@@ -1,13 +1,16 @@
 import { Token } from 'aws-cdk-lib';
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import * as elbv2 from 'aws-cdk-lib/aws-elasticloadbalancingv2';
+import { Construct } from 'constructs';
 import { unlessMissing } from './unless-missing';
 import { Cidr, parseCidr, readCidr } from '../core/addresses';
 import { PerimeterError } from '../core/errors';
 import { quote } from '../core/text';
+import { warn } from '../private/warn';
 
 /** What decides which subnets a load balancer can use. */
 export interface Placement {
+  readonly scope: Construct;
   readonly where: string;
   readonly vpc: ec2.IVpc;
   readonly internetFacing: boolean;
@@ -72,20 +75,13 @@ export function requireIpv6({ where, vpc }: Placement): void {
   );
 }
 
-function requireSuitable({ where, vpc, internetFacing }: Placement, subnets: ec2.ISubnet[]): ec2.ISubnet[] {
+function requireSuitable(placement: Placement, subnets: ec2.ISubnet[]): ec2.ISubnet[] {
+  const { where, internetFacing } = placement;
   if (subnets.length === 0) {
     refuse(where, 'No subnet is selected.', 'Select one in each zone that the load balancer is to serve.');
   }
 
-  const privateIds = new Set([...vpc.privateSubnets, ...vpc.isolatedSubnets].map(({ subnetId }) => subnetId));
-  const unreachable = internetFacing && subnets.find(({ subnetId }) => privateIds.has(subnetId));
-  if (unreachable) {
-    refuse(
-      where,
-      `${unreachable.node.path} is not public, so nobody on the internet could connect.`,
-      'Select public subnets, or use a private access.',
-    );
-  }
+  if (internetFacing) for (const subnet of subnets) requireWayIn(placement, subnet);
 
   const byZone = new Map<string, ec2.ISubnet>();
   for (const subnet of subnets) {
@@ -97,6 +93,35 @@ function requireSuitable({ where, vpc, internetFacing }: Placement, subnets: ec2
     byZone.set(zone, subnet);
   }
   return subnets;
+}
+
+/**
+ * A subnet that CDK does not call public may still be reached from the internet, through a firewall.
+ * Its routes can be added later in the app, so the checker's rule `no-internet-route` judges them at synthesis.
+ */
+function requireWayIn({ scope, where, vpc }: Placement, { subnetId }: ec2.ISubnet): void {
+  const subnet = [...vpc.privateSubnets, ...vpc.isolatedSubnets].find((each) => each.subnetId === subnetId);
+  if (!subnet) return;
+
+  const isImported = !ec2.CfnSubnet.isCfnSubnet(subnet.node.defaultChild);
+  const isBehindNat = isImported
+    ? vpc.privateSubnets.includes(subnet)
+    : subnet.node.children.some((child) => ec2.CfnRoute.isCfnRoute(child) && child.natGatewayId);
+  if (isBehindNat) {
+    refuse(
+      where,
+      `${subnet.node.path} is not public, so nobody on the internet could connect.`,
+      'Select public subnets, or use a private access.',
+    );
+  }
+  if (isImported) {
+    warn(scope, {
+      code: 'subnet-routes-unknown',
+      message: `${subnet.node.path} is not public. Clients on the internet can connect only if it routes to them through a firewall.`,
+    });
+  }
+  // ELB needs the internet gateway, for which CDK waits only in public subnets.
+  scope.node.addDependency(...vpc.node.children.filter(ec2.CfnVPCGatewayAttachment.isCfnVPCGatewayAttachment));
 }
 
 function requireAssignable(where: string, subnet: ec2.ISubnet, text: string): void {

@@ -87,6 +87,24 @@ const DEFINITIONS = [
   definition('gateway.k8s.aws/v1', 'LoadBalancerConfiguration', 'loadbalancerconfigurations', 'Namespaced', ANY),
 ];
 
+function importedCluster() {
+  const stack = new Stack(new App());
+  const kubectlProvider = eks.KubectlProvider.fromKubectlProviderAttributes(stack, 'Provider', {
+    serviceToken: 'arn:aws:lambda:eu-west-1:123456789012:function:a',
+  });
+  const cluster = eks.Cluster.fromClusterAttributes(stack, 'Cluster', {
+    clusterName: 'a',
+    kubectlProvider,
+    clusterSecurityGroupId: 'sg-12345678',
+  });
+  return { stack, cluster };
+}
+
+function manifestsOf(stack: Stack) {
+  const resources = Template.fromStack(stack).findResources(eks.KubernetesManifest.RESOURCE_TYPE);
+  return Object.values(resources).map(({ Properties }) => Properties);
+}
+
 const create = (...objects: object[]) => server.mustKubectl(['create', '-f', '-'], toYaml(...objects));
 
 /** Whether each object is admitted. A refusal for any cause but the policy's own message fails the test. */
@@ -199,15 +217,7 @@ describe('what we emit is accepted under strict validation, and reads back uncha
   });
 
   test('target group bindings', () => {
-    const stack = new Stack(new App());
-    const kubectlProvider = eks.KubectlProvider.fromKubectlProviderAttributes(stack, 'Provider', {
-      serviceToken: 'arn:aws:lambda:eu-west-1:123456789012:function:a',
-    });
-    const cluster = eks.Cluster.fromClusterAttributes(stack, 'Cluster', {
-      clusterName: 'a',
-      kubectlProvider,
-      clusterSecurityGroupId: 'sg-12345678',
-    });
+    const { stack, cluster } = importedCluster();
     for (const controller of [AUTO, LBC]) {
       const targetGroupArn = `arn:aws:elasticloadbalancing:eu-west-1:123456789012:targetgroup/${controller}/0123456789abcdef`;
       const group = elbv2.NetworkTargetGroup.fromTargetGroupAttributes(stack, `${controller}-group`, {
@@ -215,11 +225,29 @@ describe('what we emit is accepted under strict validation, and reads back uncha
       });
       group.addTarget(new ServiceTarget(stack, controller, { cluster, controller, name: controller, port: 80 }));
     }
-    const bindings = Object.values(
-      Template.fromStack(stack).findResources(eks.KubernetesManifest.RESOURCE_TYPE),
-    ).flatMap(({ Properties }) => JSON.parse(Properties.Manifest));
+    const bindings = manifestsOf(stack).flatMap(({ Manifest }) => JSON.parse(Manifest));
     expect(bindings).toHaveLength(2);
     expectReadBack(toYaml(...bindings), bindings);
+  });
+
+  test.each([
+    ['leaves its old binding live', undefined, 'blue green'],
+    ['updates its binding in place with bindingNamePrefix', 'blue', 'green'],
+  ])('a ServiceTarget pointed at another Service %s', (_, bindingNamePrefix, services) => {
+    const namespace = `repointed-${count++}`;
+    server.mustKubectl(['create', 'namespace', namespace]);
+    for (const name of ['blue', 'green']) {
+      const { stack, cluster } = importedCluster();
+      const targetGroupArn = 'arn:aws:elasticloadbalancing:eu-west-1:123456789012:targetgroup/web/0123456789abcdef';
+      const props = { cluster, controller: LBC, namespace, name, port: 80, bindingNamePrefix };
+      const group = elbv2.NetworkTargetGroup.fromTargetGroupAttributes(stack, 'Group', { targetGroupArn });
+      group.addTarget(new ServiceTarget(stack, 'Target', props));
+      const [{ Manifest, PruneLabel }] = manifestsOf(stack);
+      // What CDK's handler runs for an update.
+      server.mustKubectl(['apply', '--prune', '-l', PruneLabel, '-f', '-'], toYaml(...JSON.parse(Manifest)));
+    }
+    const get = ['get', 'targetgroupbindings.elbv2.k8s.aws', '--namespace', namespace];
+    expect(server.mustKubectl([...get, '-o', 'jsonpath={.items[*].spec.serviceRef.name}'])).toBe(services);
   });
 
   test('the policy, which in warn-only mode admits and warns', async () => {

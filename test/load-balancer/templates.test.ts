@@ -389,7 +389,7 @@ describe('ClassicApiLoadBalancer', () => {
       { Ref: 'ApiLoadBalancer9F78B8A1' },
     ]);
     expect(admitted).toEqual(['10.0.0.0/16 443', '10.0.0.0/16 6443', '10.0.0.0/16 8443']);
-    expect(warnings).toEqual([]);
+    expect(warnings).toEqual(['tls-listener-cannot-connect', 'tls-listener-cannot-connect']);
   });
 
   test('takes every option', () => {

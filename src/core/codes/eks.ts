@@ -6,6 +6,7 @@ export const ERRORS = {
   'eks-prop-conflict': 'A prop of a cluster contradicts another, or would be ignored.',
   'eks-endpoint-changed': 'A property injector changed the endpoint settings that `access` gives.',
   'operator-required': 'A tunnel has no operator.',
+  'vpc-endpoint-duplicate': 'An aspect added a VPC endpoint beside one that `addVpcEndpoints` made.',
 };
 
 export const WARNINGS = {
@@ -13,6 +14,7 @@ export const WARNINGS = {
   'eks-hybrid-nodes-public': 'Hybrid nodes may resolve the public endpoint, and so depend on the allowlist.',
   'eks-security-group-immutable':
     "The control plane's security group is imported as immutable, so no rule could be added to it.",
+  'vpc-endpoint-borrowed': 'A cluster or tunnel uses a VPC endpoint that is deleted with another.',
   'operator-policy-not-attached': 'An operator cannot be given a policy from this stack.',
   'operator-policy-overwritten': 'Two tunnels give one operator inline policies of the same name.',
 };

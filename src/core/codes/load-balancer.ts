@@ -28,6 +28,7 @@ export const WARNINGS = {
     'A target does not tell its security group, so it got no rule for the load balancer.',
   'targets-not-admitted': 'The control plane may be unable to call its own load balancer.',
   'additional-group-unknown': 'An additional security group is imported, so it may admit more than `access` does.',
+  'subnet-routes-unknown': 'An internet-facing load balancer is in an imported subnet that is not public.',
   'tls-listener-cannot-connect': 'A TLS listener may share no protocol or cipher with the API server.',
   'access-logs-incomplete': 'Access logs leave out the passthrough listeners.',
   'access-log-bucket-unknown': 'The bucket for access logs is imported, so its policy must already allow delivery.',

@@ -446,6 +446,7 @@ const ROWS: Row[] = [
     }),
     { 'Tls.Protocol': 'TCP' },
   ],
+  ['warning no-shared-cipher', 'port 6443', SSL_CLASSIC, { 'Lb.Listeners.1.InstancePort': '6443' }],
   ['warning plaintext-to-tls-port', 'plain TCP', SSL_CLASSIC, { 'Lb.Listeners.1.InstanceProtocol': undefined }],
   [
     'error no-passthrough-listener',

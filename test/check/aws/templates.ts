@@ -154,6 +154,7 @@ export const negotiation = (PolicyName: string, values: Record<string, string>) 
   Attributes: Object.entries(values).map(([Name, Value]) => ({ Name, Value })),
 });
 export const SSL_CLASSIC = changed(CLASSIC, {
+  'NodeGroup.SecurityGroupIngress.1': fromGroup('LbGroup', 8443),
   'LbGroup.SecurityGroupIngress.1': from(OFFICE, 443),
   'Lb.Policies': [
     negotiation('tls', {
@@ -166,7 +167,7 @@ export const SSL_CLASSIC = changed(CLASSIC, {
     Protocol: 'SSL',
     LoadBalancerPort: '443',
     InstanceProtocol: 'SSL',
-    InstancePort: '6443',
+    InstancePort: '8443',
     SSLCertificateId: CERTIFICATE,
     PolicyNames: ['tls'],
   },

@@ -11,6 +11,7 @@ import { missingVpcEndpoint } from './missing-vpc-endpoint';
 import { noAdministrator } from './no-administrator';
 import { noInternetRoute } from './no-internet-route';
 import { noPassthroughListener } from './no-passthrough-listener';
+import { noSharedCipher } from './no-shared-cipher';
 import { nodesLockedOut } from './nodes-locked-out';
 import { openEndpointService } from './open-endpoint-service';
 import { openToEveryNetwork } from './open-to-every-network';
@@ -36,6 +37,7 @@ const RULES = [
   noAdministrator,
   noInternetRoute,
   noPassthroughListener,
+  noSharedCipher,
   nodesLockedOut,
   openEndpointService,
   openToEveryNetwork,

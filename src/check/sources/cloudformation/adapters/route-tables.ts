@@ -31,7 +31,9 @@ function mainTableOf(resources: Resources, subnetId: Data): Association<RouteTab
 
 function knownTable(resources: Resources, routes: readonly Route[], subject?: Resource): Association<RouteTable> {
   const mayGetPropagatedRoutes = resources.has(TYPE.routePropagation);
-  const mayHaveIngressRouting = resources.has(TYPE.gatewayRouteTableAssociation);
+  // The gateway of a VPC from outside the input may have a route table there.
+  const isInOutsideVpc = subject !== undefined && !resourceOf(subject.properties.VpcId, TYPE.vpc);
+  const mayHaveIngressRouting = isInOutsideVpc || resources.has(TYPE.gatewayRouteTableAssociation);
   return { state: 'known', value: { subject, routes, mayGetPropagatedRoutes, mayHaveIngressRouting } };
 }
 
