@@ -66,7 +66,7 @@ describe('a group of another VPC', () => {
       expectRefusal(
         () => Perimeter.fromStack(stack)[assertion](api, { securityGroup }),
         'assertion-failed',
-        'not known',
+        'no routes in the input join Stack/Vpc',
       );
     }
   });

@@ -36,8 +36,6 @@ export interface LoadBalancer extends Host {
   readonly isImported?: boolean;
   /** The list of its security groups, where the input writes one. */
   readonly securityGroupIds?: Field;
-  /** The groups that a construct of this library gave it. They are known only during the synthesis. */
-  readonly declaredGroups?: readonly SecurityGroup[];
   /** Set if a controller builds it. That controller picks subnets that suit its scheme. */
   readonly builtFor?: BuiltFor;
 }

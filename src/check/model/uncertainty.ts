@@ -60,6 +60,7 @@ type NetworkUncertainty =
   | { kind: 'subnet-range'; subnet: string }
   | { kind: 'indirect-route'; subnet: string }
   | { kind: 'joined-network' }
+  | { kind: 'vpcs-not-joined'; group: string; vpc: string }
   | { kind: 'accelerator-ports'; accelerator: string }
   | { kind: 'accelerator-hides-clients'; accelerator: string }
   | { kind: 'client-preservation'; targetGroup: string }

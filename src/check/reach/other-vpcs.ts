@@ -14,7 +14,8 @@ export function betweenVpcs({ name, vpc, isInOutsideVpc }: SecurityGroup, host: 
   if (!hostVpc || (vpc ? vpc.subject === hostVpc.subject : !isInOutsideVpc)) return OPEN;
   const hasWayThere = !vpc || vpc.subnets.length === 0 || vpc.subnets.some((each) => mayRoute(each, hostVpc.ranges));
   const hasWayBack = host.subnets.some((subnet) => mayRoute(subnet, vpc?.ranges));
-  return hasWayThere && hasWayBack ? OPEN : unseenSubnet({ kind: 'outside-input', what: 'routes', name });
+  if (hasWayThere && hasWayBack) return OPEN;
+  return unseenSubnet({ kind: 'vpcs-not-joined', group: name, vpc: hostVpc.subject.id });
 }
 
 /** @param ranges undefined if unknown */

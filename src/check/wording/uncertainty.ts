@@ -66,6 +66,7 @@ const CLAUSES: Clauses = {
   'subnet-range': ({ subnet }) => `the range of subnet ${subnet} is unknown`,
   'indirect-route': ({ subnet }) => `subnet ${subnet} routes through a firewall or an unknown gateway`,
   'joined-network': () => 'only a network that is joined to the VPC and uses these public addresses can connect',
+  'vpcs-not-joined': ({ group, vpc }) => `no routes in the input join ${vpc} and the VPC of security group ${group}`,
   'accelerator-ports': ({ accelerator }) => `the ports that ${accelerator} sends to are unknown`,
   'accelerator-hides-clients': ({ accelerator }) =>
     `accelerator ${accelerator} may hide clients' addresses from the security groups`,
