@@ -338,18 +338,3 @@ describe('manifests', () => {
     expect(rulesWith('dev/service.json')).not.toContain('binding-cannot-work');
   });
 });
-
-describe('a broken file in a folder', () => {
-  const problemsWith = (text: string) => readPaths([folderOf({ 'a.yaml': text })]).problems.length;
-
-  test.each([
-    ['a Deployment', 'apiVersion: apps/v1\nkind: Deployment\nspec: {{ x }', 0],
-    ['a queue', 'Resources:\n  Q:\n    Type: AWS::SQS::Queue\n {% if %}', 0],
-    ['a Service', 'apiVersion: v1\nkind: Service\nspec: {{ x }', 1],
-    ['a kind that is not written out', 'apiVersion: v1\nkind: *kind\nspec: {{ x }', 1],
-    ['a kind with an escape', 'apiVersion: v1\nkind: "Servic\\u0065"\nspec: {{ x }', 1],
-    ['a security group', 'Resources:\n  G:\n    Type: AWS::EC2::SecurityGroup\n {% if %}', 1],
-  ])('with %s', (_, text, problems) => {
-    expect(problemsWith(text)).toBe(problems);
-  });
-});

@@ -1,4 +1,4 @@
-import type { Subject } from './subject';
+import type { Subject, Unread } from './subject';
 
 /** A resource or object, as coverage counts it. It is not read if it is also `Unread` or `Unfamiliar`. */
 export interface Entry {
@@ -16,4 +16,14 @@ export interface Unfamiliar {
   readonly kind: string;
   /** Equal only for two parts with the same content. */
   readonly fingerprint: string;
+}
+
+export type NotRead = Unread | Unfamiliar;
+
+/** What a source says of a part that it does not read: why it points to an endpoint, or else only its kind. */
+export type Verdict = Pick<Unread, 'cause' | 'fix'> | Pick<Unfamiliar, 'kind'>;
+
+/** The two lists of the model. */
+export function splitNotRead(parts: readonly NotRead[]): { unread: Unread[]; unfamiliar: Unfamiliar[] } {
+  return { unread: parts.filter((part) => 'cause' in part), unfamiliar: parts.filter((part) => 'kind' in part) };
 }

@@ -14,9 +14,12 @@ export function coverageLines(
   show = (name: string) => name,
 ): string[] {
   const names = unread.map(({ subject }) => show(subject.id));
-  const kinds = unfamiliar.map(({ kind, parts }) =>
-    parts.length > 1 ? `${show(kind)} (${parts.length})` : show(kind),
-  );
+  const kinds = unfamiliar.map(({ kind, parts }) => {
+    if (parts.length > 1) return `${show(kind)} (${parts.length})`;
+    // The kind of an object is enough to search for, and that of a file is not.
+    const [{ subject }] = parts;
+    return subject.type === '' ? `${show(kind)} (${show(subject.id)})` : show(kind);
+  });
   return [
     `Files: ${countsText(files)}. Resources and objects: ${countsText(resources)}.`,
     ...(names.length > 0 ? [`Not read, and may hold endpoints: ${listSome(names, MOST_NAMES)}.`] : []),

@@ -4,6 +4,7 @@ import { Input, ReadOptions } from './input';
 import { kubeadm } from './kubeadm';
 import { kubernetes } from './kubernetes';
 import { Part, Reader, Source } from './source';
+import { newUnit } from './units';
 import { Walk } from './walk';
 import { InputProblem, Subject } from '../model/subject';
 
@@ -41,12 +42,14 @@ export class Reading {
 
   get problems(): readonly InputProblem[] {
     this.link();
-    return this.input.problems;
+    return this.input.problems.filter((problem) => !this.input.leftOut.isExcused(problem));
   }
 
   build(): Part[] {
     this.link();
-    return [...this.readers.values()].flatMap((reader) => reader.build());
+    const parts = [...this.readers.values()].flatMap((reader) => reader.build());
+    const { leftOut, problems } = this.input;
+    return [...parts, { unit: newUnit(), model: leftOut.model(problems) }];
   }
 }
 

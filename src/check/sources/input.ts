@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { BadInput, Document } from './documents/document';
 import { LIMITS } from './documents/limits';
 import { parseDocuments } from './documents/parse';
+import { LeftOut } from './left-out';
 import { ClusterWork } from './manifest';
 import { Place } from './source';
 import { Units } from './units';
@@ -21,6 +22,7 @@ export const PARAMETER_OPTION = '--parameter';
 /** What the readers of one input share. A bad file becomes a problem, and stops nothing. */
 export class Input {
   readonly problems: InputProblem[] = [];
+  readonly leftOut = new LeftOut();
   readonly units = new Units();
   /** The files in walked folders that concern no reader by themselves. Another file may still name one. */
   readonly passedOver: Place[] = [];
@@ -76,15 +78,15 @@ export class Input {
     try {
       return action();
     } catch (error) {
-      if (error instanceof BadInput) {
-        this.problems.push(error.in(file));
-      } else if (error instanceof PerimeterError) {
-        this.problems.push({ location: { file }, cause: error._refusal.problem, fix: error._refusal.fix });
-      } else {
-        throw error;
-      }
+      if (!(error instanceof BadInput || error instanceof PerimeterError)) throw error;
+      this.refuse(file, error);
       return undefined;
     }
+  }
+
+  refuse(file: string, error: BadInput | PerimeterError): void {
+    const fault = error instanceof BadInput ? error : new BadInput(error._refusal.problem, error._refusal.fix);
+    this.problems.push(fault.in(file));
   }
 }
 

@@ -75,6 +75,10 @@ export function isManifest(value: unknown): boolean {
 }
 
 export function apiGroupOf({ apiVersion }: Manifest): string {
+  return groupOf(apiVersion);
+}
+
+export function groupOf(apiVersion: string): string {
   return apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
 }
 
@@ -156,7 +160,7 @@ function annotated(body: Mapping): Acknowledgement[] {
 }
 
 /** kubeadm's documents have no annotations, so there the same line is a comment. */
-function commented(source = ''): Acknowledgement[] {
+export function commented(source = ''): Acknowledgement[] {
   const start = `# ${ACKNOWLEDGED_ANNOTATION_PREFIX}`;
   if (!source.includes(start)) return [];
   const lines = source.split('\n').filter((line) => line.startsWith(start));

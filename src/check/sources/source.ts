@@ -29,6 +29,8 @@ export interface Reader {
   enterFolder?(folder: string, entries: ReadonlySet<string>): void;
   /** Whether a file in a walked folder may hold something for this reader. If none says so, it is not parsed. */
   mayConcern(text: string): boolean;
+  /** For a text in a walked folder, which may be malformed, templated or another tool's. Undefined if it is irrelevant. */
+  bearingOf(text: string): Bearing | undefined;
   recognises?(document: Document): boolean;
   take?(document: Document, place: Place): void;
   /** Resolves references, joins the units that they tie together, and returns every subject. */
@@ -36,6 +38,15 @@ export interface Reader {
   /** Makes the model. Every subject has its final ID by now. */
   build(): Part[];
 }
+
+/**
+ * What a text has to do with endpoints.
+ *
+ * - `judged`: it has an endpoint, or what decides who reaches one, of a kind that the reader judges.
+ * - `foreign`: the same, in a form that the reader does not judge.
+ * - `unknown`: it has kinds that are not known to be irrelevant.
+ */
+export type Bearing = 'judged' | 'foreign' | 'unknown';
 
 /** Where a document was found. */
 export interface Place {

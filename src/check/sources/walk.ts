@@ -1,7 +1,9 @@
-import { Dirent, readdirSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { Dirent, readdirSync, Stats, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { Document } from './documents/document';
 import { parseDocuments } from './documents/parse';
+import { FileType, fileType, isToolFolder, programFormat, Surroundings } from './file-names';
+import { FoundFiles } from './found-files';
 import { Input, requireContent } from './input';
 import { unrecognised } from './manifest';
 import { Place, Reader } from './source';
@@ -11,22 +13,26 @@ import { Unit } from '../model/unit';
 
 export const STANDARD_INPUT = '-';
 
-const EXTENSIONS = /\.(json|ya?ml|template)$/i;
-
 /**
  * Hands the documents of files, folders and standard input to the readers.
  * The files that are named make one unit, and so does each folder. Readers join more, on evidence.
  */
 export class Walk {
   private readonly named = newUnit();
+  private readonly found: FoundFiles;
+  /** The absolute paths of the folders that are named. A hidden one is judged like any other. */
+  private namedFolders: ReadonlySet<string> = new Set();
 
   constructor(
     private readonly input: Input,
     private readonly readers: readonly Reader[],
-  ) {}
+  ) {
+    this.found = new FoundFiles(input, readers);
+  }
 
   readPaths(paths: readonly string[]): void {
-    const folders = new Set(paths.filter((path) => path !== STANDARD_INPUT && isFolder(path)));
+    const folders = new Set(paths.filter((path) => path !== STANDARD_INPUT && targetOf(path)?.isDirectory()));
+    this.namedFolders = new Set(Array.from(folders, (folder) => resolve(folder)));
     // Files that are named beside one folder go with it. Several folders may be several environments.
     const roots = [...folders].map((folder) => ({
       folder,
@@ -59,40 +65,38 @@ export class Walk {
     return this.readers.some((reader) => reader.takeFolder?.(folder, names, unit));
   }
 
-  private walkFolder(folder: string, entries: readonly Dirent[], unit: Unit): void {
+  private walkFolder(folder: string, entries: readonly Dirent[], unit: Unit, above: Surroundings = {}): void {
     const names = new Set(entries.map(({ name }) => name));
-    for (const reader of this.readers) reader.enterFolder?.(folder, names);
+    const here = { ...above, programs: programFormat(names, above.programs) };
+    if (!here.isHidden) for (const reader of this.readers) reader.enterFolder?.(folder, names);
 
-    for (const entry of entries.filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')) {
-      const path = join(folder, entry.name);
-      // A link to a folder is not followed, so that a circle of links ends.
-      if (entry.isDirectory()) {
-        this.readSubfolder(path);
-      } else if (EXTENSIONS.test(entry.name) && (entry.isFile() || entry.isSymbolicLink())) {
-        this.readFoundFile({ file: path, unit });
+    for (const entry of entries.filter(({ name }) => !isToolFolder(name))) {
+      const { name } = entry;
+      const path = join(folder, name);
+      const target = entry.isSymbolicLink() ? targetOf(path) : entry;
+      if (target?.isFile()) {
+        this.readFoundFile({ file: path, unit }, fileType(name, here));
+      } else if (!target) {
+        this.input.leftOut.list(path, 'broken link');
+      } else if (target.isDirectory()) {
+        // A link to a folder is not followed, so that a circle of links ends.
+        if (entry.isSymbolicLink()) this.input.leftOut.list(path, 'link to a folder');
+        else this.readSubfolder(path, name.startsWith('.') ? { ...here, isHidden: true } : here);
       }
     }
   }
 
-  private readSubfolder(folder: string): void {
-    const entries = this.entriesOf(folder);
+  private readSubfolder(folder: string, surroundings: Surroundings): void {
+    if (surroundings.isHidden && this.namedFolders.has(resolve(folder))) return;
+    const entries = this.entriesOf(folder, surroundings);
     const unit = newUnit();
-    if (!this.isTaken(folder, entries, unit)) this.walkFolder(folder, entries, unit);
+    if (surroundings.isHidden || !this.isTaken(folder, entries, unit))
+      this.walkFolder(folder, entries, unit, surroundings);
   }
 
-  /** A file that nobody named is passed over unless some of it is for a reader. */
-  private readFoundFile(place: Place): void {
-    const { file } = place;
-    const text = this.input.isFirstVisit(file) ? this.input.readText(file) : undefined;
-    if (text === undefined) return;
-    if (!this.readers.some((reader) => reader.mayConcern(text))) {
-      this.input.passedOver.push(place);
-      return;
-    }
-    this.input.attempt(file, () => {
-      const documents = documentsIn(text, file);
-      if (documents.some((document) => this.readerOf(document))) this.handOver(documents, place);
-    });
+  private readFoundFile(place: Place, type: FileType | undefined): void {
+    if (!this.input.isFirstVisit(place.file) || !type) return;
+    this.input.attempt(place.file, () => this.handOver(this.found.documentsOf(place, type), place));
   }
 
   private handOver(documents: readonly Document[], place: Place): void {
@@ -107,10 +111,11 @@ export class Walk {
     return this.readers.find((reader) => reader.recognises?.(document));
   }
 
-  private entriesOf(folder: string): Dirent[] {
+  private entriesOf(folder: string, { isHidden }: Surroundings = {}): Dirent[] {
     try {
       return readdirSync(folder, { withFileTypes: true }).sort((a, b) => compareText(a.name, b.name));
     } catch (error) {
+      if (isHidden) this.input.leftOut.excuse(folder);
       const cause = `The folder cannot be read (${(error as NodeJS.ErrnoException).code}).`;
       this.input.problems.push({ location: { file: folder }, cause, fix: 'Check its permissions.' });
       return [];
@@ -122,11 +127,11 @@ function documentsIn(text: string, file: string): Document[] {
   return parseDocuments(text, file).filter(({ value }) => value !== null);
 }
 
-function isFolder(path: string): boolean {
+/** What a path leads to, through any links. Undefined if there is nothing. */
+function targetOf(path: string): Stats | undefined {
   try {
-    return statSync(path).isDirectory();
+    return statSync(path);
   } catch {
-    // Reading it as a file gives the cause.
-    return false;
+    return undefined;
   }
 }

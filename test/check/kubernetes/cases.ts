@@ -138,7 +138,7 @@ export const OWNERS: Case[] = [
     'internet',
     OPEN,
   ],
-  ['a Service of Knative', { ...service(), apiVersion: 'serving.knative.dev/v1' }, ''],
+  ['a Service of Knative', { ...service(), apiVersion: 'serving.knative.dev/v1' }, '', 'warning not-read'],
   ['another class', service({}, { loadBalancerClass: 'tailscale' }), 'unknown'],
   ['a misspelt class', inner({}, { loadBalancerClass: 'service.k8s.aws/nbl' }), 'unknown', 'error no-controller'],
   ['external without a target type', service({ type: 'external' }), 'unknown', 'warning no-controller'],
@@ -548,7 +548,12 @@ export const GATEWAYS: Case[] = [
   ],
   ['a configuration that is elsewhere', gateway(PRIVATE).slice(0, 2), 'unknown'],
   ['a class that is elsewhere', gateway(PRIVATE).filter(({ kind }) => kind !== 'GatewayClass'), 'unknown'],
-  ['of another controller', gateway(undefined, undefined, undefined, 'istio.io/gateway-controller'), ''],
+  [
+    'of another controller',
+    gateway(undefined, undefined, undefined, 'istio.io/gateway-controller'),
+    '',
+    'warning not-read',
+  ],
   [
     'prefix lists alone',
     gateway({ ...PUBLIC, securityGroupPrefixes: ['pl-1'] }),

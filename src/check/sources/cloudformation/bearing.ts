@@ -1,5 +1,6 @@
 // What each type of resource has to do with endpoints. A type that is listed nowhere is not read.
 import { SUPPORTING_TYPES, TYPE } from './types';
+import { Bearing } from '../source';
 
 /** Services of which no resource listens for, admits or routes traffic to a cluster or a load balancer. */
 const HARMLESS_SERVICES = new Set(
@@ -11,7 +12,9 @@ const HARMLESS_SERVICES = new Set(
   KinesisAnalyticsV2 KinesisFirehose KMS LakeFormation Lambda Logs Macie MemoryDB MSK MWAA Neptune Oam
   OpenSearchServerless OpenSearchService Organizations Pipes QuickSight RDS Redshift RedshiftServerless ResourceGroups
   Route53 Route53Resolver RUM S3 SageMaker Scheduler SecretsManager SecurityHub ServiceDiscovery SES Signer SNS SQS SSM SSO
-  StepFunctions Synthetics Timestream XRay`.split(/\s+/),
+  StepFunctions Synthetics Timestream XRay`
+    .toLowerCase()
+    .split(/\s+/),
 );
 
 /** The same, for single types of the other services. */
@@ -36,12 +39,20 @@ const HARMLESS_TYPES = new RegExp(
 
 const JUDGED_TYPES = new Set<string>(Object.values(TYPE).filter((type) => !SUPPORTING_TYPES.includes(type)));
 
-/** A `Type` field, in YAML, in JSON, or in JSON inside a string. */
-const TYPE_FIELD = /\bType[\\"']*\s*:\s*[\\"']*(\w+::[\w:@-]+)/g;
-const RESOURCES_FIELD = /\bResources[\\"']*\s*:/;
+/** Whatever is given one of these may change who reaches an endpoint. */
+export const ACCESS_TYPES: readonly string[] = [
+  TYPE.cluster,
+  TYPE.loadBalancer,
+  TYPE.classicLoadBalancer,
+  TYPE.listener,
+  TYPE.securityGroup,
+  TYPE.prefixList,
+  TYPE.networkAcl,
+];
 
-/** Types of parameters, which stand in a `Type` field too. */
-const PARAMETER_TYPE = /^AWS::\w+::\w+::(Id|Name|KeyName|GroupName|Value)$/;
+/** In YAML, in JSON, or in JSON inside a string. The type of a parameter has more parts, and does not match. */
+const TYPE_FIELD = /\b([Tt])ype[\\"']* *:\s*[\\"']*(Custom::[\w@-]+|\w+::\w+::\w+(?:::MODULE)?)(?![\w:])/g;
+const RESOURCES_FIELD = /\bResources[\\"']* *:/;
 
 export function isJudged(type: string): boolean {
   return JUDGED_TYPES.has(type);
@@ -49,11 +60,21 @@ export function isJudged(type: string): boolean {
 
 export function isFamiliar(type: string): boolean {
   const [provider, service] = type.split('::');
-  return isJudged(type) || (provider === 'AWS' && HARMLESS_SERVICES.has(service)) || HARMLESS_TYPES.test(type);
+  const isOfHarmlessService = provider === 'AWS' && isHarmlessService(service ?? '') && !type.endsWith('::MODULE');
+  return isJudged(type) || isOfHarmlessService || HARMLESS_TYPES.test(type);
 }
 
-/** The types of the resources in the text of a template, which need not be well formed. */
-export function typesIn(text: string): string[] {
-  if (!RESOURCES_FIELD.test(text)) return [];
-  return Array.from(text.matchAll(TYPE_FIELD), ([, type]) => type).filter((type) => !PARAMETER_TYPE.test(type));
+export function isHarmlessService(name: string): boolean {
+  return HARMLESS_SERVICES.has(name.toLowerCase());
+}
+
+/** What the resources in a text have to do with endpoints. The text need not be well formed. */
+export function bearingOfTemplate(text: string): Bearing | undefined {
+  if (!text.includes('::')) return undefined;
+  const hasResources = RESOURCES_FIELD.test(text);
+  // A "type" in lower case is a typing mistake in a template, and else belongs to another format.
+  const fields = [...text.matchAll(TYPE_FIELD)].filter(([, initial]) => hasResources || initial === 'T');
+  const types = fields.map(([, , type]) => type);
+  if (types.some(isJudged)) return hasResources ? 'judged' : 'foreign';
+  return hasResources && !types.every(isFamiliar) ? 'unknown' : undefined;
 }

@@ -2,7 +2,7 @@ import { adaptUnit, UnitTemplates } from './adapters';
 import { addClusterWork } from './adapters/cluster-work';
 import { securityGroupOf } from './adapters/security-groups';
 import { isAssembly, readAssembly } from './assembly';
-import { isJudged } from './bearing';
+import { bearingOfTemplate, isJudged } from './bearing';
 import { Resources } from './resources';
 import { TEMPLATE_RULES } from './rules';
 import { isTemplateDocument, templateIn } from './saved-template';
@@ -10,6 +10,7 @@ import { Deployment } from './template/deployment';
 import { deployedStacks } from './template/nesting';
 import { Resource, resourceOf } from './template/resource';
 import { Stack, TemplateSource, withDistinctKeys } from './template/stack';
+import { verdictOn } from './template/unread-resources';
 import { SUPPORTING_TYPES, TYPE } from './types';
 import { groupStacks, StackGroup } from './units';
 import { NAMESPACE } from '../../../core/errors';
@@ -19,12 +20,14 @@ import { Subject } from '../../model/subject';
 import { Unit } from '../../model/unit';
 import { Document } from '../documents/document';
 import { Input, PARAMETER_OPTION } from '../input';
-import { NamedSubject, Part, Place, Reader } from '../source';
+import { Bearing, NamedSubject, Part, Place, Reader } from '../source';
 import { Contents, contentsOf } from './template/contents';
 import { Data } from '../../model/data';
 import { SecurityGroup } from '../../model/security-group';
 
 const TEMPLATE = /Resources|TemplateBody/;
+/** Many other files have the word Resources. A template has a type too, or else nothing but outputs. */
+const TYPE_OR_OUTPUT = /::|\bOutputs\b/;
 
 /** A template bears on an endpoint through a type that is read, a value that it exports, or what a macro or a loop makes. */
 const RELEVANT = new RegExp(
@@ -56,7 +59,12 @@ export class CloudFormationReader implements Reader {
   mayConcern(text: string): boolean {
     // A given parameter is refused unless some template has it, whatever else that template holds.
     const hasParameters = Boolean(this.input.options.parameters?.size);
-    return TEMPLATE.test(text) && (hasParameters || RELEVANT.test(text));
+    if (!TEMPLATE.test(text) || !TYPE_OR_OUTPUT.test(text)) return false;
+    return hasParameters || RELEVANT.test(text) || bearingOfTemplate(text) !== undefined;
+  }
+
+  bearingOf(text: string): Bearing | undefined {
+    return bearingOfTemplate(text);
   }
 
   recognises(document: Document): boolean {
@@ -73,7 +81,10 @@ export class CloudFormationReader implements Reader {
     const stacks = deployedStacks(input, deployment, withDistinctKeys(this.templates));
     deployment.setStacks(stacks);
 
-    for (const stack of stacks) this.contents.set(stack, contentsOf(stack));
+    const calls = stacks.flatMap(({ source }) => source.possibleCallers ?? []);
+    const answered = new Set(calls.flatMap(({ stack, logicalId }) => stack.resource(logicalId)?.address ?? []));
+    const verdictFor = (resource: Resource) => verdictOn(resource, input, answered.has(resource.address));
+    for (const stack of stacks) this.contents.set(stack, contentsOf(stack, verdictFor));
     for (const { problems, manifests } of this.contents.values()) {
       for (const problem of problems) input.problems.push(problem);
       for (const manifest of manifests) input.clusterWork.manifests.push(manifest);
@@ -109,7 +120,8 @@ export class CloudFormationReader implements Reader {
         file: subject.file,
         isJudged: isJudged(subject.type),
       }));
-      return { unit, model: { ...model, inventory }, findings: runRules(TEMPLATE_RULES, templates) };
+      const unfamiliar = contentsIn(stacks).flatMap((contents) => contents.unfamiliar);
+      return { unit, model: { ...model, inventory, unfamiliar }, findings: runRules(TEMPLATE_RULES, templates) };
     });
   }
 

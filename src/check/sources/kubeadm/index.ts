@@ -14,11 +14,14 @@ const RULES: readonly KubeadmRule[] = [authorizerChainRejected, kubeadmConfigRej
 
 const mayHoldConfiguration = kindFinder(['AuthorizationConfiguration', 'AuthenticationConfiguration']);
 
+const CONFIGURATION = /\bapiVersion["']?: *["']?kubeadm\.k8s\.io\/|\bkind["']?: *["']?Auth\w+ationConfiguration/;
+
 /** kubeadm's files, and those of the API server that they name. They look like manifests, so the Kubernetes source collects them. */
 export const kubeadm: Source = {
   rules: RULES,
   open: (input) => ({
     mayConcern: (text) => text.includes(KUBEADM_GROUP) || mayHoldConfiguration(text),
+    bearingOf: (text) => (CONFIGURATION.test(text) ? 'judged' : undefined),
     build() {
       const { manifests } = input.clusterWork;
       const kubeadmDocuments = manifests.filter(isKubeadmDocument).map(({ subject }) => subject);

@@ -1,14 +1,18 @@
+import { bearingOfManifests } from './bearing';
 import { Kustomizations } from './kustomizations';
 import { adaptObject, OBJECT_KINDS } from './objects';
+import { unreadGateways } from './other-gateways';
 import { withPatches } from './patches';
-import { UNREAD_KINDS, unreadIn, unreadPatch, unreadRelease, unrenderedChart } from './unread';
-import { defined, groupBy } from '../../collections';
+import { unreadObject, unreadPatch, unreadRelease, unrenderedChart } from './unread';
+import { groupBy } from '../../collections';
+import { splitNotRead } from '../../model/inventory';
 import { FieldPath } from '../../model/subject';
 import { Unit } from '../../model/unit';
 import { Document } from '../documents/document';
 import { Input } from '../input';
 import { isManifest, kindFinder, Manifest, manifestsIn, unrecognised } from '../manifest';
-import { NamedSubject, Part, Place, Reader, Source } from '../source';
+import { signIn } from '../signs';
+import { Bearing, NamedSubject, Part, Place, Reader, Source } from '../source';
 import { newUnit } from '../units';
 
 /** Kubernetes manifests: in files, and those that other formats apply. */
@@ -19,7 +23,7 @@ export const kubernetes: Source = {
     OBJECT_KINDS.includes(type) ? 'its load balancer goes when the object is deleted or pruned' : undefined,
 };
 
-const mayHoldEndpoints = kindFinder([...OBJECT_KINDS, ...UNREAD_KINDS]);
+const mayHoldEndpoints = kindFinder(OBJECT_KINDS);
 
 class KubernetesReader implements Reader {
   private readonly kustomizations: Kustomizations;
@@ -36,12 +40,16 @@ class KubernetesReader implements Reader {
   }
 
   enterFolder(folder: string, entries: ReadonlySet<string>): void {
-    const unread = this.kustomizations.read(folder, entries);
-    if (unread) this.unread.push({ unit: newUnit(), model: { unread: [unread] } });
+    this.kustomizations.read(folder, entries);
   }
 
   mayConcern(text: string): boolean {
-    return mayHoldEndpoints(text);
+    if (!text.includes('apiVersion')) return false;
+    return mayHoldEndpoints(text) || bearingOfManifests(text) !== undefined || signIn(text) !== undefined;
+  }
+
+  bearingOf(text: string): Bearing | undefined {
+    return bearingOfManifests(text);
   }
 
   recognises({ value }: Document): boolean {
@@ -72,22 +80,26 @@ class KubernetesReader implements Reader {
     };
 
     const { manifests, unmatched } = withPatches(clusterWork);
+    const gateways = unreadGateways(manifests);
     const objects = Array.from(groupBy(manifests, unitOf), ([unit, own]) => {
       const kubernetesObjects = own.flatMap((manifest) => adaptObject(manifest, unit, clusterWork) ?? []);
       const adapted = new Set(kubernetesObjects.map(({ subject }) => subject));
+      const notReadIn = (manifest: Manifest) =>
+        adapted.has(manifest.subject) ? gateways.get(manifest) : unreadObject(manifest);
       const model = {
         kubernetesObjects,
         subjects: own.map(({ subject }) => subject),
         inventory: own.map(({ subject, file }) => ({ subject, file, isJudged: adapted.has(subject) })),
-        unread: own.flatMap((manifest) => unreadIn(manifest) ?? []),
+        ...splitNotRead(own.flatMap((manifest) => notReadIn(manifest) ?? [])),
       };
       return { unit, model };
     });
-    const patches = unmatched.map((patch) => ({ unit: patch.unit, model: { unread: defined([unreadPatch(patch)]) } }));
+    const patches = unmatched.map((patch) => ({ unit: patch.unit, model: splitNotRead([unreadPatch(patch)]) }));
     const releases = clusterWork.releases.map((release) => ({
       unit: release.unit,
-      model: { unread: defined([unreadRelease(release)]) },
+      model: splitNotRead([unreadRelease(release)]),
     }));
-    return [...objects, ...this.unread, ...patches, ...releases];
+    const kustomizations = { unit: newUnit(), model: splitNotRead(this.kustomizations.notRead()) };
+    return [...objects, ...this.unread, kustomizations, ...patches, ...releases];
   }
 }

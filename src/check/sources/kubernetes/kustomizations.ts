@@ -1,56 +1,36 @@
-import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { isFile, Kustomization, readKustomization, unreadKustomization } from './kustomization';
 import { groupBy, unique } from '../../collections';
-import { subjectAt, Unread } from '../../model/subject';
+import { NotRead } from '../../model/inventory';
 import { Unit } from '../../model/unit';
-import { member, textAt } from '../documents/document';
 import { Input } from '../input';
 import { newUnit } from '../units';
 
 const FILE_NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
-const RESOURCE_LISTS = ['resources', 'bases', 'components'];
-const PATCH_LISTS = ['patches', 'patchesStrategicMerge', 'patchesJson6902'];
-const OTHER_CHANGES = ['replacements', 'commonAnnotations', 'helmCharts'];
-const ABOUT_ENDPOINTS =
-  /\bkind"?:\s*[\\"']*(Service\b|Ingress|Gateway)|load-?balancer|alb\.ingress\.|internet-facing|inboundCIDRs|sourceRanges/i;
 
 /** The kustomizations in the walked folders. They are not rendered, but they tell which files are applied together. */
 export class Kustomizations {
+  private readonly all: Kustomization[] = [];
   /** The files and folders that each lists, by its folder. All paths are absolute. */
   private readonly listedBy = new Map<string, string[]>();
 
   constructor(private readonly input: Input) {}
 
-  /** Reads a folder's kustomization, if it has one. Returns it as unread if it may change an endpoint. */
-  read(folder: string, entries: ReadonlySet<string>): Unread | undefined {
-    const { input } = this;
-    const name = FILE_NAMES.find((each) => entries.has(each));
+  /** Reads a folder's kustomization, if it has one. */
+  read(folder: string, entries: ReadonlySet<string>): void {
+    const name = FILE_NAMES.find((each) => entries.has(each) && isFile(join(folder, each)));
     const file = name && join(folder, name);
-    if (!file || !input.isFirstVisit(file)) return undefined;
+    if (!file || !this.input.isFirstVisit(file)) return;
 
-    const kustomization = input.parseFile(file)?.value;
-    const listed = (lists: string[]) => lists.flatMap((list) => member(kustomization, list) ?? []);
-    const resources = listed(RESOURCE_LISTS).filter((path) => typeof path === 'string');
-    this.listedBy.set(resolve(folder), unique(resources.map((path) => resolve(folder, path))));
+    const kustomization = readKustomization(file, this.input);
+    this.all.push(kustomization);
+    this.listedBy.set(resolve(folder), unique(kustomization.resources.map((path) => resolve(folder, path))));
+  }
 
-    const patchFiles = listed(PATCH_LISTS)
-      .flatMap((patch) => (typeof patch === 'string' ? patch : (textAt(patch, 'path') ?? [])))
-      .map((path) => join(folder, path))
-      .filter(existsSync);
-    // A patch is no whole object, and must not be read as one.
-    for (const path of patchFiles) input.isFirstVisit(path);
-
-    const changes = [
-      JSON.stringify(listed([...PATCH_LISTS, ...OTHER_CHANGES])),
-      ...patchFiles.map((path) => input.readText(path)),
-    ].join('\n');
-    if (!ABOUT_ENDPOINTS.test(changes.replaceAll('\\n', '\n'))) return undefined;
-    return {
-      subject: subjectAt(folder, { file }),
-      fingerprint: `kustomization ${changes}`,
-      cause: 'This kustomization changes Services, Ingresses or Gateways, and they are judged without its changes.',
-      fix: 'Render it: kubectl kustomize FOLDER | kube-perimeter check -',
-    };
+  /** Call this after the walk, which shows what lies outside the input. */
+  notRead(): NotRead[] {
+    const isInInput = (path: string) => this.listedBy.has(path) || this.input.files.has(path);
+    return this.all.flatMap((kustomization) => unreadKustomization(kustomization, isInInput) ?? []);
   }
 
   /**

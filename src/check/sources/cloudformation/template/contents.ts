@@ -1,13 +1,16 @@
 import { parseEmbedded } from './embedded';
 import { isMacro } from './evaluate';
+import { resourcesIn } from './references';
 import { Resource, resourceOf } from './resource';
 import { Stack } from './stack';
 import { quote } from '../../../../core/text';
 import { unique } from '../../../collections';
 import { identityOf, isMapping, partsOf } from '../../../model/data';
+import { Unfamiliar, Verdict } from '../../../model/inventory';
 import { InputProblem, subjectAt, Unread } from '../../../model/subject';
 import { isRaw, member, textAt } from '../../documents/document';
 import { Manifest, manifestsIn } from '../../manifest';
+import { ACCESS_TYPES } from '../bearing';
 import { TYPE } from '../types';
 
 /** What one stack holds. */
@@ -17,13 +20,15 @@ export interface Contents {
   readonly problems: InputProblem[];
   /** Each with the resources that it is given, and may attach anything to. */
   readonly unread: (Unread & { readonly uses: readonly Resource[] })[];
+  readonly unfamiliar: Unfamiliar[];
 }
 
 /** Transforms that neither make nor change a load balancer, a cluster or a network. */
 const HARMLESS_TRANSFORM = /^AWS::(LanguageExtensions$|Serverless-|SecretsManager-)/;
 
-export function contentsOf(stack: Stack): Contents {
-  const contents: Contents = { resources: [], manifests: [], problems: [], unread: [] };
+/** @param verdictOn what there is to say of a resource that is not read */
+export function contentsOf(stack: Stack, verdictOn: (resource: Resource) => Verdict | undefined): Contents {
+  const contents: Contents = { resources: [], manifests: [], problems: [], unread: [], unfamiliar: [] };
   const template = stack.source.document.value;
   if (!isRaw(template) || !isRaw(member(template, 'Resources') ?? {})) {
     contents.problems.push({
@@ -48,6 +53,13 @@ export function contentsOf(stack: Stack): Contents {
         cause,
         uses: resourcesNamedIn(stack, raw),
       });
+    } else if (isRainModule(member(raw, 'Type'))) {
+      contents.unread.push({
+        ...unexpanded(stack, ['Resources', logicalId], raw),
+        cause: `${quote(logicalId)} is a module that Rain expands before deployment.`,
+        fix: 'Check the output of "rain pkg".',
+        uses: resourcesNamedIn(stack, raw),
+      });
     } else if (textAt(raw, 'Type') === undefined || !isRaw(member(raw, 'Properties') ?? {})) {
       contents.problems.push({
         location: stack.locate('Resources', logicalId),
@@ -57,10 +69,14 @@ export function contentsOf(stack: Stack): Contents {
       });
     } else {
       const resource = stack.resource(logicalId);
-      if (resource) addResource(resource, contents);
+      if (resource) addResource(resource, verdictOn(resource), contents);
     }
   }
   return contents;
+}
+
+function isRainModule(type: unknown): boolean {
+  return isRaw(type) && Object.keys(type).some((key) => key.endsWith('Rain::Module'));
 }
 
 function unexpanded(stack: Stack, path: string[], raw: unknown): Omit<Unread, 'cause'> {
@@ -81,13 +97,17 @@ export function fingerprintOf({ address, properties }: Resource): string {
   return `${address} ${identityOf(properties)}`;
 }
 
-function addResource(resource: Resource, contents: Contents): void {
+function addResource(resource: Resource, verdict: Verdict | undefined, contents: Contents): void {
   const { owner, kind, logicalId } = resource;
   const unread = (cause: string, fix: string, uses: Resource[] = []) =>
     contents.unread.push({ subject: resource, fingerprint: fingerprintOf(resource), cause, fix, uses });
   contents.resources.push(resource);
 
-  if (kind === TYPE.nestedStack && !owner.nested.has(logicalId)) {
+  if (verdict && 'cause' in verdict) {
+    unread(verdict.cause, verdict.fix, resourcesIn(resource.properties, ...ACCESS_TYPES));
+  } else if (verdict) {
+    contents.unfamiliar.push({ ...verdict, subject: resource, fingerprint: fingerprintOf(resource) });
+  } else if (kind === TYPE.nestedStack && !owner.nested.has(logicalId)) {
     const { Parameters } = resource.properties;
     const passed = (isMapping(Parameters) ? Object.values(Parameters) : []).flatMap(partsOf);
     const uses = passed.flatMap((part) => resourceOf(part) ?? []);

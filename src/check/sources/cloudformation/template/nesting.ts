@@ -82,10 +82,15 @@ function isWithin(stack: Stack | undefined, file: string): boolean {
   return stack !== undefined && (resolve(stack.source.file) === file || isWithin(stack.parent?.stack, file));
 }
 
+/** The file of the cloud assembly whose hash stands in a URL. */
+export function assetNamedBy(source: TemplateSource, url: string): string | undefined {
+  const hash = /([\da-f]{64})\.json/.exec(url)?.[1];
+  return hash && source.assets?.().get(hash);
+}
+
 /** CDK names an asset, and a template that is meant for `aws cloudformation package` names a path. */
 function localFileOf({ stack: { source }, raw, url }: Call): string | undefined {
-  const hash = /([\da-f]{64})\.json/.exec(JSON.stringify(url ?? ''))?.[1];
-  const asset = hash && source.assets?.().get(hash);
+  const asset = assetNamedBy(source, JSON.stringify(url ?? ''));
   if (asset) return asset;
 
   const path = textAt(raw, 'Metadata', 'aws:asset:path') ?? url;

@@ -1,0 +1,112 @@
+// A custom resource runs code at deployment. The template shows the call that it makes, or at least the rights that it has.
+import { parseEmbedded } from './embedded';
+import { resourcesIn } from './references';
+import { Resource, resourceOf } from './resource';
+import { Stack } from './stack';
+import { quote } from '../../../../core/text';
+import { defined, groupBy, memoize } from '../../../collections';
+import { isMapping, listOf, nameOf, textOf, Written } from '../../../model/data';
+import { Verdict } from '../../../model/inventory';
+import { at } from '../../cursor';
+import { ACCESS_TYPES, isHarmlessService } from '../bearing';
+import { TYPE } from '../types';
+
+interface Action {
+  /** In lower case, and without the prefix or dashes of an SDK's package. */
+  readonly service: string;
+  readonly name: string;
+}
+
+const ACCESS_SERVICE = /^(eks|ec2|elb(v2)?|elasticloadbalancing(v2)?|globalaccelerator)$/;
+const READS = /^(describe|list|get|search|wait|accessKubernetesApi)/i;
+
+/** What those services manage that decides nobody's access. */
+const HARMLESS_OBJECT =
+  /tag|addon|insight|podIdentity|ebs|volume|snapshot|image|keyPair|flowLog|capacityReservation|metadata|serialConsole|(create|delete|attach|detach)NetworkInterface|privateIp|(start|stop|reboot|terminate)Instances/i;
+
+const ROLE = 'AWS::IAM::Role';
+const POLICIES: readonly string[] = ['AWS::IAM::Policy', 'AWS::IAM::ManagedPolicy'];
+
+const FIX = 'Make the change a property of the resource itself. Or review it, and then acknowledge this finding.';
+
+/** Undefined if it is irrelevant. */
+export function customResourceVerdict(resource: Resource): Verdict | undefined {
+  const listed = { kind: resource.type };
+  const calls = defined([resource.properties.Create, resource.properties.Update].map(sdkCallIn));
+  if (calls.length > 0) {
+    const call = calls.find(changesAccess);
+    if (call) return { cause: `This custom resource calls ${quote(call.name)}, whose effect is not judged.`, fix: FIX };
+    return calls.every(isHarmless) ? undefined : listed;
+  }
+
+  const rights = rightsOf(resource);
+  const right = rights.actions.find(changesAccess);
+  if (right) {
+    const action = quote(`${right.service}:${right.name}`);
+    return { cause: `The code of this custom resource is not read, and it may call ${action}.`, fix: FIX };
+  }
+  const [given] = rights.isComplete ? [] : resourcesIn(resource.properties, ...ACCESS_TYPES);
+  if (!given) return listed;
+  return { cause: `The code of this custom resource is not read, and it is given ${given.id}.`, fix: FIX };
+}
+
+function changesAccess(action: Action): boolean {
+  return ACCESS_SERVICE.test(action.service) && !isHarmless(action);
+}
+
+function isHarmless({ service, name }: Action): boolean {
+  if (READS.test(name)) return true;
+  return ACCESS_SERVICE.test(service) ? HARMLESS_OBJECT.test(name) : isHarmlessService(service);
+}
+
+/** As CDK's AwsCustomResource writes it, under any type name. */
+function sdkCallIn(property: Written): Action | undefined {
+  const call = isMapping(property) ? property : parseEmbedded(property);
+  if (!isMapping(call) || call.service === undefined || call.action === undefined) return undefined;
+  const service = nameOf(call.service).replace(/^@aws-sdk\/client-|-/g, '');
+  return { service: service.toLowerCase(), name: nameOf(call.action) };
+}
+
+/** What the roles of its functions allow, and whether the template shows all of that. */
+function rightsOf({ properties }: Resource): { actions: Action[]; isComplete: boolean } {
+  const entry = resourceOf(properties.ServiceToken, TYPE.function);
+  // CDK's provider framework passes the event on to functions that its environment names.
+  const functions = entry ? [entry, ...resourcesIn(entry.properties.Environment, TYPE.function)] : [];
+  const roles = functions.map((each) => resourceOf(each.properties.Role, ROLE));
+  const rights = defined(roles).map(rightsOfRole);
+  return {
+    actions: rights.flatMap(({ actions }) => actions),
+    isComplete: rights.length > 0 && rights.length === roles.length && rights.every(({ isComplete }) => isComplete),
+  };
+}
+
+const rightsOfRole = memoize((role: Resource) => {
+  const managed = listOf(role.properties.ManagedPolicyArns);
+  const policies = [
+    ...listOf(role.properties.Policies),
+    ...(policiesByRole(role.owner).get(role) ?? []).map(({ policy }) => policy.properties),
+    ...resourcesIn(managed, ...POLICIES).map(({ properties }) => properties),
+  ];
+  const names = policies
+    .flatMap((policy) => listOf(at(policy, 'PolicyDocument', 'Statement')))
+    .filter((statement) => at(statement, 'Effect') !== 'Deny')
+    .flatMap((statement) => listOf(at(statement, 'Action') ?? '*'))
+    .map((action) => textOf(action) ?? '*');
+  const isShown = (arn: Written) =>
+    resourceOf(arn, ...POLICIES) ?? /AWSLambda\w+ExecutionRole|ReadOnly/.test(nameOf(arn));
+  return {
+    actions: names.map((action): Action => {
+      const [service, name = ''] = action.split(':');
+      return { service: service.toLowerCase(), name };
+    }),
+    isComplete: !names.includes('*') && managed.every(isShown),
+  };
+});
+
+const policiesByRole = memoize((stack: Stack) => {
+  const resources = defined(Array.from(stack.section('Resources').keys(), (logicalId) => stack.resource(logicalId)));
+  const attachments = resources
+    .filter(({ type }) => POLICIES.includes(type))
+    .flatMap((policy) => resourcesIn(policy.properties.Roles, ROLE).map((role) => ({ role, policy })));
+  return groupBy(attachments, ({ role }) => role);
+});
