@@ -6,7 +6,8 @@ import { Entry } from '../access/entry';
 import { ResolvedAccess } from '../access/resolve';
 import { Cidr, readCidr } from '../core/addresses';
 import { warn } from '../private/warn';
-import { IngressRule, RuleDeclarations } from '../validation/declarations';
+import { RuleDeclarations } from '../validation/declarations';
+import { IngressRule } from '../validation/rule-resources';
 
 /** The path on which a control-plane node calls its own load balancer. */
 export interface HairpinPath {

@@ -3,7 +3,8 @@ import { Construct } from 'constructs';
 import { ResolvedAccess } from '../access/resolve';
 import { FAMILIES, Family } from '../core/addresses';
 import { PerimeterError } from '../core/errors';
-import { IngressRule, RuleDeclarations } from '../validation/declarations';
+import { RuleDeclarations } from '../validation/declarations';
+import { IngressRule } from '../validation/rule-resources';
 
 /** Refuses a group that rules added through `connections` have taken over the quota. Call this at synthesis. */
 export function requireWithinQuota(
