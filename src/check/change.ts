@@ -35,6 +35,16 @@ export const CHANGE_KINDS = {
   },
   authorizers: { label: 'authorizers', review: true, summary: 'The chain of authorizers of an API server changes.' },
   unknown: { label: 'unknown', review: true, summary: 'Something changes whose effect the input does not settle.' },
+  setting: {
+    label: 'changed setting',
+    review: true,
+    summary: 'Something on a path changes that is not known to be harmless, and whose effect is not worked out.',
+  },
+  'not-read': {
+    label: 'not read',
+    review: false,
+    summary: 'Something changes that is not read, and that shows no sign of an endpoint.',
+  },
   narrower: { label: 'narrower access', review: false, summary: 'An endpoint stops admitting someone.' },
   other: {
     label: 'other',

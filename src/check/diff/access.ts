@@ -1,5 +1,6 @@
 import { OpenQuestion } from './open-questions';
 import { NamedSource, Reach } from './reach-summary';
+import { asWritten, rangesWrittenFor } from './written-ranges';
 import { AddressSet, FAMILIES, Family, isWholeInternet } from '../../core/addresses';
 import { listSome } from '../../core/text';
 import { Effect } from '../change';
@@ -24,6 +25,8 @@ const SOURCE_NOUNS: Record<NamedPeer['kind'], string> = {
   unknown: '',
 };
 
+const MOST_SOURCES = 8;
+
 export function sourcesOnlyIn(side: Reach, other: Reach): SourceDifference {
   const others = new Map(other.named.map((source) => [source.key, source]));
   const isOwn = ({ key, isDoubtful }: NamedSource) => !others.has(key) || (others.get(key)!.isDoubtful && !isDoubtful);
@@ -34,14 +37,32 @@ export function sourceList({ addresses, named }: { addresses: AddressSet; named:
   return [...addresses.toStrings(), ...named.map(({ kind, name }) => SOURCE_NOUNS[kind] + name)];
 }
 
+/** The same, with the ranges that the endpoint's input writes where those are fewer. */
+export function writtenSourceList({ addresses, named }: SourceDifference, endpoint: Endpoint): string[] {
+  const blocks = asWritten(addresses, rangesWrittenFor(endpoint), endpoint.sources.sure);
+  const shown = blocks.length < addresses.toCidrs().length ? blocks.map(String) : addresses.toStrings();
+  return [...shown, ...sourceList({ addresses: AddressSet.EMPTY, named })];
+}
+
 /** "44.10.21.0/24 (256 addresses)" */
-function sourcesText(sources: SourceDifference): string {
-  const list = listSome(sourceList(sources), 8);
+function sourcesText(sources: SourceDifference, list = listSome(sourceList(sources), MOST_SOURCES)): string {
   const count = sources.addresses.size(4);
   if (count <= 1n) return list;
   const isOnlyIpv4 = sources.named.length === 0 && sources.addresses.only(6).isEmpty;
   const digits = String(count).replace(/\B(?=(\d{3})+$)/g, ',');
   return `${list} (${digits} ${isOnlyIpv4 ? '' : 'IPv4 '}addresses)`;
+}
+
+/** Sources that only one side admits, by the ranges that it writes: "10.0.0.0/8 except 10.1.2.0/23". */
+function writtenText(sources: SourceDifference, side: Reach): { whom: string; partOf?: string } {
+  const { addresses, named } = sources;
+  const blocks = asWritten(addresses, side.written(), side.sure);
+  const list = listSome([...blocks.map(String), ...sourceList({ addresses: AddressSet.EMPTY, named })], MOST_SOURCES);
+  const [exact, rest] = [addresses.toStrings(), AddressSet.of(blocks).subtract(addresses).toStrings()];
+  if (rest.length === 0) return { whom: sourcesText(sources, list) };
+  return exact.length <= blocks.length
+    ? { whom: sourcesText(sources), partOf: listSome(blocks.map(String), MOST_SOURCES) }
+    : { whom: sourcesText(sources, `${list} except ${listSome(rest, 3)}`) };
 }
 
 function isEmpty({ addresses, named }: SourceDifference): boolean {
@@ -56,9 +77,13 @@ function internetOnlyIn(side: Reach, other: Reach): Family | undefined {
 }
 
 /** Some sources as a message names them and as a key holds them. The whole internet outweighs any others. */
-function described(sources: SourceDifference, internet?: Family): { whom: string; key: unknown } {
+function described(
+  sources: SourceDifference,
+  side: Reach,
+  internet?: Family,
+): { whom: string; partOf?: string; key: unknown } {
   if (internet) return { whom: `the whole internet${internet === 6 ? ' over IPv6' : ''}`, key: internet };
-  return { whom: sourcesText(sources), key: sourceList(sources) };
+  return { ...writtenText(sources, side), key: sourceList(sources) };
 }
 
 /** What a change does to who can reach one endpoint. */
@@ -84,7 +109,7 @@ export function* accessEffects({ before, after }: Partial<Both<Endpoint>>, reach
 
 function closing({ before, after }: Both<Reach>): Effect {
   const lost = sourcesOnlyIn(before, after);
-  const { whom, key } = described(lost, internetOnlyIn(before, after));
+  const { whom, key } = described(lost, before, internetOnlyIn(before, after));
   return {
     kind: 'narrower',
     key: ['closed', key],
@@ -95,7 +120,7 @@ function closing({ before, after }: Both<Reach>): Effect {
 function opening({ before, after }: Both<Reach>): Effect {
   if (isNobody(after)) return { kind: 'other', key: ['new'], message: 'A new endpoint admits nobody yet.' };
   const gained = sourcesOnlyIn(after, before);
-  const { whom, key } = described(gained, internetOnlyIn(after, before));
+  const { whom, key } = described(gained, after, internetOnlyIn(after, before));
   return {
     kind: 'wider',
     key: ['new', key],
@@ -110,18 +135,18 @@ function* gains({ before, after }: Both<Reach>, getsPublicAddress: boolean): Ite
   const fresh = { addresses, named: without(named, covered) };
 
   if (!isEmpty(fresh)) {
-    const { whom, key } = described(fresh, internetOnlyIn(after, before));
+    const { whom, partOf, key } = described(fresh, after, internetOnlyIn(after, before));
     const wasPossible = fresh.named.length === 0 && before.possible.contains(addresses);
     yield {
       kind: 'wider',
       key: ['gains', key, wasPossible],
-      message: `Gains ${whom}${wasPossible ? ', which it may or may not have admitted before' : ''}.`,
+      message: `Gains ${whom}${partOf ? `, as part of ${partOf}` : ''}${wasPossible ? ', which it may or may not have admitted before' : ''}.`,
     };
   } else if (getsPublicAddress) {
     yield { kind: 'wider', key: ['public'], message: 'Gets a public address.' };
   }
   if (covered.length > 0) {
-    const { whom, key } = described({ addresses: AddressSet.EMPTY, named: covered });
+    const { whom, key } = described({ addresses: AddressSet.EMPTY, named: covered }, after);
     yield { kind: 'other', key: ['gains', key], message: `Gains ${whom}, whose addresses it admitted before.` };
   }
 }
@@ -132,7 +157,7 @@ function* losses({ before, after }: Both<Reach>, hasNewDoubts: boolean): Iterabl
 
   const surely = { addresses: lost.addresses.subtract(after.possible), named: lost.named };
   if (!isEmpty(surely)) {
-    const { whom, key } = described(surely, internet);
+    const { whom, key } = described(surely, before, internet);
     yield {
       kind: 'narrower',
       key: ['loses', key],
@@ -141,7 +166,7 @@ function* losses({ before, after }: Both<Reach>, hasNewDoubts: boolean): Iterabl
   }
   const perhaps = { addresses: lost.addresses.intersect(after.possible), named: [] };
   if (!isEmpty(perhaps)) {
-    const { whom, key } = described(perhaps, internet);
+    const { whom, key } = described(perhaps, before, internet);
     yield {
       kind: hasNewDoubts ? 'unknown' : 'narrower',
       key: ['may-lose', key],

@@ -1,17 +1,11 @@
 // What a controller does to the load balancer of a live object.
-import {
-  ATTRIBUTES,
-  CONTROLLERS,
-  isCloudProvider,
-  listenerAttributesKey,
-  splitAttributes,
-} from '../../core/controllers';
-import { IDLE_TIMEOUT } from '../../core/load-balancing';
+import { keptSettings } from './kept-settings';
+import { CONTROLLERS, isCloudProvider } from '../../core/controllers';
 import { Effect } from '../change';
 import { ControllerBalancer } from '../controllers/balancer';
 import { isAbsent, isUnresolved } from '../model/data';
 import { KubernetesObject, Service } from '../model/kubernetes';
-import { isSet, valueOr } from '../model/value';
+import { isSet } from '../model/value';
 import { Both, differ, mapBoth } from '../pair';
 import { controllerTitle } from '../wording/controllers';
 import { valueText } from '../wording/phrases';
@@ -19,29 +13,37 @@ import { valueText } from '../wording/phrases';
 const NEW_ADDRESS = 'Its DNS name and addresses change.';
 const RECREATE = 'Create a Service with another name, move the clients, then delete this one.';
 
-/** Undefined if the two are one live object. */
-export function replacementOf({ before, after }: Both<KubernetesObject>): Effect | undefined {
+/** A controller does not wait for one load balancer before it takes down another. */
+const GAP: Effect = {
+  kind: 'outage',
+  message:
+    'The old load balancer stops serving it at once. Clients fail until the new one is ready and they resolve its name.',
+  fix: 'Add the new object beside the old one, move the clients, then delete the old one.',
+};
+
+/** Empty if the two are one live object. */
+export function replacementEffects({ before, after }: Both<KubernetesObject>): Effect[] {
   if (before.subject.address !== after.subject.address) {
-    return {
-      kind: 'replaced',
-      message: `It takes the place of ${before.subject.id}, and gets a load balancer of its own. ${NEW_ADDRESS}`,
-    };
+    const message = `It takes the place of ${before.subject.id}, and gets a load balancer of its own. ${NEW_ADDRESS}`;
+    return [{ kind: 'replaced', message }, GAP];
   }
   const clusters = mapBoth({ before, after }, ({ delivery }) => delivery?.cluster.name);
-  if (!clusters.before || !clusters.after || !differ(clusters)) return undefined;
-  return {
-    kind: 'replaced',
-    message: `It moves from the cluster ${valueText(clusters.before)} to ${valueText(clusters.after)}. ${NEW_ADDRESS}`,
-  };
+  if (!clusters.before || !clusters.after || !differ(clusters)) return [];
+  const message = `It moves from the cluster ${valueText(clusters.before)} to ${valueText(clusters.after)}. ${NEW_ADDRESS}`;
+  return [{ kind: 'replaced', message }];
 }
 
 export function controllerEffects(balancers: Both<ControllerBalancer>): Effect[] {
   const { before, after } = mapBoth(balancers, ({ object }) => object);
-  const areServices = before.kind === 'Service' && after.kind === 'Service';
-  const handover = areServices
-    ? (classChange({ before, after }, balancers) ?? serviceHandover(balancers))
-    : classHandover(balancers);
-  return handover ? [handover] : [...schemeEffects(balancers), ...(areServices ? droppedAttributes(balancers) : [])];
+  if (before.kind === 'Service' && after.kind === 'Service') {
+    const handover = classChange({ before, after }, balancers) ?? serviceHandover(balancers);
+    if (handover) return [handover];
+  } else {
+    const handover = classHandover(balancers);
+    if (handover) return [handover, GAP];
+  }
+  const effects = [...schemeEffects(balancers)];
+  return effects.some(({ kind }) => kind === 'replaced') ? effects : [...effects, ...keptSettings(balancers)];
 }
 
 function classChange(services: Both<Service>, { before, after }: Both<ControllerBalancer>): Effect | undefined {
@@ -133,28 +135,5 @@ function* schemeEffects(balancers: Both<ControllerBalancer>): Iterable<Effect> {
       kind: 'outage',
       message: 'The old load balancer is deleted before the new one is made, even with deletion protection.',
     };
-  }
-}
-
-/** The Load Balancer Controller does not reset a listener's attribute that is no longer written. */
-function* droppedAttributes({ before, after }: Both<ControllerBalancer>): Iterable<Effect> {
-  if (after.controller !== 'load-balancer-controller') return;
-  const keys = new Set(
-    after.listeners.map(({ protocol, port }) => listenerAttributesKey(protocol.value ?? '', port.value ?? NaN)),
-  );
-  for (const key of before.object.annotations.keys.filter((each) => keys.has(each))) {
-    const text = valueOr(after.object.annotations.get(key), '');
-    if (text === undefined) continue;
-
-    const kept = new Set(splitAttributes(text).map(([name]) => name));
-    for (const [name, value] of splitAttributes(before.object.annotations.get(key).value ?? '')) {
-      const isDefault = name === ATTRIBUTES.idleTimeout && Number(value) === IDLE_TIMEOUT.network.default;
-      if (kept.has(name) || isDefault) continue;
-      yield {
-        kind: 'no-effect',
-        message: `${name} is removed from ${key}, but the live listener keeps ${valueText(value)}.`,
-        fix: 'Write out the value that you want.',
-      };
-    }
   }
 }

@@ -71,6 +71,8 @@ function* listenerEffects(endpoints: Both<Endpoint>): Iterable<Effect> {
       key: ['client-certificates'],
       message: 'Its template no longer has it verify client certificates.',
     };
+  } else if (endpoints.after.listener?.verifiesClients && !endpoints.before.listener?.verifiesClients) {
+    yield { kind: 'other', key: ['client-certificates'], message: 'Now verifies client certificates.' };
   }
 }
 

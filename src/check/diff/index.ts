@@ -1,10 +1,14 @@
 import { check, CheckResult } from '..';
 import { isFailure } from '../findings';
 import { authorizerChanges } from './authorizers';
+import { bindingChanges } from './bindings';
+import { counterpartsOf } from './counterparts';
+import { describedChanges } from './descriptions';
 import { compareEndpoints, EndpointDiff } from './endpoints';
 import { compareFindings, FindingDifference } from './findings';
 import { indirectChanges } from './indirect';
-import { Sides } from './sides';
+import { machineChanges } from './machines';
+import { descriptionsOf, Sides } from './sides';
 import { matchSubjects, pairOwners } from './subjects';
 import { uncomparedChanges, uncomparedNotes } from './uncompared';
 import { removalEffects, updateEffects } from './updates';
@@ -36,7 +40,7 @@ export function diff(sides: Sides, keep: readonly Cidr[] = []): DiffResult {
   const results = mapBoth(sides, (reading) => check(reading));
   const models = mapBoth(results, ({ model }) => model);
   const endpoints: EndpointDiff[] = [];
-  const changes = [...uncomparedChanges(sides, models), ...authorizerChanges(models, successors)];
+  const changes = authorizerChanges(models, successors);
 
   for (const owners of allOf(pairOwners(results, successors))) {
     const { before, after } = owners;
@@ -49,17 +53,35 @@ export function diff(sides: Sides, keep: readonly Cidr[] = []): DiffResult {
       for (const effect of each.effects) changes.push({ ...effect, subject, port: each.endpoint.port });
     }
   }
-  for (const change of indirectChanges(results, successors)) changes.push(change);
+  const counterparts = counterpartsOf(mapBoth(sides, descriptionsOf), successors, sides.roots);
+  const elsewhere = [
+    ...indirectChanges(results, successors),
+    ...machineChanges(models, successors),
+    ...bindingChanges(models, successors),
+    ...describedChanges(counterparts, results),
+  ];
+  for (const change of elsewhere) changes.push(change);
+  for (const change of uncomparedChanges(sides, models, counterparts, changes)) changes.push(change);
 
   const findings = compareFindings(results, successors);
   return {
     ...results,
     findings,
     verdict: verdictOf(changes, findings),
-    endpoints: endpoints.sort((a, b) => bySubjectAndPort(a.endpoint, b.endpoint)),
+    endpoints: withStatusOf(elsewhere, endpoints).sort((a, b) => bySubjectAndPort(a.endpoint, b.endpoint)),
     changes: gravestFirst(changes, findings),
     notes: uncomparedNotes(sides, models.after, endpoints, changes),
   };
+}
+
+/** An endpoint has changed if it, or its listener, is the subject of a change. */
+function withStatusOf(changes: readonly Change[], endpoints: readonly EndpointDiff[]): EndpointDiff[] {
+  const changed = new Set(changes.map(({ subject }) => subject));
+  return endpoints.map((each) => {
+    const { subject, listener } = each.endpoint;
+    const isChanged = changed.has(subject) || (listener !== undefined && changed.has(listener.subject));
+    return each.status === 'unchanged' && isChanged ? { ...each, status: 'changed' } : each;
+  });
 }
 
 function verdictOf(changes: readonly Change[], { added, resolved }: FindingDifference): DiffVerdict {

@@ -1,5 +1,6 @@
 import { OpenQuestion, openQuestionsOf } from './open-questions';
-import { AddressSet, PRIVATE_SPACE, PUBLIC_SPACE } from '../../core/addresses';
+import { rangesWrittenFor } from './written-ranges';
+import { AddressSet, Cidr, PRIVATE_SPACE, PUBLIC_SPACE } from '../../core/addresses';
 import { Endpoint } from '../reach/endpoints';
 import { EVERYWHERE, NamedPeer } from '../reach/peer-set';
 
@@ -15,10 +16,14 @@ export interface Reach {
   readonly possible: AddressSet;
   readonly named: readonly NamedSource[];
   readonly questions: readonly OpenQuestion[];
+  /** The ranges as the input writes them. */
+  written(): readonly Cidr[];
 }
 
 export function reachOf(endpoint: Endpoint | undefined): Reach {
-  if (!endpoint) return { sure: AddressSet.EMPTY, possible: AddressSet.EMPTY, named: [], questions: [] };
+  if (!endpoint) {
+    return { sure: AddressSet.EMPTY, possible: AddressSet.EMPTY, named: [], questions: [], written: () => [] };
+  }
   const { sure, possible, named } = endpoint.sources;
   // A caveat is no part of the paths, and may let in anyone whom the scheme allows.
   const beyondPaths = endpoint.exposure === 'private' ? PRIVATE_SPACE : EVERYWHERE;
@@ -27,6 +32,7 @@ export function reachOf(endpoint: Endpoint | undefined): Reach {
     possible: endpoint.balancer?.builtFor?.caveat ? possible.union(beyondPaths) : possible,
     named: named.map((peer) => ({ ...peer, key: keyOf(peer), within: addressesOf(peer, endpoint) })),
     questions: openQuestionsOf(endpoint),
+    written: () => rangesWrittenFor(endpoint),
   };
 }
 

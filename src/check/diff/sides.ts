@@ -1,4 +1,6 @@
 import { Effect } from '../change';
+import { groupBy } from '../collections';
+import { Description } from '../description';
 import { InputProblem, problemKey, Subject } from '../model/subject';
 import { Both, mapBoth } from '../pair';
 import { Reading, readPaths, SOURCES } from '../sources';
@@ -36,6 +38,13 @@ function readersOf(readings: Both<Reading>, source: Source): Both<Reader> {
 /** What the deployer of a subject does when it goes from one side to the other. */
 export function deployerEffects(readings: Both<Reading>, subjects: Both<Subject>): Effect[] {
   return SOURCES.flatMap((source) => [...(source.update?.(readersOf(readings, source), subjects) ?? [])]);
+}
+
+/** Call this once the model is built. */
+export function descriptionsOf(reading: Reading): Description[] {
+  const all = SOURCES.flatMap((source) => source.describe?.(reading.input, reading.link()) ?? []);
+  const bySubject = groupBy(all, ({ subject }) => subject);
+  return Array.from(bySubject.values(), (own) => own.reduce((earlier, later) => ({ ...earlier, ...later })));
 }
 
 /** What becomes of a subject that NEW no longer has, as a clause. */

@@ -1,15 +1,24 @@
 // What a comparison could not look at. It is a change if it may bear on access, and else a note.
-import { listSome, quote } from '../../core/text';
-import { unique } from '../collections';
+import { relative } from 'node:path';
+import { Counterparts } from './counterparts';
 import { EndpointDiff } from './endpoints';
-import { Change } from '../change';
-import { Model } from '../model';
 import { Sides } from './sides';
+import { listSome, quote } from '../../core/text';
+import { Change, needsReview } from '../change';
+import { defined, memoize, unique } from '../collections';
+import { Model } from '../model';
+import { NotRead, Unfamiliar } from '../model/inventory';
 import { Subject } from '../model/subject';
-import { Both } from '../pair';
+import { allOf, Both, mapBoth, pairInOrder } from '../pair';
 
-export function uncomparedChanges({ lent }: Sides, { before, after }: Both<Model>): Change[] {
-  const stacks = lent
+/** @param compared the changes that are known so far. What has one that needs review needs no other word. */
+export function uncomparedChanges(
+  sides: Sides,
+  models: Both<Model>,
+  counterparts: Counterparts,
+  compared: readonly Change[],
+): Change[] {
+  const stacks = sides.lent
     .filter(({ decidesAccess }) => decidesAccess)
     .map(({ subject }): Change => ({
       kind: 'unknown',
@@ -18,17 +27,39 @@ export function uncomparedChanges({ lent }: Sides, { before, after }: Both<Model
       fix: 'Save the template of every stack into one folder, and compare that.',
     }));
 
-  // A part that cannot be read, and is not the very same as before, may do anything.
-  const known = new Set(before.unread.map(({ fingerprint }) => fingerprint));
-  const parts = after.unread
-    .filter(({ fingerprint }) => !known.has(fingerprint))
-    .map(({ subject, cause, fix }): Change => ({
-      kind: 'unknown',
-      subject,
-      fix,
-      message: `It is new or has changed, and cannot be compared. ${cause}`,
-    }));
+  const reviewed = new Set(compared.filter(needsReview).map(({ subject }) => subject));
+  const parts = changedParts(models, counterparts, sides.roots).flatMap(({ before, after }): Change[] => {
+    const { subject } = (after ?? before)!;
+    const happening = !before ? 'is new' : !after ? 'is removed' : 'has changed';
+    // A part that points to an endpoint, and is not the very same as before, may do anything.
+    const unread = defined([after, before]).find((part) => 'cause' in part);
+    if (unread) {
+      const message = `It ${happening}, and cannot be compared. ${unread.cause}`;
+      return reviewed.has(subject) ? [] : [{ kind: 'unknown', subject, message, fix: after && unread.fix }];
+    }
+    if (counterparts.descriptionOf(subject)?.isOnPath) return [];
+    const { kind } = (after ?? before) as Unfamiliar;
+    return [{ kind: 'not-read', subject, message: `This ${kind} ${happening}. It shows no sign of an endpoint.` }];
+  });
   return [...stacks, ...parts];
+}
+
+/** The parts that are not read, and that the other side does not have with the same content. */
+function changedParts(models: Both<Model>, counterparts: Counterparts, roots: Both<string>): Partial<Both<NotRead>>[] {
+  const { before, after } = mapBoth(models, ({ unread, unfamiliar }): NotRead[] => [...unread, ...unfamiliar]);
+  const olds = new Set(before);
+  const contents = memoize((part: NotRead) => {
+    const content = counterparts.descriptionOf(part.subject)?.content;
+    return content ? `${part.subject.type} ${counterparts.identify(content)}` : part.fingerprint;
+  });
+  // A file or a folder has no type, and is known by its path.
+  const placeOf = (part: NotRead) => {
+    const { type, id } = part.subject;
+    return type ? id : relative(olds.has(part) ? roots.before : roots.after, id);
+  };
+  const staying = pairInOrder(before, after, (part) => `${placeOf(part)} ${contents(part)}`);
+  const moved = pairInOrder(staying.removed, staying.added, contents);
+  return allOf(pairInOrder(moved.removed, moved.added, placeOf));
 }
 
 export function uncomparedNotes(

@@ -1,5 +1,5 @@
 // What a deployer or a controller really does to a live cluster, load balancer or object.
-import { controllerEffects, replacementOf } from './controllers';
+import { controllerEffects, replacementEffects } from './controllers';
 import { deployerEffects, fateOf } from './sides';
 import { Effect } from '../change';
 import { Owner, Successors } from './subjects';
@@ -16,8 +16,8 @@ export function updateEffects(readings: Both<Reading>, owners: Both<Owner>): Eff
   const { before, after } = mapBoth(owners, ({ endpoints }) => endpoints[0]?.balancer);
   if (!isControllerBalancer(before) || !isControllerBalancer(after)) return byDeployer();
 
-  const replacement = replacementOf({ before: before.object, after: after.object });
-  return replacement ? [replacement] : [...byDeployer(), ...controllerEffects({ before, after })];
+  const replacement = replacementEffects({ before: before.object, after: after.object });
+  return replacement.length > 0 ? replacement : [...byDeployer(), ...controllerEffects({ before, after })];
 }
 
 /** Closing a port narrows access. Losing a whole cluster or load balancer is more than that, and is also how a wrong path looks. */

@@ -8,7 +8,10 @@ import { counted } from '../wording/phrases';
 /** The verdict, as the heading of a report. */
 export function diffHeadline({ verdict, changes, findings }: DiffResult): string {
   if (verdict === 'unchanged') return 'No change to access';
-  if (verdict === 'harmless') return 'No review needed: nothing gets wider or weaker';
+  if (verdict === 'harmless') {
+    const isAllRead = !changes.some(({ kind }) => kind === 'not-read');
+    return `No review needed: nothing ${isAllRead ? '' : 'that was read '}gets wider or weaker`;
+  }
   const errors = findings.added.filter(isFailure).length;
   const reasons = reviewLabels(changes);
   if (errors > 0) reasons.push(counted(errors, 'new error'));

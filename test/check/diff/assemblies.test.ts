@@ -9,7 +9,7 @@ import {
   NestedStack,
   Stack,
 } from 'aws-cdk-lib';
-import { diffPaths, fileOf, OFFICE } from './fixture';
+import { diffOf, diffPaths, fileOf, OFFICE } from './fixture';
 import { Access, Authorizer, KubeadmCluster, KubeadmConfig, WebhookFailurePolicy } from '../../../src';
 import { scratchFolder } from '../../support/scratch';
 
@@ -83,7 +83,7 @@ test('a widening shows under its construct path, whatever OLD is', async () => {
   });
   for (const path of [old, folder, fileOf('deployed', saved(old))]) {
     expect((await diffPaths(path, now)).changes).toMatchObject([
-      { resource: 'Main/Api', port: 80, message: 'Gains 44.10.21.0/24 (256 addresses).' },
+      { resource: 'Main/Api', port: 80, message: 'Gains 44.10.21.0/24 (256 addresses), as part of 44.10.20.0/23.' },
     ]);
   }
 });
@@ -131,6 +131,16 @@ describe('a KubeadmCluster, whose files are an asset,', () => {
     );
     expect(result.changes).toMatchObject([
       { kind: 'authorizers', message: expect.stringContaining('was Node, RBAC, and becomes RBAC, Node') },
+    ]);
+  });
+
+  test('has a new administrator shown', async () => {
+    const template = saved(cluster(Authorizer.node(), Authorizer.rbac()));
+    const other = JSON.parse(JSON.stringify(template).replaceAll(':role/Admin', ':role/Guest'));
+    const { kinds, text } = await diffOf(template, other);
+    expect([kinds, text]).toEqual([
+      ['wider', 'narrower'],
+      expect.stringMatching(/now makes \S+Guest an administrator/),
     ]);
   });
 

@@ -19,10 +19,9 @@ import {
   service,
   sets,
   STRONG,
+  table,
 } from './fixture';
 import { scratchFolder } from '../../support/scratch';
-
-type Row = [name: string, old: object | string, now: object | string, kinds: string[], message?: string];
 
 const HOME = '52.1.2.3/32';
 const PREFIX_LIST = { SourcePrefixListId: 'pl-1' };
@@ -44,15 +43,6 @@ const ingress = (source: any, more = {}) =>
     },
   });
 const plain = sets('Listener', { Protocol: 'TCP', SslPolicy: undefined, Certificates: undefined });
-
-function table(rows: Row[]) {
-  test.each(rows.map((row) => [row[0], row] as const))('%s', async (_, [, old, now, kinds, message = '']) => {
-    const result = await diffOf(old, now);
-    expect(result.kinds).toEqual(kinds);
-    expect(result.text).toContain(message);
-    expect(result.status).toBe(Number(kinds.some((kind) => kind !== 'narrower' && kind !== 'other')));
-  });
-}
 
 describe('no change', () =>
   table([
@@ -95,7 +85,13 @@ describe('no change', () =>
 
 describe('access', () => {
   table([
-    ['one digit', nlb(), nlb(admits('44.10.20.0/23')), ['wider'], 'Gains 44.10.21.0/24 (256 addresses).'],
+    [
+      'one digit',
+      nlb(),
+      nlb(admits('44.10.20.0/23')),
+      ['wider'],
+      'Gains 44.10.21.0/24 (256 addresses), as part of 44.10.20.0/23.',
+    ],
     ['narrowing', nlb(), nlb(admits('44.10.20.0/25')), ['narrower'], 'Loses 44.10.20.128/25 (128 addresses).'],
     ['an emptied allowlist', eks(), eks(allows()), ['wider'], 'Gains the whole internet.'],
     ['closing to the internet', eks(allows()), eks(), ['narrower'], 'no longer open to the whole internet'],
@@ -280,7 +276,7 @@ describe('what CloudFormation does', () => {
       'Port changes from "9443" to "8443"',
     ],
     ['another target group', nlb(), renamed(nlb(), 'Targets'), ['outage'], 'moves to another target group'],
-    ['no targets', nlb(), nlb(sets('Targets', { Targets: [] })), ['outage']],
+    ['no targets', nlb(), nlb(sets('Targets', { Targets: [] })), ['outage', 'setting']],
     ['a Classic listener', classic(), classic(({ Api }) => (Api.Listeners[0].InstancePort = '8443')), ['outage']],
     ['a Classic health check', classic(), classic(sets('Api', { HealthCheck: { Target: 'TCP:6443' } })), ['replaced']],
     ['another type', classic(), nlb(plain), ['update-fails'], 'Its type changes'],
@@ -288,7 +284,7 @@ describe('what CloudFormation does', () => {
       'cluster encryption',
       eks(),
       eks(sets('Cluster', { EncryptionConfig: [{ Resources: ['secrets'] }] })),
-      ['replaced'],
+      ['replaced', 'outage'],
       'The new one is empty',
     ],
     ["a cluster's version", eks(), eks(sets('Cluster', { Version: '1.34' })), []],
@@ -375,7 +371,7 @@ describe('what a controller does', () => {
       lbc(facing),
       ['no-effect'],
     ],
-    ['another name', lbc(facing), lbc(facing, {}, 'site'), ['replaced']],
+    ['another name', lbc(facing), lbc(facing, {}, 'site'), ['replaced', 'outage']],
     [
       'no more load balancer',
       service({}),

@@ -41,6 +41,18 @@ export function diffOf(old: object | string, now: object | string, ...options: s
   return diffPaths(fileOf('old', old), fileOf('new', now), ...options);
 }
 
+type Row = [name: string, old: object | string, now: object | string, kinds: string[], message?: string];
+
+/** Tests the kinds of change of each row, a part of their messages, and the status. */
+export function table(rows: Row[]) {
+  test.each(rows.map((row) => [row[0], row] as const))('%s', async (_, [, old, now, kinds, message = '']) => {
+    const result = await diffOf(old, now);
+    expect(result.kinds).toEqual(kinds);
+    expect(result.text).toContain(message);
+    expect(result.status).toBe(Number(kinds.some((kind) => kind !== 'narrower' && kind !== 'other')));
+  });
+}
+
 export function rule(source: any, port = 443) {
   return {
     IpProtocol: 'tcp',

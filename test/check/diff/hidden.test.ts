@@ -71,7 +71,7 @@ test.each<[string, object, object, string, string[]]>([
   ['another PrivateLink consumer', shared(false, 'one'), shared(false, 'one', 'two'), 'wider', []],
   ['consumers that need no acceptance', shared(true, 'one'), shared(false, 'one'), 'wider', []],
   ['TCP for a source that had UDP', bothTransports(), bothTransports('45.1.0.0/24'), 'wider', []],
-  ['client certificates no longer verified', mutual('verify'), mutual('off'), 'weaker-tls', []],
+  ['client certificates no longer verified', mutual('verify'), mutual('off'), 'weaker-tls', ['other']],
   [
     'the scheme of an Ingress whose class is not in the input',
     ofUnseenClass('internal'),
@@ -86,7 +86,7 @@ test.each<[string, object, object, string, string[]]>([
     'unknown',
     ['unknown'],
   ],
-  ['an Ingress that joins a group', inGroup(), inGroup('public'), 'replaced', ['replaced']],
+  ['an Ingress that joins a group', inGroup(), inGroup('public'), 'outage', ['replaced', 'outage']],
   [
     'unfiltered PrivateLink traffic',
     internal(),

@@ -6,7 +6,7 @@ import { listSome } from '../../../core/text';
 import { CHANGE_KINDS, Effect, needsReview } from '../../change';
 import { groupBy } from '../../collections';
 import { DiffResult } from '../../diff';
-import { sourceList } from '../../diff/access';
+import { sourceList, writtenSourceList } from '../../diff/access';
 import { EndpointDiff } from '../../diff/endpoints';
 import { diffCounts, diffHeadline, MergedChange, mergedChanges, reviewLabels } from '../diff-summary';
 
@@ -69,7 +69,11 @@ function arrivalsOf(diff: EndpointDiff): Figure['arrivals'] {
   const { before, after, gained, lost } = diff;
   const [wasOpen, isOpen] = [before, after].map((side) => side !== undefined && isWholeInternet(side.sources.sure));
   return [
-    { names: isOpen && !wasOpen ? ['anyone'] : sourceList(gained), look: 'alarm', mark: 'gained' },
+    {
+      names: isOpen && !wasOpen ? ['anyone'] : writtenSourceList(gained, diff.endpoint),
+      look: 'alarm',
+      mark: 'gained',
+    },
     { names: isOpen && wasOpen ? ['anyone'] : keptSources(diff), look: 'plain' },
     { names: wasOpen && !isOpen ? ['anyone else'] : sourceList(lost), look: 'gone', mark: 'lost' },
     { names: after?.unknowns.length && !isOpen ? ['not known'] : [], look: 'doubt' },

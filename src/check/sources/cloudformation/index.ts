@@ -1,3 +1,4 @@
+import { describeResources } from './descriptions';
 import { CloudFormationReader } from './reader';
 import { TEMPLATE_RULES } from './rules';
 import { Resource } from './template/resource';
@@ -29,6 +30,8 @@ export const cloudFormation: Source<CloudFormationReader> = {
     const { before, after } = mapBoth(readers, ({ updatable }, side) => updatable.get(subjects[side]));
     return before && after ? updateEffects({ before, after }) : [];
   },
+
+  describe: (_, subjects) => describeResources(subjects.filter((subject) => subject instanceof Resource)),
 
   fateOfRemoved(subject) {
     return subject instanceof Resource

@@ -1,4 +1,5 @@
 import { Configuration, configurationsIn } from './configurations';
+import { describeConfigurations } from './descriptions';
 import { KUBEADM_GROUP } from '../../../core/kubeadm/versions';
 import { defined } from '../../collections';
 import { runRules } from '../../findings';
@@ -19,6 +20,7 @@ const CONFIGURATION = /\bapiVersion["']?: *["']?kubeadm\.k8s\.io\/|\bkind["']?: 
 /** kubeadm's files, and those of the API server that they name. They look like manifests, so the Kubernetes source collects them. */
 export const kubeadm: Source = {
   rules: RULES,
+  describe: describeConfigurations,
   open: (input) => ({
     mayConcern: (text) => text.includes(KUBEADM_GROUP) || mayHoldConfiguration(text),
     bearingOf: (text) => (CONFIGURATION.test(text) ? 'judged' : undefined),

@@ -1,4 +1,5 @@
 import { bearingOfManifests } from './bearing';
+import { describeClusterWork } from './descriptions';
 import { Kustomizations } from './kustomizations';
 import { adaptObject, OBJECT_KINDS } from './objects';
 import { unreadGateways } from './other-gateways';
@@ -19,6 +20,7 @@ import { newUnit } from '../units';
 export const kubernetes: Source = {
   rules: [],
   open: (input) => new KubernetesReader(input),
+  describe: describeClusterWork,
   fateOfRemoved: ({ type }) =>
     OBJECT_KINDS.includes(type) ? 'its load balancer goes when the object is deleted or pruned' : undefined,
 };

@@ -12,9 +12,9 @@ import { fingerprintOfPath, fingerprintOfText } from '../fingerprints';
 import { Input } from '../input';
 import { commented } from '../manifest';
 
-const RESOURCE_LISTS = ['resources', 'bases', 'components'];
+export const RESOURCE_LISTS = ['resources', 'bases', 'components'];
 /** Their entries are files or inline text. */
-const PATCH_LISTS = ['patches', 'patchesStrategicMerge', 'patchesJson6902', 'replacements'];
+export const PATCH_LISTS = ['patches', 'patchesStrategicMerge', 'patchesJson6902', 'replacements'];
 const PLUGIN_LISTS = ['transformers', 'generators'];
 
 /** Fields that cannot change who reaches an endpoint. */

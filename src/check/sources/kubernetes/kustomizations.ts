@@ -6,7 +6,7 @@ import { Unit } from '../../model/unit';
 import { Input } from '../input';
 import { newUnit } from '../units';
 
-const FILE_NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
+export const FILE_NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 
 /** The kustomizations in the walked folders. They are not rendered, but they tell which files are applied together. */
 export class Kustomizations {

@@ -17,6 +17,7 @@ export interface TemplateCluster extends Cluster {
   readonly subnets: readonly TemplateSubnet[];
   /** Undefined if unknown. */
   readonly authenticationMode?: string;
+  readonly accessEntries: readonly Resource[];
 }
 
 /** What CDK's kubectl handler does in a cluster. */
@@ -51,6 +52,7 @@ export function clusterOf(resources: Resources, cluster: Resource): TemplateClus
     ),
     kubectlHandlers: kubectlHandlersOf(resources, cluster, work),
     authenticationMode,
+    accessEntries: membersOf(resources, cluster, TYPE.accessEntry),
     administration: {
       creatorIsAdmin: cluster.at('AccessConfig', 'BootstrapClusterCreatorAdminPermissions').boolean(true),
       // Only CDK gives a resource a construct path, and it deploys with a role of its own.

@@ -1,7 +1,9 @@
+import { refusedByEks } from './one-way-settings';
 import {
   changedProperties,
   describeCauses,
   isSurelyReplaced,
+  keepsItsName,
   moveOf,
   propertyOf,
   replacementEffects,
@@ -9,8 +11,8 @@ import {
 } from './replacement';
 import { Effect } from '../../../change';
 import { unique } from '../../../collections';
-import { booleanOf, identityOf, isAbsent, listOf, Written } from '../../../model/data';
-import { Both, differ, mapBoth } from '../../../pair';
+import { booleanOf, identityOf, isAbsent, listOf, resourceKeyOf, resourceNameOf, Written } from '../../../model/data';
+import { Both, differ, mapBoth, pairBy } from '../../../pair';
 import { TemplateCluster } from '../adapters/clusters';
 import { Resource } from '../template/resource';
 import { TYPE } from '../types';
@@ -57,7 +59,16 @@ export function* clusterEffects(clusters: Both<TemplateCluster>): Iterable<Effec
   const createOnly = isOlderModule ? createOnlyInOlderModule(resources) : [...CREATE_ONLY, ...BOOTSTRAP_FLAGS];
   const causes = [...move, ...changedProperties(resources, createOnly)];
   yield* replacementEffects('The cluster', resources, causes, 'The new one is empty, and has another address.');
-  if (!isSurelyReplaced(causes)) yield* isOlderModule ? severalUpdates(resources) : refusedUpdates(clusters);
+  if (!isSurelyReplaced(causes)) {
+    yield* isOlderModule ? severalUpdates(resources) : refusedByCloudFormation(clusters);
+    yield* refusedByEks(clusters);
+    yield* movedAccessEntries(clusters);
+  } else if (!keepsItsName(resources)) {
+    yield {
+      kind: 'outage',
+      message: 'The old cluster is deleted with all that runs in it, unless a DeletionPolicy keeps it.',
+    };
+  }
 }
 
 /** The handler of `aws-eks`, unlike CloudFormation, knows that the bootstrap flags default to true. */
@@ -67,7 +78,7 @@ function createOnlyInOlderModule(resources: Both<Resource>): string[] {
   return ['Name', 'RoleArn', ...BOOTSTRAP_FLAGS.filter(isEverOff)];
 }
 
-function* refusedUpdates(clusters: Both<TemplateCluster>): Iterable<Effect> {
+function* refusedByCloudFormation(clusters: Both<TemplateCluster>): Iterable<Effect> {
   const resources = subjectsIn(clusters);
   for (const name of ENDPOINT_PROPERTIES) {
     const { before, after } = propertyOf(resources, `ResourcesVpcConfig.${name}`);
@@ -92,6 +103,22 @@ function* refusedUpdates(clusters: Both<TemplateCluster>): Iterable<Effect> {
     message: `${describeCauses(causes)}, and EKS refuses another role while Auto Mode is on.`,
     fix: 'Keep the role.',
   };
+}
+
+/** CloudFormation creates the new entry while the old one exists. */
+function* movedAccessEntries(clusters: Both<TemplateCluster>): Iterable<Effect> {
+  const { before, after } = mapBoth(clusters, ({ accessEntries }) => accessEntries);
+  const { pairs } = pairBy(before, after, ({ properties }) => resourceKeyOf(properties.PrincipalArn));
+  for (const entries of pairs) {
+    const causes = moveOf(entries);
+    if (causes.length === 0) continue;
+    const principal = resourceNameOf(entries.after.properties.PrincipalArn);
+    yield {
+      kind: 'update-fails',
+      message: `${entries.after.id} is made anew, since ${describeCauses(causes)}, but ${principal} already has an access entry.`,
+      fix: `Keep the logical ID ${entries.before.logicalId} in its stack, or remove the entry in a deployment before.`,
+    };
+  }
 }
 
 function* severalUpdates(resources: Both<Resource>): Iterable<Effect> {

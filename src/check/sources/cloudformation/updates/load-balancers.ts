@@ -61,7 +61,17 @@ export function* loadBalancerEffects(balancers: Both<TemplateLoadBalancer>): Ite
     yield {
       kind: 'update-fails',
       message: `The new load balancer is made first, and cannot use the target group ${keptGroups[0].after.name} while the old one does.`,
-      fix: 'Give its target groups new logical IDs in the same change.',
+      fix: balancers.after.subject.declared
+        ? 'Set replaceTargetGroups: true in the same change.'
+        : 'Give its target groups new logical IDs in the same change.',
+    };
+  } else if (
+    !keepsItsName(resources) &&
+    forwardsOf(balancers.after).some(({ targetGroup }) => startsEmpty(targetGroup))
+  ) {
+    yield {
+      kind: 'outage',
+      message: 'The old one is deleted without waiting for a controller to fill the new target groups.',
     };
   }
 }
@@ -86,6 +96,10 @@ function pairTargetGroups(balancers: Both<TemplateLoadBalancer>): TargetGroupPai
 
 function isTemplateTargetGroup(group: TargetGroup): group is TemplateTargetGroup {
   return group.subject?.type === TYPE.targetGroup;
+}
+
+function startsEmpty(group: TargetGroup): boolean {
+  return isTemplateTargetGroup(group) && group.targets.length === 0;
 }
 
 function replacementCauses(balancers: Both<TemplateLoadBalancer>): Cause[] {
