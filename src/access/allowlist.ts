@@ -28,11 +28,22 @@ export interface AllowlistFileOptions {
   readonly region?: string;
 
   /**
-   * The key of a JSON object, such as `hooks` in GitHub's `meta`, or the heading of a CSV column.
+   * The list to read: a key such as `hooks` in GitHub's `meta`, a variable, a section, or the heading of a column.
    *
-   * @default - the only key or column that holds addresses; a file with several is refused
+   * Dots join nested names, as in `prefixes.ipv4Prefix`, and `*` stands for any one name.
+   *
+   * @default - every list; several are refused in CSV and at the top of JSON, and otherwise give a warning
    */
   readonly key?: string;
+
+  /**
+   * The values that an entry's fields must have, such as `{ status: 'active' }`. Case does not matter.
+   *
+   * The value `*` takes every entry, and says that the field is harmless.
+   *
+   * @default - every entry; a field that differs between them and is not a label gives a warning
+   */
+  readonly where?: { [field: string]: string };
 }
 
 /** What a template cannot tell about a managed prefix list. */
@@ -64,12 +75,13 @@ export class Allowlist {
   }
 
   /**
-   * The ranges in a file: text, CSV, JSON, AWS's `ip-ranges.json` or GitHub's `meta`.
+   * The ranges in a file: text, INI, CSV, JSON, JSON Lines, YAML, Markdown or Terraform variables.
    *
    * Labels in the file become the descriptions of security group rules.
    */
   public static fromFile(path: string, options: AllowlistFileOptions = {}): Allowlist {
-    const entries = readAllowlistFile(path, options).map(({ cidr, origin, label }) => knownRange(cidr, origin, label));
+    const { ranges, warnings } = readAllowlistFile(path, options);
+    const entries = ranges.map(({ cidr, origin, label }) => ({ ...knownRange(cidr, origin, label), warnings }));
     return new Allowlist(entries, path, 'Add at least one address or range, or stop using the file.');
   }
 

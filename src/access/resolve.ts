@@ -98,7 +98,7 @@ export function resolveAccess(access: Access, target: AccessTarget): ResolvedAcc
     warnings: [
       ...opaque.filter((entry) => !entry.source && !isRangeOfVpc(entry, target)).map(unknownRangeWarning),
       ...(spec.kind === 'private' ? mostlyPublicWarnings(entries) : []),
-      ...new Set(entries.flatMap(({ warnings }) => warnings ?? [])),
+      ...[...new Set(entries.map(({ warnings }) => warnings ?? []))].flat(),
     ],
   };
 }

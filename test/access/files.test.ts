@@ -5,7 +5,7 @@ import { expectRefusal } from '../support/refusal';
 import { scratchFile, scratchFolder } from '../support/scratch';
 
 const read = (name: string, content: string | Buffer, filter = {}) =>
-  readAllowlistFile(scratchFile(name, content), filter).map(({ cidr, label }) =>
+  readAllowlistFile(scratchFile(name, content), filter).ranges.map(({ cidr, label }) =>
     [cidr, label].filter(Boolean).join(' '),
   );
 
@@ -170,7 +170,7 @@ test.each<[string, string, string | Buffer, object, string]>([
   ['allowlist-filter-mismatch', 'ip-ranges.json', AWS, {}, 'AMAZON, CODEBUILD'],
   ['allowlist-filter-mismatch', 'ip-ranges.json', AWS, { service: 'CODE_BUILD' }, 'CODEBUILD'],
   ['allowlist-filter-mismatch', 'ip-ranges.json', AWS, { service: 'AMAZON', region: 'us-east-1' }, 'eu-west-1'],
-  ['allowlist-filter-mismatch', 'ip-ranges.json', AWS, { service: 'AMAZON', key: 'prefixes' }, 'key'],
+  ['allowlist-filter-mismatch', 'ip-ranges.json', AWS, { key: 'prefixes' }, 'service'],
   ['allowlist-filter-mismatch', 'meta.json', GITHUB, {}, 'one of: hooks, importer.'],
   ['allowlist-filter-mismatch', 'meta.json', GITHUB, { key: 'ssh_keys' }, 'ssh_keys'],
   ['allowlist-filter-mismatch', 'list.txt', '44.1.2.3', { region: 'eu-west-1' }, 'region'],

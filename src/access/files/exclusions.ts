@@ -1,29 +1,51 @@
+import { Field, rowsOf } from './item';
 import { malformed } from './listed';
+import { memoize } from './memoize';
+import { ANY, Selection } from './selection';
+import { isExclusion, isNo, isYes, namesExclusion, namesInclusion, namesState } from './vocabulary';
 import { quote } from '../../core/text';
 
-const EXCLUSION =
-  /^(!|deny(list)?|denied|blocked|b(lo|la)cklist|drop|reject|except|exclude[ds]?|not|revoked|removed|disabled|inactive)$/i;
-const INCLUSION = /^(enabled?|active|allow(ed)?|approved)\??$/i;
-const YES = /^(true|y(es)?|x|1)$/i;
-const NO = /^(false|no?|0)$/i;
+/** Refuses the chosen items if a list's name or an entry's field plainly keeps one out, unless the user asked for it. */
+export function refuseExclusions({ items, isInKey, conditionOn }: Selection, isStrict: boolean): void {
+  const isExcluding = memoize((name: string) => namesExclusion(name) && !isInKey(name));
+  for (const { path, origin } of items) {
+    const name = path.find(isExcluding);
+    if (name !== undefined) throw exclusionError(name, origin, 'Remove the list, or choose another with key.');
+  }
 
-/** Refuses a word that marks an address as one to keep out, as firewall and web server files do. */
-export function refuseExclusion(word: string, origin: string): void {
-  const withoutPunctuation = word.replace(/^[([]|[)\]:]$/g, '');
-  if (EXCLUSION.test(withoutPunctuation)) throw exclusionError(word, origin);
+  const switchesOff = memoize((name: string) => memoize(switchOffTest(name, isStrict)));
+  const isAskedFor = (field: Field) => (conditionOn(field) ?? ANY) !== ANY;
+  for (const { role, fields, origin } of rowsOf(items)) {
+    if (role !== 'entry') continue;
+    for (const field of fields) {
+      const [value] = field.values;
+      if (field.values.length !== 1 || !switchesOff(field.name)(value) || isAskedFor(field)) continue;
+      throw exclusionError(`${field.name}: ${value}`, origin, 'Remove the entry, or choose the others with where.');
+    }
+  }
 }
 
-/** Refuses a named field that switches its row off, such as "Action: deny", "Enabled: no" or "Blocked: yes". */
-export function refuseSwitchedOff(name: string, value: string, origin: string): void {
-  refuseExclusion(value, origin);
-  const isOff = (INCLUSION.test(name) && NO.test(value)) || (EXCLUSION.test(name) && YES.test(value));
-  if (isOff) throw exclusionError(`${name}: ${value}`, origin);
+/** A test for values such as those of "Action: deny", "Enabled: no" and "Blocked: yes". */
+function switchOffTest(name: string, isStrict: boolean): (value: string) => boolean {
+  const mayGiveState = isStrict || namesState(name);
+  const isInclusion = namesInclusion(name);
+  const excludes = namesExclusion(name);
+  return (value) => (mayGiveState && isExclusion(value)) || (isInclusion && isNo(value)) || (excludes && isYes(value));
 }
 
-function exclusionError(text: string, origin: string): Error {
+/** Refuses a word that marks the address on its line as one to keep out, as firewall and web server files do. */
+export function refuseExcludingWord(word: string, origin: string): void {
+  // With other punctuation it is part of a label, as in "drop-in".
+  const isWord = /^[([]?[a-z]+[)\]:]?$/i.test(word);
+  if (word === '!' || (isWord && isExclusion(word))) {
+    throw exclusionError(word, origin, 'Remove the entry, or reword its label.');
+  }
+}
+
+function exclusionError(text: string, origin: string, fix: string): Error {
   return malformed(
     origin,
     `${quote(text)} seems to keep an address out, but every address in an allowlist is let in.`,
-    'Remove the entry, or reword its label.',
+    fix,
   );
 }

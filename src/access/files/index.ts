@@ -1,8 +1,11 @@
-import { readJsonList } from './json';
-import { FileFilter, ListedRange, refuseFilters } from './listed';
-import { isTable, readTable } from './table';
-import { readTextList } from './text';
-import { PerimeterError } from '../../core/errors';
+import { refuseExclusions } from './exclusions';
+import { readListing } from './formats';
+import { chooseAwsRanges } from './formats/aws-ranges';
+import { FileFilter, ListedRange } from './listed';
+import { questionsAbout } from './questions';
+import { select } from './selection';
+import { refuseNamedSpans, refuseSeparatePrefixLengths } from './split-ranges';
+import { PerimeterError, Warning } from '../../core/errors';
 import { matchesMoreThan } from '../../core/text';
 import { readTextFile } from '../../core/text-file';
 
@@ -19,19 +22,32 @@ const KEPT_LENGTH = 64 * 1024;
 
 /** Zero-width spaces and direction marks, which come along with text that is pasted from a web page. */
 const INVISIBLE = /[\u200b-\u200f\u2060\ufeff]/g;
+const NO_BREAK_SPACE = '\u00a0';
 
-/** An object or a list, but not the `[Section]` of an INI file. */
-const STARTS_LIKE_JSON = /^\s*(\{|\[\s*["{[\]])/;
+/** The first few show what is wrong with a file, and the rest follow once those are settled. */
+const MOST_WARNINGS = 5;
 
-/** The ranges in a file. Its content decides the format where its name does not. */
-export function readAllowlistFile(path: string, filter: FileFilter): ListedRange[] {
-  const text = withoutEmptyLastRows(readTextFile(path, MAX_MEBIBYTES).replace(INVISIBLE, ''));
+/** The ranges that the filter chooses from a file, and the questions that it leaves open. */
+export function readAllowlistFile(path: string, filter: FileFilter): { ranges: ListedRange[]; warnings: Warning[] } {
+  const text = withoutEmptyLastRows(
+    readTextFile(path, MAX_MEBIBYTES).replace(INVISIBLE, '').replaceAll(NO_BREAK_SPACE, ' '),
+  );
   refuseTooMuchContent(text, path);
-  if (/\.jsonc?$/i.test(path) || STARTS_LIKE_JSON.test(text)) return readJsonList(text, path, filter);
+  const listing = chooseAwsRanges(readListing(text, path, filter), path, filter);
 
-  refuseFilters(path, filter, ['service', 'region'], 'a file other than ip-ranges.json');
-  if (isTable(text, path, filter.key)) return readTable(text, path, filter.key);
-  return readTextList(text, path);
+  const selection = select(listing.items, path, filter);
+  listing.requireOneList?.(selection.items);
+  const ranges = selection.items.flatMap((item) => item.read());
+  refuseNamedSpans(listing.items, selection.items);
+  refuseSeparatePrefixLengths(selection.items);
+  refuseExclusions(selection, listing.isStrict);
+
+  const questions = [listing.question ?? [], questionsAbout(selection, path)].flat().slice(0, MOST_WARNINGS);
+  const warnings = questions.map(({ where, problem, fix }): Warning => ({
+    code: 'allowlist-file-ambiguous',
+    message: `${where}: ${problem} ${fix}`,
+  }));
+  return { ranges, warnings };
 }
 
 /** A spreadsheet may export every row of its sheet. Those in the first lines stay, since they show the delimiter. */

@@ -14,6 +14,7 @@ export interface FileFilter {
   readonly service?: string;
   readonly region?: string;
   readonly key?: string;
+  readonly where?: Readonly<Record<string, string>>;
 }
 
 export function listedRange(address: string, origin: string, labels: readonly string[] = []): ListedRange {
@@ -42,7 +43,7 @@ export function refuseMisplacedAddress(text: string, origin: string): never {
 /** The refusal of a filter that is missing or matches nothing. */
 export function filterMismatch(
   where: string,
-  option: keyof FileFilter,
+  option: string,
   value: string | undefined,
   choices: readonly string[],
 ): PerimeterError {

@@ -15,6 +15,10 @@ export function isAddress(word: string): boolean {
   return result instanceof Cidr || result.code === 'host-bits-set';
 }
 
+export function isHostName(word: string): boolean {
+  return HOST_NAME.test(word);
+}
+
 /**
  * The first word of a text that may have been meant as an address. In doubt it says yes: a refused label is quickly
  * reworded, while a skipped address locks someone out.
@@ -59,6 +63,6 @@ export function mistypedEntry(text: string): string | undefined {
 
 /** The text before a comment, and the comment. `//` starts one only after a space, since `44.1.2.0//24` is a typo. */
 export function splitComment(line: string): [content: string, comment: string] {
-  const match = /#|(?<=^|\s)\/\/|(?<=^\s{0,40});/.exec(line);
+  const match = /#|(?<=^|\s)\/\/|(?<=^\s{0,40})(;|REM )/.exec(line);
   return match ? [line.slice(0, match.index), line.slice(match.index + match[0].length)] : [line, ''];
 }

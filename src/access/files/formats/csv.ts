@@ -1,7 +1,7 @@
 import { CsvError, parse } from 'csv-parse/sync';
-import { malformed } from './listed';
+import { malformed } from '../listed';
 
-export interface Row {
+export interface CsvRow {
   readonly cells: readonly string[];
   readonly origin: string;
 }
@@ -15,10 +15,10 @@ export const SAMPLE_LINES = 200;
 const KEEP_AS_TEXT = /^'(?=[\d:])|^="(.*)"$/;
 
 /** The rows that are not empty. */
-export function parseRows(text: string, path: string): Row[] {
+export function parseRows(text: string, path: string): CsvRow[] {
   // Excel's way to name the delimiter, on a first line.
   const declared = /^"?sep=(.)"?\n/i.exec(text)?.[1];
-  const rows: Row[] = [];
+  const rows: CsvRow[] = [];
   try {
     parse(text, {
       delimiter: declared ?? guessDelimiter(text),
