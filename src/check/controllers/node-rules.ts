@@ -18,6 +18,9 @@ import { Field, isSet } from '../model/value';
 
 const NODE_PORTS: Bounds = { min: 30000, max: 32767 };
 
+/** Each Service is compared with all sources of its port. Long before this many, the finding is the group's quota. */
+const MOST_SOURCES = 2 * QUOTAS.rulesPerSecurityGroup;
+
 /** Whether its controller writes its ranges into the group of its targets, or may. */
 export function filtersAtTargets({ object, controller }: ReconciledService): boolean {
   if (!controller || CONTROLLERS[controller].balancer !== 'nlb') return false;
@@ -71,9 +74,8 @@ export class NodeRules {
     for (const service of services.filter(filtersAtTargets)) {
       for (const port of service.ports) {
         const known = this.sourcesFor(service, port);
-        // No network interface takes more rules, and a bound keeps the comparison of each with all linear.
-        for (const peer of known.size < QUOTAS.rulesPerInterface ? sourcesAtTargets(service) : []) {
-          cached(known, identityOf(peer.written), () => peer);
+        for (const peer of sourcesAtTargets(service)) {
+          if (known.size < MOST_SOURCES || coversIpv4([peer])) cached(known, identityOf(peer.written), () => peer);
         }
       }
     }

@@ -1,5 +1,10 @@
 // A file does not say which cloud it is for. A Service that speaks only to another one is taken to be for that one.
-import { fieldsIn, metadataKeyOf, Service, Text } from '../model/kubernetes';
+import { ObjectIndex } from './object-index';
+import { batchOf } from './placement';
+import { AddressSet, PRIVATE_SPACE } from '../../core/addresses';
+import { groupBy, memoize } from '../collections';
+import { fieldsIn, KubernetesObject, metadataKeyOf, Service, Text } from '../model/kubernetes';
+import { cidrIn } from '../model/peer';
 
 export interface ForeignSetting {
   readonly field: Text;
@@ -40,13 +45,32 @@ const PROVIDERS = Object.entries({
 /** Loose, so that a misspelt or misplaced key still shows that the Service is meant for AWS too. */
 const MENTIONS_AWS = /aws|alb\.ingress/i;
 
-/** Undefined if anything points to AWS, as being applied by a template does. */
-export function foreignSettingOf({ delivery, annotations, labels }: Service): ForeignSetting | undefined {
-  const fields = [annotations, labels].flatMap(fieldsIn);
-  if (delivery || fields.some((field) => MENTIONS_AWS.test(metadataKeyOf(field)))) return undefined;
-  for (const field of fields) {
+function pointsToAws({ delivery, annotations, labels, specFields }: KubernetesObject): boolean {
+  const words = [...annotations.keys, ...labels.keys, specFields.get('loadBalancerClass').value ?? ''];
+  return delivery !== undefined || words.some((word) => MENTIONS_AWS.test(word));
+}
+
+/** MetalLB's pools are usually in a folder of their own. One counts for all Services if nothing in the input points to AWS. */
+const poolsIn = memoize((index: ObjectIndex) => {
+  const pools = index.ofKind('IPAddressPool');
+  const mayBeAws = pools.length === 0 || [...index.ofKind('Service'), ...index.ofKind('Ingress')].some(pointsToAws);
+  return { byBatch: groupBy(pools, batchOf), forAll: mayBeAws ? undefined : pools[0] };
+});
+
+/** Undefined if anything of the Service points to AWS, as being applied by a template does. */
+export function foreignSettingOf(service: Service, index: ObjectIndex): ForeignSetting | undefined {
+  if (pointsToAws(service)) return undefined;
+  for (const field of [service.annotations, service.labels].flatMap(fieldsIn)) {
     const found = PROVIDERS.find(({ pattern }) => pattern.test(metadataKeyOf(field)));
     if (found) return { field, provider: found.provider };
   }
-  return undefined;
+
+  // No controller of AWS takes a fixed address there. A public one may be an Elastic IP, written in the wrong place.
+  const address = cidrIn(service.loadBalancerIp.written);
+  if (address && PRIVATE_SPACE.contains(AddressSet.of([address]))) {
+    return { field: service.loadBalancerIp, provider: 'MetalLB or another cloud' };
+  }
+  const { byBatch, forAll } = poolsIn(index);
+  const pool = byBatch.get(batchOf(service))?.[0] ?? forAll;
+  return pool && { field: pool.specFields.get('addresses'), provider: 'MetalLB' };
 }

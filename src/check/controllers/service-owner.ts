@@ -1,5 +1,6 @@
 import { ClusterSetup } from './cluster-setup';
 import { entriesIn } from './entries';
+import { ObjectIndex } from './object-index';
 import { ForeignSetting, foreignSettingOf } from './other-providers';
 import {
   annotationKey,
@@ -44,13 +45,18 @@ export function settingsOf({ type, loadBalancerClass, annotations, sourceRanges 
   };
 }
 
-export function ownershipOf(service: Service, settings: ServiceSettings, setup: ClusterSetup): Ownership {
+export function ownershipOf(
+  service: Service,
+  settings: ServiceSettings,
+  setup: ClusterSetup,
+  index: ObjectIndex,
+): Ownership {
   const owner = ownerOf(settings);
   const controller = CONTROLLER_IDS.find((id) => id === owner);
   const canBeGivenClass = settings.type === 'LoadBalancer' && settings.loadBalancerClass === undefined;
   if (!canBeGivenClass) return { owner, controller };
 
-  const foreign = foreignSettingOf(service);
+  const foreign = foreignSettingOf(service, index);
   if (foreign) return { owner: 'other', foreign };
   if (owner === 'load-balancer-controller' && (!setup.autoMode || setup.hasChart)) return LOAD_BALANCER_CONTROLLER;
   if (setup.autoMode) return { owner: 'auto-mode', controller: 'auto-mode' };

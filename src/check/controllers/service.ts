@@ -50,7 +50,7 @@ export function reconcileServices(objects: readonly Service[], index: ObjectInde
 function withOwner(object: Service, index: ObjectIndex): ReconciledService {
   const settings = settingsOf(object);
   const setup = setupOf(object, index);
-  const ownership = ownershipOf(object, settings, setup);
+  const ownership = ownershipOf(object, settings, setup, index);
   return { ...ownership, object, settings, setup, ports: portsUnder(object, ownership.controller) };
 }
 
@@ -147,7 +147,8 @@ function unclaimedPlan(service: ReconciledService): ServicePlan {
 
 function whyUnclaimed({ object, owner, setup, foreign }: ReconciledService): Uncertainty {
   const { type, loadBalancerClass } = object;
-  if (foreign) return { kind: 'foreign-provider', field: fieldName(foreign.field), provider: foreign.provider };
+  if (foreign)
+    return { kind: 'foreign-provider', field: fieldName(foreign.field, object.subject), provider: foreign.provider };
   if (owner === 'other') {
     return { kind: 'foreign-class', field: fieldName(loadBalancerClass), value: nameOf(loadBalancerClass.written) };
   }

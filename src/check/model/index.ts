@@ -2,7 +2,7 @@ import type { Cluster } from './cluster';
 import type { DeclaredEndpoint, DeclaredRules } from './declaration';
 import type { Machine } from './host';
 import type { Entry, Unfamiliar } from './inventory';
-import type { AuthorizerChain, AuthorizerSummary, KubeadmCluster } from './kubeadm';
+import type { AuthorizerChain, AuthorizerSummary, JoiningNode, KubeadmCluster, Kubelet } from './kubeadm';
 import type { KubernetesObject } from './kubernetes';
 import type { EndpointService, LoadBalancer } from './load-balancer';
 import type { WrittenRange } from './peer';
@@ -36,6 +36,8 @@ export interface Model {
   /** The files of kubeadm and of its API server, whether or not a rule has anything to say about them. */
   readonly kubeadmDocuments: readonly Subject[];
   readonly kubeadmClusters: readonly KubeadmCluster[];
+  readonly joiningNodes: readonly JoiningNode[];
+  readonly kubelets: readonly Kubelet[];
   readonly authorizerChains: readonly AuthorizerChain[];
   readonly authorizerSummaries: readonly AuthorizerSummary[];
 }
@@ -59,6 +61,8 @@ export function mergeModels(parts: readonly Partial<Model>[]): Model {
     kubernetesObjects: all((part) => part.kubernetesObjects),
     kubeadmDocuments: all((part) => part.kubeadmDocuments),
     kubeadmClusters: all((part) => part.kubeadmClusters),
+    joiningNodes: all((part) => part.joiningNodes),
+    kubelets: all((part) => part.kubelets),
     authorizerChains: all((part) => part.authorizerChains),
     authorizerSummaries: all((part) => part.authorizerSummaries),
   };

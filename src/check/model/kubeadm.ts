@@ -1,5 +1,5 @@
 import type { FieldPath, Subject } from './subject';
-import type { Outcome, Value } from './value';
+import type { Field, Outcome, Value } from './value';
 import type { Argument, Component } from '../../core/kubeadm/arguments';
 import type { Mount } from '../../core/kubeadm/mounts';
 
@@ -13,6 +13,54 @@ export interface KubeadmCluster {
   readonly anonymousAccess?: Value<AnonymousAccess>;
   /** Whether kubeadm is told to patch its manifests, which can change mounts and probes. */
   readonly isPatched: boolean;
+  /** The host and port that all control-plane nodes stand behind. */
+  readonly endpoint: Value<string>;
+  /** The names that the API server's certificate gets beside kubeadm's own. */
+  readonly certificateNames: readonly Value<string>[];
+  /** Its InitConfiguration, if that is in the same file. */
+  readonly firstNode?: FirstNode;
+  /** The addresses and names that its KubeletConfiguration and KubeProxyConfiguration give to every node. */
+  readonly sharedByNodes: readonly Value<string>[];
+}
+
+/** What an InitConfiguration or a JoinConfiguration says of its own machine. */
+interface KubeadmNode {
+  readonly subject: Subject;
+  readonly name: Value<string>;
+  readonly advertiseAddress: Value<string>;
+  /** Encrypts the certificates that control-plane nodes share. */
+  readonly certificateKey: Value<string>;
+}
+
+export interface FirstNode extends KubeadmNode {
+  /** `usages` is empty for the default, which is all of them. */
+  readonly tokens: readonly { readonly token: Value<string>; readonly usages: readonly Value<string>[] }[];
+}
+
+export interface JoiningNode extends KubeadmNode {
+  /** Absent if the input does not tell which cluster it joins. */
+  readonly cluster?: KubeadmCluster;
+  readonly isControlPlane: boolean;
+  readonly discovery: Field;
+  readonly tokenDiscovery?: TokenDiscovery;
+  readonly discoveryFile: Field;
+}
+
+export interface TokenDiscovery extends Field {
+  readonly token: Value<string>;
+  readonly endpoint: Value<string>;
+  readonly caHashes: Field & { readonly items: readonly Value<string>[] };
+  readonly skipsCaVerification: Value<boolean>;
+}
+
+/** The settings that guard a kubelet's API, from its configuration and the arguments that override it. */
+export interface Kubelet {
+  readonly address: Value<string>;
+  readonly allowsAnonymous: Value<boolean>;
+  /** `Webhook` or `AlwaysAllow`. */
+  readonly authorizationMode: Value<string>;
+  /** 0 if it is off. */
+  readonly readOnlyPort: Value<number>;
 }
 
 export interface AnonymousAccess {

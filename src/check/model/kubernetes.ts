@@ -1,3 +1,4 @@
+import type { IdentityMap } from './aws-auth';
 import { Data, identityOf, Reference, Unresolved, Written } from './data';
 import type { TargetGroup } from './load-balancer';
 import type { Peer } from './peer';
@@ -27,7 +28,9 @@ export type KubernetesObject =
   | GatewayClass
   | LoadBalancerConfiguration
   | TargetGroupBinding
+  | AwsAuth
   | GlobalAccelerator
+  | AddressPool
   | MutatingWebhookConfiguration;
 
 export type Kind = KubernetesObject['kind'];
@@ -76,6 +79,10 @@ export interface TargetCluster {
   readonly controllerChart?: { readonly version: Written; readonly values: Written };
   /** The group that EKS gives its managed nodes, and with them their pods. */
   readonly nodeSecurityGroup?: SecurityGroup;
+  /** `CONFIG_MAP`, `API_AND_CONFIG_MAP` or `API`. Absent if unknown. */
+  readonly authenticationMode?: string;
+  /** The roles of its managed node groups and Fargate profiles. */
+  readonly nodeRoles: readonly Written[];
 }
 
 /** Finds what the ranges, IDs and ARNs in an object stand for in its unit. */
@@ -84,6 +91,8 @@ export interface AwsLookup {
   prefixList(field: Field): Peer;
   /** The most entries that the list may hold. Undefined if unknown. */
   prefixListSize(id: Data): { readonly family: Family; readonly maxEntries: number } | undefined;
+  /** Undefined unless the input creates the role with a known path. */
+  rolePath(arn: Data): string | undefined;
   securityGroup(id: Data): SecurityGroup;
   /** Undefined if it is not in the input. */
   targetGroup(arn: Data): TargetGroup | undefined;
@@ -214,10 +223,20 @@ export interface TargetGroupBinding extends ObjectBase {
   readonly sharesTargetGroup: Field;
 }
 
+/** The only ConfigMap that is an object of the model. */
+export interface AwsAuth extends ObjectBase, IdentityMap {
+  readonly kind: 'ConfigMap';
+}
+
 /** The Load Balancer Controller's object for a Global Accelerator. */
 interface GlobalAccelerator extends ObjectBase {
   readonly kind: 'GlobalAccelerator';
   readonly endpoints: readonly { readonly kind: Text; readonly name: Text; readonly namespace: Text }[];
+}
+
+/** MetalLB's. It shows that a cluster's load balancers are not AWS's. */
+interface AddressPool extends ObjectBase {
+  readonly kind: 'IPAddressPool';
 }
 
 interface MutatingWebhookConfiguration extends ObjectBase {

@@ -5,8 +5,12 @@ import { counted } from '../wording/phrases';
 
 /** Whether the inputs hold nothing that any rule is about. That is never a pass. */
 export function foundNothing({ model, endpoints, findings }: CheckResult): boolean {
+  const hasAwsAuth = model.kubernetesObjects.some(({ kind }) => kind === 'ConfigMap');
   return (
-    endpoints.length === 0 && model.kubeadmDocuments.length === 0 && findings.every(({ rule }) => rule === notRead.id)
+    endpoints.length === 0 &&
+    model.kubeadmDocuments.length === 0 &&
+    !hasAwsAuth &&
+    findings.every(({ rule }) => rule === notRead.id)
   );
 }
 

@@ -397,6 +397,9 @@ const OTHER_PROVIDERS: Case[] = [
     service({ 'metallb.io/address-pool': 'lab' }, { loadBalancerIP: '192.168.1.9' }),
     'unknown',
   ],
+  ['a private address alone', service({}, { loadBalancerIP: '192.168.1.9' }), 'unknown'],
+  ['a public one', service({}, { loadBalancerIP: '44.10.20.9' }), 'internet', OPEN, 'warning unsupported-service'],
+  ['a pool beside it', [service(), object('metallb.io/v1beta1', 'IPAddressPool', 'lab', {})], 'unknown'],
   ["beside one of AWS's", service({ ...GOOGLE, type: 'nlb' }), 'internet', OPEN],
   [
     'beside a misspelt one',

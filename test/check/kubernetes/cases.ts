@@ -1,4 +1,5 @@
 import { AGREEMENT_CASES } from './agreement-cases';
+import { AWS_AUTH } from './aws-auth-cases';
 import {
   ALB,
   applied,
@@ -758,4 +759,5 @@ export const CASES = {
   CHANGED_LATER,
   SIDE_DOORS,
   ...AGREEMENT_CASES,
+  AWS_AUTH,
 };

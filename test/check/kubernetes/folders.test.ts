@@ -91,3 +91,31 @@ test.each([
 ])('%s %s with %j', (apiVersion, kind, spec, findings) => {
   expect(aboveNote({ 'a.json': object(apiVersion, kind, 'a', spec) })).toEqual(findings);
 });
+
+describe('files that hold no endpoint are read for what they say of one', () => {
+  const configMap = (name, data) => ({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name }, data });
+  const pool = object('metallb.io/v1beta1', 'IPAddressPool', 'lab', {});
+
+  test('aws-auth', () => {
+    expect(aboveNote({ 'auth.json': configMap('aws-auth', { mapUsers: '- userarn: kim' }) })).toEqual([
+      'aws-auth-cannot-match',
+    ]);
+  });
+
+  test.each([
+    ['a', ['proxy-protocol-mismatch']],
+    ['b', []],
+  ])("a proxy's ConfigMap in folder %s", (folder, rules) => {
+    const files = {
+      'a/service.json': service({ scheme: 'internal' }, { ...LBC, loadBalancerSourceRanges: [VPC] }),
+      [`${folder}/settings.json`]: configMap('web', { 'use-proxy-protocol': 'true' }),
+    };
+    expect(aboveNote(files)).toEqual(rules);
+  });
+
+  test("MetalLB's pool in another folder counts only if nothing points to AWS", () => {
+    const files = { 'apps/service.json': service(), 'infra/pool.json': pool };
+    expect(aboveNote(files)).toEqual([]);
+    expect(aboveNote({ ...files, 'eks/service.json': service({ internal: 'true' }) })).toEqual(['open-to-internet']);
+  });
+});

@@ -48,6 +48,9 @@ function howToSettle({ unknowns, balancer }: Endpoint): string {
   if (unknowns.some(({ kind }) => kind === 'pending-lookup')) {
     return 'Run cdk synth with credentials, so that it stores the lookup in cdk.context.json.';
   }
+  if (unknowns.some(({ kind }) => kind === 'foreign-provider')) {
+    return 'If it is applied to a cluster on AWS too, give it a class, a scheme and source ranges: without them it can be public there.';
+  }
   return balancer?.builtFor
     ? SETTLE_MANIFEST
     : 'Give the missing values with --parameter, or add the files that define them.';

@@ -1,6 +1,6 @@
+import { refusedToAnonymous, switchedOff } from './settings';
 import { PROBE_PATHS } from '../../../core/kubeadm/anonymous';
 import { Rule } from '../../analysis';
-import { AnonymousAccess } from '../../model/kubeadm';
 
 export const probesUnauthorized: Rule = {
   id: 'probes-unauthorized',
@@ -16,13 +16,13 @@ export const probesUnauthorized: Rule = {
   *check({ kubeadmClusters }) {
     const fix = `Allow anonymous requests for ${PROBE_PATHS.join(' and ')}, or patch the probes.`;
     for (const { subject, components, anonymousAccess } of kubeadmClusters) {
-      const flag = components.apiServer.args.filter(({ name }) => name === 'anonymous-auth').at(-1);
-      if (flag && /^(0|f|false)$/i.test(flag.value ?? '')) {
+      const flag = switchedOff(components.apiServer, 'anonymous-auth');
+      if (flag) {
         const message = "anonymous-auth is false, so the API server's probes get 401.";
         yield { subject, location: subject.locate(flag.path), key: [flag.name], message, fix };
       }
 
-      const refused = anonymousAccess?.value ? refusedProbes(anonymousAccess.value) : [];
+      const refused = anonymousAccess?.value ? refusedToAnonymous(anonymousAccess.value, PROBE_PATHS) : [];
       if (!anonymousAccess || refused.length === 0) continue;
       const { subject: file, path } = anonymousAccess.origin;
       const message = `Anonymous requests for ${refused.join(' and ')} are not allowed, so the API server's probes get 401.`;
@@ -30,8 +30,3 @@ export const probesUnauthorized: Rule = {
     }
   },
 };
-
-function refusedProbes({ isEnabled, paths }: AnonymousAccess): readonly string[] {
-  if (!isEnabled) return PROBE_PATHS;
-  return paths.length === 0 ? [] : PROBE_PATHS.filter((path) => !paths.includes(path));
-}

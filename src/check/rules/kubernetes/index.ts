@@ -1,6 +1,8 @@
 import { annotationIgnored } from './annotation-ignored';
 import { annotationNotString } from './annotation-not-string';
 import { appliedTwice } from './applied-twice';
+import { awsAuthCannotMatch } from './aws-auth-cannot-match';
+import { awsAuthOverwritten } from './aws-auth-overwritten';
 import { bindingCannotWork } from './binding-cannot-work';
 import { dnsAnnotationIgnored } from './dns-annotation-ignored';
 import { hairpinFails } from './hairpin-fails';
@@ -26,11 +28,13 @@ import { tlsPolicyNotStated } from './tls-policy-not-stated';
 import { unsupportedService } from './unsupported-service';
 import { Rule } from '../../analysis';
 
-/** The rules about Services, Ingresses, Gateways and TargetGroupBindings. */
+/** The rules about Services, Ingresses, Gateways, TargetGroupBindings and `aws-auth`. */
 export const KUBERNETES_RULES: readonly Rule[] = [
   annotationIgnored,
   annotationNotString,
   appliedTwice,
+  awsAuthCannotMatch,
+  awsAuthOverwritten,
   bindingCannotWork,
   dnsAnnotationIgnored,
   hairpinFails,

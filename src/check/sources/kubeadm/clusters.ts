@@ -1,3 +1,5 @@
+import { documentsOf, soleDocument } from './documents';
+import { adaptFirstNode, settingsSharedByNodes, texts } from './nodes';
 import { Component } from '../../../core/kubeadm/arguments';
 import { fieldsOf, itemsOf } from '../../../core/kubeadm/fault';
 import { builtInMounts, Mount } from '../../../core/kubeadm/mounts';
@@ -6,6 +8,7 @@ import { ControlPlaneComponent, KubeadmCluster } from '../../model/kubeadm';
 import { FieldPath } from '../../model/subject';
 import { member } from '../documents/document';
 import { Manifest } from '../manifest';
+import { cursorOn } from '../manifest-cursor';
 
 /** A cluster with its fields as they are written. */
 export interface WrittenCluster extends KubeadmCluster {
@@ -22,7 +25,8 @@ export function stringOf(value: unknown): string | undefined {
   return typeof value === 'string' ? value : undefined;
 }
 
-export function adaptCluster(manifest: Manifest, isPatched: boolean): WrittenCluster {
+/** @param beside the documents of its file */
+export function adaptCluster(manifest: Manifest, beside: readonly Manifest[]): WrittenCluster {
   const { subject, body } = manifest;
   const minor = minorOf(body.kubernetesVersion);
   const component = (name: Component, ...path: string[]): WrittenComponent => {
@@ -42,7 +46,23 @@ export function adaptCluster(manifest: Manifest, isPatched: boolean): WrittenClu
     scheduler: component('scheduler', 'scheduler'),
     etcd: component('etcd', 'etcd', 'local'),
   };
-  return { subject, manifest, minor, components, isPatched };
+  const document = cursorOn(manifest);
+  const init = soleDocument(beside, 'InitConfiguration');
+  return {
+    subject,
+    manifest,
+    minor,
+    components,
+    isPatched: documentsOf(beside, 'InitConfiguration', 'JoinConfiguration').some(namesPatches),
+    endpoint: document.at('controlPlaneEndpoint').text(),
+    certificateNames: texts(document.at('apiServer', 'certSANs')),
+    firstNode: init && adaptFirstNode(init),
+    sharedByNodes: settingsSharedByNodes(beside),
+  };
+}
+
+function namesPatches({ body }: Manifest): boolean {
+  return Boolean(fieldsOf(body.patches).directory);
 }
 
 function extraMounts(volumes: unknown): Mount[] {
@@ -55,7 +75,7 @@ function extraMounts(volumes: unknown): Mount[] {
 }
 
 /** Reads the list of v1beta4 and the mapping of v1beta3 alike. A missing value is empty, and one that is not text is unknown. */
-function argumentsIn(written: unknown, path: FieldPath): ControlPlaneComponent['args'] {
+export function argumentsIn(written: unknown, path: FieldPath): ControlPlaneComponent['args'] {
   const argument = (name: unknown, value: unknown, step: string | number) => ({
     name: stringOf(name) ?? '',
     value: stringOf(value ?? ''),

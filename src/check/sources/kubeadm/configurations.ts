@@ -1,15 +1,15 @@
 import { basename, dirname, posix, resolve } from 'node:path';
 import { chainInFile, chainInFlags } from './chains';
 import { adaptCluster, WrittenCluster } from './clusters';
+import { documentsOf } from './documents';
 import { valuesOf } from '../../../core/kubeadm/arguments';
 import { CONFIG_FLAG } from '../../../core/kubeadm/authorization-flags';
 import { fieldsOf, itemsOf } from '../../../core/kubeadm/fault';
-import { API_SERVER_CONFIG_GROUP, KUBEADM_GROUP } from '../../../core/kubeadm/versions';
 import { defined, groupBy, without } from '../../collections';
 import { isMapping } from '../../model/data';
 import { AnonymousAccess, AuthorizerChain } from '../../model/kubeadm';
 import { Value, valueFrom } from '../../model/value';
-import { apiGroupOf, Manifest } from '../manifest';
+import { Manifest } from '../manifest';
 
 /** The files of one API server, with their model. */
 export interface Configuration {
@@ -21,25 +21,17 @@ export interface Configuration {
 }
 
 export function configurationsIn(manifests: readonly Manifest[]): Configuration[] {
-  const documents = (group: string, ...kinds: string[]) =>
-    manifests.filter(
-      (manifest) => kinds.includes(manifest.kind) && apiGroupOf(manifest) === group && !manifest.subject.appliedBy,
-    );
-
-  const withPatches = documents(KUBEADM_GROUP, 'InitConfiguration', 'JoinConfiguration').filter(
-    ({ body }) => fieldsOf(body.patches).directory,
-  );
-  const patchedFiles = new Set(withPatches.map(({ file }) => file));
-  const clusters = documents(KUBEADM_GROUP, 'ClusterConfiguration').map((manifest) =>
-    adaptCluster(manifest, patchedFiles.has(manifest.file)),
+  const byFile = groupBy(manifests, ({ file }) => file);
+  const clusters = documentsOf(manifests, 'ClusterConfiguration').map((manifest) =>
+    adaptCluster(manifest, byFile.get(manifest.file)!),
   );
 
-  const authorizationFiles = documents(API_SERVER_CONFIG_GROUP, 'AuthorizationConfiguration');
+  const authorizationFiles = documentsOf(manifests, 'AuthorizationConfiguration');
   const authorization = filesNamedBy(clusters, CONFIG_FLAG, authorizationFiles);
   const authentication = filesNamedBy(
     clusters,
     'authentication-config',
-    documents(API_SERVER_CONFIG_GROUP, 'AuthenticationConfiguration'),
+    documentsOf(manifests, 'AuthenticationConfiguration'),
   );
 
   const configured = clusters.map((bare) => {

@@ -1,8 +1,12 @@
 import { Configuration, configurationsIn } from './configurations';
 import { describeConfigurations } from './descriptions';
+import { documentsOf, KINDS } from './documents';
+import { kubeletsIn } from './kubelets';
+import { joiningNodesIn } from './nodes';
 import { KUBEADM_GROUP } from '../../../core/kubeadm/versions';
-import { defined } from '../../collections';
+import { defined, groupBy } from '../../collections';
 import { runRules } from '../../findings';
+import { JoiningNode } from '../../model/kubeadm';
 import { apiGroupOf, kindFinder, Manifest } from '../manifest';
 import { Part, Source } from '../source';
 import { newUnit } from '../units';
@@ -13,7 +17,11 @@ import { KubeadmRule } from './rules/rule';
 
 const RULES: readonly KubeadmRule[] = [authorizerChainRejected, kubeadmConfigRejected, kubeadmFieldIgnored];
 
-const mayHoldConfiguration = kindFinder(['AuthorizationConfiguration', 'AuthenticationConfiguration']);
+const mayHoldConfiguration = kindFinder([
+  'AuthorizationConfiguration',
+  'AuthenticationConfiguration',
+  'KubeletConfiguration',
+]);
 
 const CONFIGURATION = /\bapiVersion["']?: *["']?kubeadm\.k8s\.io\/|\bkind["']?: *["']?Auth\w+ationConfiguration/;
 
@@ -27,21 +35,33 @@ export const kubeadm: Source = {
     build() {
       const { manifests } = input.clusterWork;
       const kubeadmDocuments = manifests.filter(isKubeadmDocument).map(({ subject }) => subject);
-      return [{ unit: newUnit(), model: { kubeadmDocuments } }, ...configurationsIn(manifests).map(partOf)];
+      const documents = documentsOf(manifests, ...KINDS);
+      const configurations = configurationsIn(documents);
+      const clusters = defined(configurations.map(({ cluster }) => cluster));
+      const joiningNodes = joiningNodesIn(documents, clusters);
+      const model = { kubeadmDocuments, kubelets: kubeletsIn(documents) };
+      const joinsOf = groupBy(joiningNodes, ({ cluster }) => cluster);
+      return [
+        { unit: newUnit(), model: { ...model, joiningNodes: joinsOf.get(undefined) } },
+        ...configurations.map((each) => partOf(each, each.cluster && joinsOf.get(each.cluster))),
+      ];
     },
   }),
 };
 
 function isKubeadmDocument(manifest: Manifest): boolean {
-  return apiGroupOf(manifest) === KUBEADM_GROUP || manifest.kind === 'AuthorizationConfiguration';
+  return (
+    apiGroupOf(manifest) === KUBEADM_GROUP ||
+    ['AuthorizationConfiguration', 'KubeletConfiguration'].includes(manifest.kind)
+  );
 }
 
 /** One API server's files need nothing else, so each configuration is a unit. */
-function partOf(configuration: Configuration): Part {
+function partOf(configuration: Configuration, joiningNodes?: readonly JoiningNode[]): Part {
   const { cluster, chain } = configuration;
   return {
     unit: newUnit(),
-    model: { kubeadmClusters: defined([cluster]), authorizerChains: [chain] },
+    model: { kubeadmClusters: defined([cluster]), authorizerChains: [chain], joiningNodes },
     findings: runRules(RULES, configuration),
   };
 }

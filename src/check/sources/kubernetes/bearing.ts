@@ -1,4 +1,5 @@
 // What each kind of object has to do with endpoints. A kind that is neither adapted nor listed here is not read.
+import { mayHoldAwsAuth } from './aws-auth';
 import { toolFor } from './other-tools';
 import { KUBEADM_GROUP } from '../../../core/kubeadm/versions';
 import { Bearing } from '../source';
@@ -57,6 +58,7 @@ export function bearingOfManifests(text: string): Bearing | undefined {
   // A placeholder, an alias or an escape may stand for any kind.
   const hasService = kinds.some((kind) => /^Service(List)?$|^\W|\\u/.test(kind));
   if (kinds.some(isEndpointKind) || (hasService && MAY_BE_BALANCED.test(text))) return 'judged';
+  if (mayHoldAwsAuth(text)) return 'judged';
   if (toolFor(groups, kinds)) return 'foreign';
   return hasService || !groups.every(isHarmlessGroup) ? 'unknown' : undefined;
 }

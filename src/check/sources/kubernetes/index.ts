@@ -4,6 +4,7 @@ import { Kustomizations } from './kustomizations';
 import { adaptObject, OBJECT_KINDS } from './objects';
 import { unreadGateways } from './other-gateways';
 import { withPatches } from './patches';
+import { mayConfigureProxy } from './pods';
 import { unreadObject, unreadPatch, unreadRelease, unrenderedChart } from './unread';
 import { groupBy } from '../../collections';
 import { splitNotRead } from '../../model/inventory';
@@ -47,6 +48,7 @@ class KubernetesReader implements Reader {
 
   mayConcern(text: string): boolean {
     if (!text.includes('apiVersion')) return false;
+    if (mayConfigureProxy(text)) return true;
     return mayHoldEndpoints(text) || bearingOfManifests(text) !== undefined || signIn(text) !== undefined;
   }
 

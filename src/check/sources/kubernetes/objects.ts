@@ -1,3 +1,4 @@
+import { identityMap, isAwsAuth } from './aws-auth';
 import { annotationMap, itemsIn, textMap } from './fields';
 import { podLookupIn } from './pods';
 import { isList, nameOf, unresolvedIn } from '../../model/data';
@@ -25,6 +26,8 @@ type Adapters = {
   readonly [Each in Kind]: {
     /** Other projects use the same kinds, as Knative does for its Service. */
     readonly apiGroups: readonly string[];
+    /** Set where only some objects of the kind are of interest. */
+    readonly only?: (manifest: Manifest) => boolean;
     adapt(spec: Cursor, object: Cursor): Omit<ObjectOf<Each>, keyof ObjectBase | 'kind'>;
   };
 };
@@ -50,7 +53,9 @@ const ADAPTERS: Adapters = {
     }),
   },
   LoadBalancerConfiguration: { apiGroups: ['gateway.k8s.aws'], adapt: loadBalancerConfiguration },
+  ConfigMap: { apiGroups: [''], only: isAwsAuth, adapt: (_, object) => identityMap(object) },
   GlobalAccelerator: { apiGroups: ['aga.k8s.aws'], adapt: globalAccelerator },
+  IPAddressPool: { apiGroups: ['metallb.io'], adapt: () => ({}) },
   MutatingWebhookConfiguration: {
     apiGroups: ['admissionregistration.k8s.io'],
     adapt: (_, object) => ({
@@ -59,13 +64,14 @@ const ADAPTERS: Adapters = {
   },
 };
 
-export const OBJECT_KINDS = Object.keys(ADAPTERS);
+export const OBJECT_KINDS = Object.entries(ADAPTERS).flatMap(([kind, { only }]) => (only ? [] : kind));
 
 /** For a unit without AWS resources, where an ID can only name something outside the input. */
 const NOTHING_TO_LOOK_UP: AwsLookup = {
   range: plainRange,
   prefixList: outsidePrefixList,
   prefixListSize: () => undefined,
+  rolePath: () => undefined,
   securityGroup: outsideSecurityGroup,
   targetGroup: () => undefined,
 };
@@ -75,7 +81,7 @@ export function adaptObject(manifest: Manifest, unit: Unit, work: ClusterWork): 
   const { deliveries, lookups } = work;
   const { subject, kind, body, file } = manifest;
   const adapter = Object.hasOwn(ADAPTERS, kind) ? ADAPTERS[kind as Kind] : undefined;
-  if (!adapter?.apiGroups.includes(apiGroupOf(manifest))) return undefined;
+  if (!adapter?.apiGroups.includes(apiGroupOf(manifest)) || adapter.only?.(manifest) === false) return undefined;
 
   const object = cursorOn(manifest);
   const metadata = object.at('metadata');

@@ -1,3 +1,4 @@
+import { awsAuthInPatch } from './aws-auth';
 import { applyOperation, mergePatch } from './patch-formats';
 import { annotationKey } from '../../../core/controllers';
 import { groupBy } from '../../collections';
@@ -34,7 +35,8 @@ export function withPatches({ manifests, patches, deliveries }: ClusterWork): {
     for (const patch of own ?? []) applied.add(patch);
     return own ? { ...manifest, body: patched(body, own) } : manifest;
   });
-  return { manifests: patchedManifests, unmatched: patches.filter((patch) => !applied.has(patch)) };
+  const awsAuth = patches.flatMap((patch) => awsAuthInPatch(patch) ?? []);
+  return { manifests: [...patchedManifests, ...awsAuth], unmatched: patches.filter((patch) => !applied.has(patch)) };
 }
 
 function targetKey({ cluster, subject, target, namespace }: Patch): string {

@@ -21,10 +21,7 @@ const POD_TEMPLATES = new Map([
 
 /** Whether a file that holds nothing else of interest may say which protocol some pods expect. */
 export function mayConfigureProxy(text: string): boolean {
-  return (
-    text.includes('apiVersion') &&
-    /proxy.?protocol|accept-proxy|-configmaps?=|--entrypoints\.|ingress-nginx/i.test(text)
-  );
+  return /proxy.?protocol|accept-proxy|-configmaps?=|--entrypoints\.|ingress-nginx/i.test(text);
 }
 
 const HOST_NAME = /(?<![\w.-])[\w-]{1,63}(\.[\w-]{1,63}){1,20}/g;

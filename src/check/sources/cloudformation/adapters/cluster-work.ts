@@ -15,6 +15,9 @@ import { parseEmbedded } from '../template/embedded';
 import { Resource, resourceOf } from '../template/resource';
 import { TYPE } from '../types';
 
+/** Not among `TYPE`, since a role is looked up for its path and is never judged. */
+const ROLE = 'AWS::IAM::Role';
+
 export function addClusterWork(resources: Resources, unit: Unit, work: ClusterWork): void {
   work.lookups.set(unit, lookupIn(resources));
 
@@ -30,10 +33,12 @@ export function addClusterWork(resources: Resources, unit: Unit, work: ClusterWo
 
   for (const patch of resources.ofType(TYPE.kubernetesPatch)) {
     const { ResourceName, ResourceNamespace, PatchType, ApplyPatchJson } = patch.properties;
+    const { cluster } = destinationOf(resources, patch);
+    work.deliveries.set(patch, { cluster, waitsForController: false });
     work.patches.push({
       subject: patch,
       unit,
-      cluster: destinationOf(resources, patch).cluster,
+      cluster,
       target: nameOf(ResourceName),
       namespace: ResourceNamespace,
       type: textOf(PatchType, 'strategic'),
@@ -65,6 +70,7 @@ function lookupIn(resources: Resources): AwsLookup {
       const family = list?.at('AddressFamily').text().value === 'IPv6' ? 6 : 4;
       return maxEntries === undefined ? undefined : { family, maxEntries };
     },
+    rolePath: (arn) => resourceOf(arn, ROLE)?.at('Path').text('/').value,
     securityGroup: (id) => securityGroupOf(resources, id),
     targetGroup(arn) {
       const group = resourceOf(arn, TYPE.targetGroup);
@@ -96,12 +102,20 @@ const adaptDestination = adapter(
       subject,
       autoMode: subject?.at('KubernetesNetworkConfig', 'ElasticLoadBalancing', 'Enabled').boolean(false).value,
       controllerChart: chart && { version: chart.properties.Version, values: chart.properties.Values },
+      authenticationMode: subject?.at('AccessConfig', 'AuthenticationMode').text('CONFIG_MAP').value,
+      nodeRoles: subject ? nodeRolesOf(resources, subject) : [],
       nodeSecurityGroup: subject && securityGroupOf(resources, subject.reference('ClusterSecurityGroupId')),
     };
     return { cluster, chart };
   },
   ({ name, subject }) => subject ?? resourceKeyOf(name),
 );
+
+function nodeRolesOf(resources: Resources, cluster: Resource): Written[] {
+  const rolesOf = (type: string, property: string) =>
+    membersOf(resources, cluster, type).map((member) => member.at(property).written);
+  return [...rolesOf(TYPE.nodegroup, 'NodeRole'), ...rolesOf(TYPE.fargateProfile, 'PodExecutionRoleArn')];
+}
 
 /** Makes the function that says whether CloudFormation creates a resource only once `awaited` is complete. */
 const waitsFor = memoize((awaited: Resource) => {
