@@ -62,8 +62,6 @@ export interface Delivery {
   readonly cluster: TargetCluster;
   /** Whether it is applied only once the Load Balancer Controller's chart is installed. */
   readonly waitsForController: boolean;
-  /** The sources that a construct of this library gave it. They are known only during the synthesis. */
-  readonly declaredSources?: readonly Peer[];
 }
 
 /** The cluster that a deployment applies objects to. */

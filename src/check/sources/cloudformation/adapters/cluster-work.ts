@@ -1,6 +1,6 @@
 // What CDK's custom resources do inside clusters, for the Kubernetes source.
 import { clusterNamedBy, membersOf } from './cluster-members';
-import { peersIn, prefixListPeer, rangePeer } from './peers';
+import { prefixListPeer, rangePeer } from './peers';
 import { securityGroupOf } from './security-groups';
 import { adaptTargetGroup } from './target-groups';
 import { CONTROLLER_CHART } from '../../../../core/controllers/alb';
@@ -23,11 +23,9 @@ export function addClusterWork(resources: Resources, unit: Unit, work: ClusterWo
 
   for (const applier of resources.ofType(TYPE.kubernetesManifest)) {
     const { cluster, chart } = destinationOf(resources, applier);
-    const { declaration } = applier;
     work.deliveries.set(applier, {
       cluster,
       waitsForController: chart !== undefined && waitsFor(chart)(applier),
-      declaredSources: declaration && peersIn(applier.at('Manifest').holding(declaration.sources), rangePeer),
     });
   }
 
