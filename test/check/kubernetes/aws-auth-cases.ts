@@ -37,6 +37,8 @@ export const AWS_AUTH: Case[] = [
   ['an instance profile', roles({ ...NODE, rolearn: `${IAM}:instance-profile/worker` }), '', NO_MATCH],
   ['an IAM group', users({ userarn: `${IAM}:group/admins` }), '', NO_MATCH],
   ['a wildcard', besideNodes(admin(`${IAM}:role/admin-*`)), '', NO_MATCH],
+  ['an account that lacks a digit', besideNodes(admin('arn:aws:iam::44445555666:role/admin')), '', NO_MATCH],
+  ['a masked account', besideNodes(admin('arn:aws:iam::4444xxxx:role/admin')), ''],
   ['a bare name', besideNodes(admin('admin')), '', NO_MATCH],
   ['keys in another case', besideNodes({ roleARN: `${IAM}:role/admin`, Groups: ['view'] }), ''],
   ['rolearn among the users', users(admin(`${IAM}:role/admin`)), '', NO_MATCH],

@@ -1,20 +1,17 @@
+import { inOwnFields, JoinProblem } from './join-fields';
 import { hostIn, refusedToAnonymous, switchedOff } from './settings';
 import { CLUSTER_INFO_PATH } from '../../../core/kubeadm/anonymous';
 import { entriesOf } from '../../../core/kubeadm/arguments';
 import { addressFamily, readHostAndPort } from '../../../core/kubeadm/names';
 import { quote } from '../../../core/text';
 import { Rule } from '../../analysis';
-import { hasPlaceholder, isUnresolved } from '../../model/data';
+import { hasPlaceholder } from '../../model/data';
 import { JoiningNode, KubeadmCluster, TokenDiscovery } from '../../model/kubeadm';
-import { Field, fieldName, isSet, Value, valueOr } from '../../model/value';
+import { fieldName, isSet } from '../../model/value';
 import { Key, Violation } from '../../rule';
 import { Explanation } from '../../wording/balancers';
 import { statement } from '../../wording/phrases';
-import { atField, FieldProblem } from '../kubernetes/field-violation';
-
-const TOKEN = /^[a-z\d]{6}\.[a-z\d]{16}$/;
-const CA_HASH = /^sha256:[\da-f]{64}$/i;
-const CERTIFICATE_KEY = /^[\da-f]{64}$/i;
+import { atField } from '../kubernetes/field-violation';
 
 export const joinCannotWork: Rule = {
   id: 'join-cannot-work',
@@ -42,72 +39,9 @@ export const joinCannotWork: Rule = {
   },
 };
 
-/** No message quotes a token or a key, since reports are shown to more people than the files. */
-type JoinProblem = FieldProblem & { readonly field: Field };
-
 /** An acknowledgement on the ClusterConfiguration covers its nodes too. */
 function withCluster(violation: Violation, cluster: KubeadmCluster | undefined): Violation {
   return cluster ? { ...violation, related: [cluster.subject] } : violation;
-}
-
-function isNot(form: RegExp, field: Value<string>): boolean {
-  const text = valueOr(field, '');
-  return text !== undefined && !form.test(text);
-}
-
-function* inOwnFields({
-  discovery,
-  tokenDiscovery,
-  discoveryFile,
-  certificateKey,
-}: JoiningNode): Iterable<JoinProblem> {
-  if (isUnresolved(discovery.written)) return;
-  if (isSet(tokenDiscovery) === isSet(discoveryFile)) {
-    yield {
-      field: discovery,
-      message: `${fieldName(discovery)} has ${tokenDiscovery ? 'both a token and' : 'neither a token nor'} a file, which kubeadm join refuses.`,
-      fix: 'Give exactly one of discovery.bootstrapToken and discovery.file.',
-    };
-  }
-  if (certificateKey.value && isNot(CERTIFICATE_KEY, certificateKey)) {
-    yield {
-      field: certificateKey,
-      message: `${fieldName(certificateKey)} is not 64 hexadecimal digits, so kubeadm join refuses it.`,
-      fix: 'Use the key that "kubeadm init phase upload-certs --upload-certs" prints.',
-    };
-  }
-  if (tokenDiscovery) yield* inTokenDiscovery(tokenDiscovery);
-}
-
-function* inTokenDiscovery({ token, endpoint, caHashes, skipsCaVerification }: TokenDiscovery): Iterable<JoinProblem> {
-  if (isNot(TOKEN, token)) {
-    yield {
-      field: token,
-      message: `${fieldName(token)} is no bootstrap token, so kubeadm join refuses it.`,
-      fix: 'Use one from "kubeadm token create": 6 lower-case letters or digits, a dot, and 16 more.',
-    };
-  }
-  if (isNot(/^(\[.*\]|[^:/]+):\d+$/, endpoint)) {
-    yield {
-      field: endpoint,
-      message: `${isSet(endpoint) ? statement(endpoint) : `${fieldName(endpoint)} is not set`}, which kubeadm join refuses.`,
-      fix: 'Give host:port, with the port and with no https://.',
-    };
-  }
-  if (caHashes.items.length === 0 && skipsCaVerification.value === false) {
-    yield {
-      field: caHashes,
-      message: `${fieldName(caHashes)} is empty, and kubeadm join refuses to trust a cluster without it.`,
-      fix: 'Add the hash that "kubeadm token create --print-join-command" prints.',
-    };
-  }
-  for (const hash of caHashes.items.filter((each) => isNot(CA_HASH, each))) {
-    yield {
-      field: hash,
-      message: `${statement(hash)}, which kubeadm join cannot read as a hash.`,
-      fix: 'Write sha256: and then 64 hexadecimal digits.',
-    };
-  }
 }
 
 function* againstCluster(node: JoiningNode, cluster: KubeadmCluster): Iterable<JoinProblem> {

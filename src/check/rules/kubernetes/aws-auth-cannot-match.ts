@@ -118,8 +118,8 @@ function mayBePrincipal({ written, value }: IdentityMapping['arn']): boolean {
   if (written instanceof Reference) return true;
   const resource = resourceIn(written);
   if (value === undefined) return resource === undefined || resource.startsWith('$') || /^(role|user)\//.test(resource);
-  // Examples often mask the account, so only its presence is required.
-  const isWellFormed = /^arn:aws[\w-]*:(iam|sts)::[^:]+:/.test(value) && !/[*\s]/.test(value);
+  // Examples often mask the account with letters.
+  const isWellFormed = /^arn:aws[\w-]*:(iam|sts)::(\d{12}|\d*[^\d:][^:]*):/.test(value) && !/[*\s]/.test(value);
   const isFederated = /:federated-user\//.test(value);
   return isWellFormed && value.includes(':sts:') === isFederated && PRINCIPAL.test(resource!);
 }
@@ -139,12 +139,13 @@ function* inRights(mapping: IdentityMapping): Iterable<Problem> {
   const names = isList(groups.written) ? listOf(groups.written).map(nameOf) : [];
   for (const name of without(names, BUILT_IN_GROUPS).filter((each) => /^system/i.test(each))) {
     const meant = nearest(name.slice(0, 40), BUILT_IN_GROUPS, 2);
-    if (meant)
+    if (meant) {
       yield {
         key: ['group', name],
         message: `names the group ${quote(name)}, which has no rights.`,
         fix: `Did you mean ${meant}?`,
       };
+    }
   }
 
   const isNamedAsNode = /^system:node:.*\{\{\w+\}\}/.test(username.value ?? '');

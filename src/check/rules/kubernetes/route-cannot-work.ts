@@ -100,7 +100,7 @@ function* wrongService(ingress: ReconciledIngress, route: IngressRoute, service:
   if (valueOr(type, 'ClusterIP') !== 'ClusterIP' || !hasInstanceTargets(ingress, service)) return;
   yield atValue(route.backend, {
     key: ['instance'],
-    message: `It has instance targets, and ${subject.id} is a ClusterIP Service, which has no node ports.`,
+    message: `Its targets are instances, as they are unless it says otherwise, and ${subject.id} is a ClusterIP Service, which has no node ports.`,
     fix: `Set ${ingressKey('target-type')} to ip, or make the Service a NodePort.`,
   });
 }

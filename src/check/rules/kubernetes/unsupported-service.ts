@@ -1,7 +1,8 @@
 import { atField, atValue, isRefusalSure } from './field-violation';
-import { ControllerId, CONTROLLERS, isCloudProvider } from '../../../core/controllers';
+import { annotationKey, ControllerId, CONTROLLERS, isCloudProvider, splitList } from '../../../core/controllers';
 import { quote } from '../../../core/text';
 import { Rule } from '../../analysis';
+import { ControllerBalancer } from '../../controllers/balancer';
 import { hasEntries, serviceAnnotation } from '../../controllers/entries';
 import { ReconciledService } from '../../controllers/service';
 import { targetTypeOf } from '../../controllers/service-filter';
@@ -22,7 +23,7 @@ export const unsupportedService: Rule = {
   explanation:
     'The API server takes a class and source ranges only with `type: LoadBalancer`. The cloud provider refuses session affinity, ' +
     '`loadBalancerIP` and a mix of TCP and UDP, and its Classic Load Balancer carries only TCP. Instance targets need node ports, and ' +
-    'Elastic IPs an internet-facing load balancer.\n\nIt is a warning for Auto Mode, and where another controller may get the Service.',
+    'Elastic IPs an internet-facing load balancer. Fixed addresses must suit the scheme and the address type, with one for each subnet.\n\nIt is a warning for Auto Mode, and where another controller may get the Service.',
   remedy: 'Remove the setting, or choose a controller that supports it.',
   *check({ controllers }) {
     for (const service of controllers.services) {
@@ -98,6 +99,26 @@ function* refusalsOf({ object, ports, balancer }: ReconciledService, controller:
   const elasticIps = serviceAnnotation(object, 'eip-allocations');
   if (hasEntries(elasticIps) && balancer?.scheme.value === 'internal') {
     yield { field: elasticIps, what: 'Elastic IPs on an internal load balancer', fix: 'Remove the annotation.' };
+  }
+  yield* refusedAddresses(object, balancer);
+}
+
+function* refusedAddresses(service: Service, balancer: ControllerBalancer | undefined): Iterable<Refusal> {
+  const privateIps = serviceAnnotation(service, 'private-ipv4-addresses');
+  if (hasEntries(privateIps) && balancer?.scheme.value === 'internet-facing') {
+    const what = 'private addresses on an internet-facing load balancer';
+    yield { field: privateIps, what, fix: 'Remove the annotation, or make it internal.' };
+  }
+  const ipv6 = serviceAnnotation(service, 'ipv6-addresses');
+  if (hasEntries(ipv6) && balancer?.addressType.value === 'ipv4') {
+    const fix = `Set ${annotationKey('ip-address-type')} to dualstack.`;
+    yield { field: ipv6, what: 'IPv6 addresses on an IPv4 load balancer', fix };
+  }
+  const subnets = splitList(serviceAnnotation(service, 'subnets').value ?? '').length;
+  for (const field of [serviceAnnotation(service, 'eip-allocations'), privateIps, ipv6]) {
+    const count = splitList(field.value ?? '').length;
+    if (count === 0 || subnets === 0 || count === subnets) continue;
+    yield { field, what: `${count} addresses for ${subnets} subnets`, fix: 'Give one for each subnet.' };
   }
 }
 
