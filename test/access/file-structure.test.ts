@@ -51,6 +51,15 @@ test.each<[string, string]>([
   ['a.yaml', `${A} Berlin\n${B} Lisbon\n`],
   ['a.jsonl', `{"site":"Berlin","cidr":"${A}"}\n\n{"site":"Lisbon","cidr":"${B}"}\n`],
   ['a.jsonl', `# export\n{"cidr":"${A}"}\n# {"cidr":"${X}"}\n{"cidr":"${B}"}\n`],
+  [
+    'a.json',
+    json([
+      { cidr: A, before: { cidr: X } },
+      { cidr: B, history: [{ cidr: X }] },
+    ]),
+  ],
+  ['a.yaml', `Berlin: ${A}\nInfo: ${B}`],
+  ['a.yaml', `- ${A}\n- Lisbon ${B}, contact: Rui`],
   ['a.yaml', `ranges:\u00a0[${A}, ${B}]`],
   ['a.txt', `All other addresses are blocked.\n1. ${A}\tBerlin\tAnna\n2. ${B}\tLisbon\tRui`],
   ['a.md', `| CIDR | Notes |\n|-|-|\n| ${A} | |\n| ${B} | |\n| | see ${X} |`],
@@ -196,6 +205,8 @@ test.each([
   ['a.csv', `Osoite,Tila\n${A},Voimassa\n${X},Päättynyt`, '"Tila"'],
   ['a.csv', `Name,CIDR\nA,${A}\n# Blocked\nB,${X}`, 'a.csv:4'],
   ['a.yaml', `- name: Oslo # offboarded\n  cidr: ${X}`, 'offboarded'],
+  ['a.csv', `Name,CIDR,Loppuu\nA,${A},2030\nB,${X},2020`, '"Loppuu"'],
+  ['a.yaml', `- { name: allowed, ranges: [${A}] }\n- { name: muut, ranges: [${X}] }`, '"allowed", "muut"'],
   ['a.txt', `+ ${A}\n- ${X}`, '"+"'],
   ['a.txt', `${A}\n-- ${X}`, '"--"'],
   ['a.txt', `${A} Berlin\n${X} Oslo\n    contract terminated`, 'terminated'],
@@ -268,7 +279,12 @@ describe('a span', () => {
     expectRefusal(() => read(name, content, filter), 'allowlist-file-malformed', 'first and a last');
   });
 
-  test.each(['44.1.2.3 asti 44.1.2.9', '44.1.2.0 44.1.2.255'])('is suspected in %s', (line) => {
+  test.each([
+    '44.1.2.3 asti 44.1.2.9',
+    '44.1.2.3 up to and including 44.1.2.9',
+    '44.1.2.3 -\n44.1.2.9',
+    '44.1.2.0 44.1.2.255',
+  ])('is suspected in %s', (line) => {
     expect(read('a.txt', line).warnings).toEqual([expect.stringContaining('may be a span')]);
   });
 
@@ -297,6 +313,10 @@ test.each<[string, string, string, object, string]>([
   ['allowlist-filter-mismatch', 'a.txt', A, { where: { status: 'active' } }, 'no fields'],
 ])('refuses with %s: %s (%#)', (code, name, content, filter, fragment) => {
   expectRefusal(() => read(name, content, filter), code, fragment);
+});
+
+test('an object under a key of JSON is no entry that needs a key of its own', () => {
+  expect(read('a.json', json({ offices: { network: A, vpn: B } })).ranges).toEqual([A, B]);
 });
 
 test('where matches a value however it is typed', () => {

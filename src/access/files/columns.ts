@@ -1,5 +1,5 @@
 import { Field, Row } from './item';
-import { isAffirmative, isNo, mayExclude, mentionsState, namesCategory, namesLabel } from './vocabulary';
+import { isAffirmative, isInclusion, isNo, mayExclude, mentionsState, namesCategory, namesLabel } from './vocabulary';
 
 /** One field, across the rows of a table. */
 export interface Column {
@@ -14,7 +14,8 @@ export interface Column {
 /** Among so many rows, a state would repeat. */
 const ROWS_TO_TELL_BY = 4;
 
-const DATE = /^\d{1,4}[-./]\d\d?[-./]\d{1,4}(?![\d.])/;
+/** A date, a year or a timestamp, any of which may say when an entry ends. */
+const DATE = /^\d{1,4}[-./]\d\d?[-./]\d{1,4}(?![\d.])|(^|[ ./])20\d\d($|[-/])|^\d{10}(\d{3})?$/;
 
 /** The columns that differ between rows and are not labels, so that they may say which rows count. */
 export function differingColumns(rows: readonly Row[], isOpen: (field: Field) => boolean): Column[] {
@@ -72,14 +73,14 @@ const isSign = (value: string) => !/[\p{L}\p{N}]/u.test(value);
 const isStateWord = (value: string) => isAffirmative(value) || isNo(value);
 const isUnique = ({ values, rowCount }: Column) => values.length === rowCount && !values.includes('');
 
-/** By its name, or because it holds nothing but yes, no and signs. A dash alone only fills an empty cell. */
+/** By its name, by a value such as "allowed", or by having only yes, no and signs. A dash alone only fills an empty cell. */
 function givesState(column: Column): boolean {
   const { name, values } = column;
   if (namesLabel(name) && isNumbering(column)) return false;
   const filled = values.filter((value) => !/^\p{Pd}*$/u.test(value));
   const holdsFlags = filled.length > 0 && filled.every((value) => isStateWord(value) || isSign(value));
   const isAuthor = /by$/i.test(name);
-  return holdsFlags || mayExclude(name) || (mentionsState(name) && !isAuthor);
+  return holdsFlags || values.some(isInclusion) || mayExclude(name) || (mentionsState(name) && !isAuthor);
 }
 
 function hasStateOrDate({ values }: Column): boolean {
@@ -87,7 +88,7 @@ function hasStateOrDate({ values }: Column): boolean {
 }
 
 function isNumbering(column: Column): boolean {
-  return isUnique(column) && column.values.every((value) => /^\d+\.?$/.test(value));
+  return isUnique(column) && column.values.every((value) => /^\d+\.?$/.test(value) && !DATE.test(value));
 }
 
 /**

@@ -35,8 +35,8 @@ export function readAllowlistFile(path: string, filter: FileFilter): { ranges: L
   refuseTooMuchContent(text, path);
   const listing = chooseAwsRanges(readListing(text, path, filter), path, filter);
 
-  const selection = select(listing.items, path, filter);
-  listing.requireOneList?.(selection.items);
+  const chosen = select(listing.items, path, filter);
+  const selection = { ...chosen, items: listing.narrow?.(chosen.items) ?? chosen.items };
   const ranges = selection.items.flatMap((item) => item.read());
   refuseNamedSpans(listing.items, selection.items);
   refuseSeparatePrefixLengths(selection.items);

@@ -5,8 +5,8 @@ export interface Listing {
   readonly items: readonly Item[];
   /** Whether a word such as "deny" is refused in any field, as in CSV and JSON, or only in one that gives a state. */
   readonly isStrict: boolean;
-  /** Refuses chosen items among which the format demands a `key`. */
-  readonly requireOneList?: (chosen: readonly Item[]) => void;
+  /** Narrows the chosen items by the format's own rules, or refuses them if it demands a `key`. */
+  readonly narrow?: (chosen: readonly Item[]) => readonly Item[];
   readonly question?: Question;
 }
 
@@ -38,6 +38,8 @@ export interface Row {
    * - `line`: what stands at either end of a line of text.
    */
   readonly role: 'entry' | 'group' | 'context' | 'line';
+  /** Whether it is an object in a list, and not one under a key. */
+  readonly isListed?: boolean;
   /** Rows are compared with the others of their table. */
   readonly table: string;
   readonly fields: readonly Field[];

@@ -14,7 +14,7 @@ const SPAN_WORD =
 const BEFORE_SPAN = /^(between|zwischen|entre|tra|tussen)$/i;
 
 /** What joins two addresses that are both meant singly. */
-const CONJUNCTION = /^(and|or|und|oder|et|ou|y|e|o|en|of|i|och|og|и|)$/;
+const CONJUNCTION = /^([&+/]|and|or|und|oder|et|ou|y|e|o|en|of|i|och|og|и)$/i;
 
 /** "/24", "24", ".7" or "0/24". */
 const TAIL_OF_ADDRESS = /^(\/\d*|\.?\d{1,3}(\/\d+)?)$/;
@@ -26,7 +26,7 @@ const NEAR = { 4: 16, 6: 48 };
 const ANYWHERE = { 4: 0, 6: 0 };
 
 /** The most words that are looked at between two addresses. */
-const LONGEST_GAP = 3;
+const LONGEST_GAP = 5;
 
 /** The words after the address at `index`, up to the next address, and that address if it is near. */
 function following(words: readonly string[], index: number): { gap: string[]; next?: string } {
@@ -77,22 +77,24 @@ function refuseSplitRange(words: readonly string[], index: number, line: string,
 /** Asks about two addresses that could be the ends of a span, if what joins them is not known to be harmless. */
 export function spanQuestion(words: readonly string[], origin: string): Question | undefined {
   for (const [index, word] of words.entries()) {
-    if (word.includes('/') || !isAddress(word)) continue;
+    if (index === words.length - 1 || word.includes('/') || !isAddress(word)) continue;
     const { gap, next } = following(words, index);
-    if (!next || !couldBeSpan(word, next)) continue;
-    const isWholeBlock = /\.[01]$/.test(word) && /\.25[45]$/.test(next);
-    const isCalledRange = /range$/i.test(words[index - 1] ?? '');
-    const isListed = gap.every(
-      (each) => /^[&+/]$/.test(each) || (/\p{L}/u.test(each) && CONJUNCTION.test(plainWords(each))),
-    );
-    if (isListed && !isWholeBlock && !isCalledRange) continue;
+    const runsOn = index === words.length - 2 && SPAN_SIGN.test(gap[0] ?? '');
+    const isSuspect = next ? couldBeSpan(word, next) && !isListing(words[index - 1], word, gap, next) : runsOn;
+    if (!isSuspect) continue;
     return {
       where: origin,
-      problem: `${quote([word, ...gap, next].join(' '))} may be a span, and only its two ends are let in.`,
+      problem: `${quote([word, ...gap, next ?? ''].join(' ').trim())} may be a span, and only its two ends are let in.`,
       fix: 'Write a span as CIDR ranges, or give each address a line of its own.',
     };
   }
   return undefined;
+}
+
+function isListing(before: string | undefined, first: string, gap: readonly string[], last: string): boolean {
+  const isWholeBlock = /\.[01]$/.test(first) && /\.25[45]$/.test(last);
+  const isCalledRange = /range$/i.test(before ?? '');
+  return gap.every((word) => CONJUNCTION.test(word)) && !isWholeBlock && !isCalledRange;
 }
 
 /** Whether these are two single addresses in rising order, within one block of that prefix length. */

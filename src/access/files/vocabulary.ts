@@ -39,7 +39,7 @@ const EXCLUSION = anyOf(`
 const MAYBE_EXCLUSION = anyOf(`
   deny denied blocked (deny|block|black|ban)_?list(ed)? rejected dropped except(ions?)? exclu(de[ds]?|sions?) revoked
   removed deleted disabled deactivated inactive expired banned forbidden prohibited disallow(ed)? suspended terminated
-  cancell?ed retired decommissioned deprecated obsolete archived former(ly)? previous(ly)? was replace[ds] instead_of ended offboarded closed
+  cancell?ed retired decommissioned deprecated obsolete archived former(ly)? previous(ly)? was replace[ds] instead_of ended lapsed withdrawn offboarded closed
   pending unapproved unauthori[sz]ed untrusted unused compromised malicious attackers? abus(e|ers?|ive) quarantined?
   no_longer no_access keep_out to_(block|deny|remove|delete) never block_(these|this|all|ips|access|from)
   (not|don_t)_(yet_|be_)?(use|used|add|admit|let|${INCLUSION}) ${INCLUSION}_(false|no|off)
@@ -70,7 +70,7 @@ const STATE = anyOf(`
   aktion acción ação azione zugriff zugang accès acceso статус 状態 状态 ステータス 상태`);
 
 const LABEL = anyOf(`
-  name label title alias host(name)? id uuid no nr number ref(erence)? ticket jira issue url link
+  name label title alias host(name)? id uuid no nr number ref(erence)? ticket jira issue url link domain fqdn website
   office site location branch place building floor city town country region border_group continent zone address dc (data)?cent(er|re)
   owner contact e?mail phone person user(name)? employee who by author requeste[rd] requestor approver
   team department dept company org(ani[sz]ation)? partner vendor supplier customer client tenant provider isp carrier asn
@@ -108,6 +108,7 @@ export const isNo = matching(exactly(NO));
 /** A value that lets its address in, such as "active" or "yes". */
 export const isAffirmative = matching(exactly(`(?:${YES}|${INCLUSION})`));
 
+export const isInclusion = matching(exactly(INCLUSION));
 export const isExclusion = matching(exactly(EXCLUSION));
 export const namesExclusion = naming(exactly(EXCLUSION));
 export const namesInclusion = naming(exactly(INCLUSION));

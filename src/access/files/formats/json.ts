@@ -14,11 +14,13 @@ const STARTS_LIKE_JSON_LINES = /^\s*(?:#.*\n){0,50}(\{.*\}|\[.*\]|".*")[ \t]*\n\
 export function readJson(text: string, path: string, { key }: FileFilter): Listing {
   const root = parseJson(text, path);
   const items = root ? treeItems(root, { text, path, isStrict: true }) : [];
-  const requireOneList = (chosen: readonly Item[]) => {
+  const narrow = (chosen: readonly Item[]) => {
     if (key === undefined && root?.kind === 'mapping') requireOneTopKey(chosen, path);
-    if (!key?.endsWith(ANY)) requireOneField(chosen);
+    if (key?.endsWith(ANY)) return chosen;
+    requireOneField(chosen);
+    return withoutDetails(chosen);
   };
-  return { items, isStrict: true, requireOneList };
+  return { items, isStrict: true, narrow };
 }
 
 /** Vendors publish the lists of all their services in one object, as GitHub's `meta` does. */
@@ -32,13 +34,20 @@ function requireOneField(items: readonly Item[]): void {
   const firstOfRow = new Map<Row, Item>();
   for (const item of items) {
     const { row } = item;
-    if (row?.role !== 'entry') continue;
+    if (!row?.isListed) continue;
     const first = firstOfRow.get(row) ?? item;
     firstOfRow.set(row, first);
     if (first.list === item.list || listsOf([first, item]).length === 1) continue;
     const lists = items.filter((each) => each.row === row).map(({ list }) => list);
     throw filterMismatch(row.origin, 'key', undefined, lists);
   }
+}
+
+/** An entry that has addresses of its own means those. The objects in it are its details, such as a history. */
+function withoutDetails(items: readonly Item[]): Item[] {
+  const entries = new Set(items.map(({ row }) => row).filter((row) => row?.isListed));
+  const isInEntry = (row: Row | undefined): boolean => row !== undefined && (entries.has(row) || isInEntry(row.parent));
+  return items.filter(({ row }) => !isInEntry(row?.parent));
 }
 
 function parseJson(text: string, path: string): Node | undefined {

@@ -61,13 +61,13 @@ export function readPhrase(content: string, origin: string): Phrase | undefined 
     refuseSplitRanges(words, content, origin);
     return addresses.map((address) => listedRange(address, origin, labels));
   };
-  const question = addresses.length > 1 ? (spanQuestion(words, origin) ?? commentQuestion(content, origin)) : undefined;
+  const question = spanQuestion(words, origin) ?? commentQuestion(content, origin);
   return { words, addresses, label: otherText.replace(AROUND_LABEL, ''), question, read };
 }
 
 /** Some formats start a comment with `;` or `--`, and some lists only separate their entries with it. */
 function commentQuestion(content: string, origin: string): Question | undefined {
-  const start = content.search(/\s(;|--)\s/);
+  const start = content.search(/\s(;|--\s)/);
   const [before, after] = [content.slice(0, start), content.slice(start)];
   if (start < 0 || ![before, after].every((part) => wordsOf(part).some(isAddress))) return undefined;
   return {

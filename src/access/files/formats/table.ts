@@ -5,6 +5,7 @@ import { quote } from '../../../core/text';
 import { Field, Item, Listing, Row, unnamedColumn } from '../item';
 import { filterMismatch, listedRange, malformed, refuseMisplacedAddress } from '../listed';
 import { ANY } from '../selection';
+import { spanQuestion } from '../split-ranges';
 import { addressLikeWord, isAddress, mistypedEntry, splitComment } from '../words';
 
 const ADDRESS_HEADING = /\b(cidrs?|ips?|ipv[46]|address(es)?|ranges?|networks?|subnets?|prefix(es)?)\b/i;
@@ -181,8 +182,11 @@ function rowItems(
     if (addresses.length === 0) return [];
     const path = filled([...section, headings[column] ?? '']);
     const list = section[0] ?? headings[read[0]] ?? '';
+    const question = spanQuestion(addresses, origin);
     const ranges = () => addresses.map((address) => listedRange(address, origin, labels));
-    return [{ origin, text: addresses.join(' '), path, list, row, remarks: [...comments, ...above], read: ranges }];
+    return [
+      { origin, text: addresses.join(' '), path, list, row, remarks: [...comments, ...above], question, read: ranges },
+    ];
   });
   const besideRowNumbers = others.filter((cell) => !/^\d+$/.test(cell));
   if (items.length === 0 && keyColumn === undefined) requireProse(besideRowNumbers, origin);

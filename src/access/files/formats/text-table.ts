@@ -56,7 +56,8 @@ export function cellItems(
     if (phrase && (phrase.addresses.length > 0 || mentionsAddresses(headingOf(column)))) phrases.set(column, phrase);
   });
   // Remarks only mention addresses, unless no other column is meant for them.
-  const isRemark = (column: number) => namesCommentary(headingOf(column));
+  const isRemark = (column: number) =>
+    namesCommentary(headingOf(column)) && (header.namesAddresses || phrases.get(column)?.label !== '');
   const hasOwnColumn = header.namesAddresses || ![...phrases.keys()].every(isRemark);
   for (const column of phrases.keys()) if (hasOwnColumn && isRemark(column)) phrases.delete(column);
 

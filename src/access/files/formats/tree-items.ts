@@ -102,11 +102,11 @@ class TreeReader {
     const isEntry = isListed || isKeyedEntry;
     const table = isKeyedEntry ? [...place.path.slice(0, -1), ANY].join('.') : context.list;
 
-    const isGroup = isEntry ? leading.some(({ value }) => holdsInnerList(value)) : context.row?.role === 'group';
+    const isGroup = isEntry ? leading.every(({ value }) => holdsInnerList(value)) : context.row?.role === 'group';
     const fields = beside.flatMap((member) => fieldsOf(member, member.offset < leading[0].offset));
     const role = isGroup ? 'group' : isEntry ? 'entry' : 'context';
     const remarks = isEntry ? beside.flatMap((member) => this.commentsAt(member)) : [];
-    const row: Row = { origin, role, table, fields, remarks, parent: context.row };
+    const row: Row = { origin, role, isListed, table, fields, remarks, parent: context.row };
 
     const texts = isEntry ? beside.flatMap(({ value }) => labelOf(value) ?? []).slice(0, MOST_LABELS) : [];
     const inner = { row, isListed: false, isInEntry: isEntry || isInEntry };
@@ -172,7 +172,7 @@ class TreeReader {
     if (this.file.isStrict) {
       const read = () => jsonAddresses(scalar, origin).map((address) => listedRange(address, origin, context.labels));
       this.items.push({ ...common, remarks: [...context.remarks, ...comments], read });
-    } else if (/[\n#]/.test(text)) {
+    } else if (/[\n#]|^;/.test(text)) {
       this.addBlockOfText(scalar, context);
     } else {
       const phrase = readPhrase(text, origin);

@@ -35,7 +35,9 @@ export function findAddressPlaces(tree: Node, isStrict: boolean): Place {
       (evidence === 'mention' && !(around && hasOwnAddress(around))) ||
       (evidence === 'typo' && (isNearlyAddress(text) || mentionsAddresses(name)));
     const isAmongLabelled = around !== undefined && !namesLabel(name) && isLabelled(around);
-    const isRemark = namesCommentary(name) && (around !== undefined || evidence !== 'addresses');
+    const isBesideOwnAddress = around !== undefined && hasOwnAddress(around);
+    const isRemark =
+      namesCommentary(name) && (evidence !== 'addresses' || isBesideOwnAddress || /version$/i.test(name));
     if (isRemark || !(isLikely || isAmongLabelled)) {
       if (evidence !== 'host') unlikely.add(place);
     } else {
@@ -47,7 +49,7 @@ export function findAddressPlaces(tree: Node, isStrict: boolean): Place {
     if (node.kind === 'scalar') return visitScalar(node, place, around);
     if (node.kind === 'list') return node.items.forEach((item) => visit(item, place));
     for (const { name, value } of node.members) {
-      if (isKeyOfAddress(name) && !namesCommentary(place.path.at(-1) ?? '')) {
+      if (isKeyOfAddress(name, isStrict) && !namesCommentary(place.path.at(-1) ?? '')) {
         keyed.add(place);
         continue;
       }
@@ -96,8 +98,10 @@ function isNearlyAddress(text: string): boolean {
   return /^\W?\d{1,3}[.,](\S*[.,]\S*[.,]|[\d.]*\/)/.test(text.slice(0, 100)) || /^[\da-f]{4}:[\da-z]{0,5}:/i.test(text);
 }
 
-function isKeyOfAddress(name: string): boolean {
-  return isAddress(name) || isNearlyAddress(name) || /^[\da-f]{4}:[\da-f:]+$/i.test(name);
+function isKeyOfAddress(name: string, isStrict: boolean): boolean {
+  // To YAML, all of "44.1.2.3 Berlin, contact: Jo" up to the colon is a key.
+  const words = isStrict ? [name] : wordsOf(name);
+  return words.some(isAddress) || isNearlyAddress(name) || /^[\da-f]{4}:[\da-f:]+$/i.test(name);
 }
 
 function addressNames({ members }: Mapping): string[] {
