@@ -10,7 +10,7 @@ import { indirectChanges } from './indirect';
 import { machineChanges } from './machines';
 import { descriptionsOf, Sides } from './sides';
 import { matchSubjects, pairOwners } from './subjects';
-import { uncomparedChanges, uncomparedNotes } from './uncompared';
+import { pairNotRead, uncomparedChanges, uncomparedNotes } from './uncompared';
 import { removalEffects, updateEffects } from './updates';
 import { Cidr } from '../../core/addresses';
 import { Change, needsReview, rankOf } from '../change';
@@ -61,7 +61,10 @@ export function diff(sides: Sides, keep: readonly Cidr[] = []): DiffResult {
     ...describedChanges(counterparts, results),
   ];
   for (const change of elsewhere) changes.push(change);
-  for (const change of uncomparedChanges(sides, models, counterparts, changes)) changes.push(change);
+
+  const notRead = pairNotRead(models, counterparts, sides.roots);
+  for (const { before, after } of notRead.pairs) successors.set(before.subject, after.subject);
+  for (const change of uncomparedChanges(sides, notRead, counterparts, changes)) changes.push(change);
 
   const findings = compareFindings(results, successors);
   return {

@@ -24,14 +24,15 @@ interface Machine {
 }
 
 export function machineChanges(models: Both<Model>, successors: Successors): Change[] {
-  const { before, after } = mapBoth(models, machinesBehindEndpoints);
+  const behind = mapBoth(models, machinesBehindEndpoints);
+  const { before, after } = mapBoth(behind, (machines, side) => [...machines, ...neighboursOf(machines, models[side])]);
   const olds = new Map(before.map((machine) => [successors.get(machine.subject), machine]));
   const pairs = after.flatMap((now) => defined([olds.get(now.subject)]).map((old) => ({ before: old, after: now })));
   const groupsKey = (pair: Both<Machine>) =>
     JSON.stringify(mapBoth(pair, ({ securityGroups }) => securityGroups.map(({ key }) => key)));
 
   // The ways among a cluster, its load balancers and their machines come with the endpoints.
-  const parts = [...models.after.clusters, ...models.after.loadBalancers, ...after];
+  const parts = [...models.after.clusters, ...models.after.loadBalancers, ...behind.after];
   const ownGroups = new Set(parts.flatMap(({ securityGroups }) => securityGroups));
   const isStranger = (peer: Peer) => peer.kind !== 'security-group' || !ownGroups.has(peer.group);
 
@@ -74,6 +75,17 @@ function machinesBehindEndpoints({ clusters, loadBalancers }: Model): Machine[] 
         securityGroups: securityGroups.filter((group) => !shared.has(group)),
       })),
   ];
+}
+
+/** The machines that some others admit by their group, as a control plane does its workers. */
+function neighboursOf(machines: readonly Machine[], model: Model): Machine[] {
+  const own = new Set(machines.flatMap(({ securityGroups }) => securityGroups));
+  const peers = [...own].flatMap(({ ingress }) => ingress.rules).flatMap((rule) => rule.peers);
+  const admitted = new Set(peers.flatMap((peer) => (peer.kind === 'security-group' ? peer.group : [])));
+  const known = new Set(machines.map(({ subject }) => subject));
+  return model.machines.filter(
+    ({ subject, securityGroups }) => !known.has(subject) && securityGroups.some((group) => admitted.has(group)),
+  );
 }
 
 function rulesOf({ securityGroups }: Machine): SecurityGroupRule[] {

@@ -14,7 +14,7 @@ import { allOf, Both, mapBoth, pairInOrder } from '../pair';
 /** @param compared the changes that are known so far. What has one that needs review needs no other word. */
 export function uncomparedChanges(
   sides: Sides,
-  models: Both<Model>,
+  { changed }: NotReadParts,
   counterparts: Counterparts,
   compared: readonly Change[],
 ): Change[] {
@@ -28,7 +28,7 @@ export function uncomparedChanges(
     }));
 
   const reviewed = new Set(compared.filter(needsReview).map(({ subject }) => subject));
-  const parts = changedParts(models, counterparts, sides.roots).flatMap(({ before, after }): Change[] => {
+  const parts = changed.flatMap(({ before, after }): Change[] => {
     const { subject } = (after ?? before)!;
     const happening = !before ? 'is new' : !after ? 'is removed' : 'has changed';
     // A part that points to an endpoint, and is not the very same as before, may do anything.
@@ -44,8 +44,14 @@ export function uncomparedChanges(
   return [...stacks, ...parts];
 }
 
-/** The parts that are not read, and that the other side does not have with the same content. */
-function changedParts(models: Both<Model>, counterparts: Counterparts, roots: Both<string>): Partial<Both<NotRead>>[] {
+interface NotReadParts {
+  /** Those that both sides have, changed or not. */
+  readonly pairs: readonly Both<NotRead>[];
+  /** Those that the other side does not have with the same content. */
+  readonly changed: readonly Partial<Both<NotRead>>[];
+}
+
+export function pairNotRead(models: Both<Model>, counterparts: Counterparts, roots: Both<string>): NotReadParts {
   const { before, after } = mapBoth(models, ({ unread, unfamiliar }): NotRead[] => [...unread, ...unfamiliar]);
   const olds = new Set(before);
   const contents = memoize((part: NotRead) => {
@@ -58,8 +64,12 @@ function changedParts(models: Both<Model>, counterparts: Counterparts, roots: Bo
     return type ? id : relative(olds.has(part) ? roots.before : roots.after, id);
   };
   const staying = pairInOrder(before, after, (part) => `${placeOf(part)} ${contents(part)}`);
-  const moved = pairInOrder(staying.removed, staying.added, contents);
-  return allOf(pairInOrder(moved.removed, moved.added, placeOf));
+  const edited = pairInOrder(staying.removed, staying.added, placeOf);
+  const moved = pairInOrder(edited.removed, edited.added, contents);
+  return {
+    pairs: [...staying.pairs, ...edited.pairs, ...moved.pairs],
+    changed: allOf({ ...moved, pairs: edited.pairs }),
+  };
 }
 
 export function uncomparedNotes(

@@ -9,9 +9,16 @@ import { PerimeterError } from '../../core/errors';
 import { readTextFile } from '../../core/text-file';
 import { memoize } from '../collections';
 
+const passedOverFiles = memoize((input: Input) =>
+  input.passedOver.flatMap((place) => {
+    const text = textOrNone(place.file);
+    return text.includes('apiVersion') ? { place, text, documents: documentsOrNone(place.file, text) } : [];
+  }),
+);
+
 export const passedOverManifests = memoize((input: Input): Manifest[] => {
-  const manifests = input.passedOver.flatMap((place) =>
-    documentsOrNone(place.file, undefined, /apiVersion/).flatMap((document) =>
+  const manifests = passedOverFiles(input).flatMap(({ place, documents }) =>
+    documents.flatMap((document) =>
       manifestsIn(document.value, {
         ...place,
         locate: (path) => ({ file: place.file, line: document.lineOf(path) }),
@@ -23,18 +30,27 @@ export const passedOverManifests = memoize((input: Input): Manifest[] => {
   return manifests;
 });
 
-/**
- * The documents of a file that holds no endpoint, so that a fault in it stops nothing.
- *
- * @param text the file's, if it is at hand
- * @param wanted what a text must hold to be worth parsing
- */
-export function documentsOrNone(file: string, text?: string, wanted = /./): Document[] {
+/** Those that look like manifests, and cannot be parsed. */
+export function unparsedFiles(input: Input): { file: string; text: string }[] {
+  return passedOverFiles(input).flatMap(({ place: { file }, text, documents }) =>
+    documents.length === 0 ? { file, text } : [],
+  );
+}
+
+/** The documents of a file that holds no endpoint, so that a fault in it stops nothing. */
+export function documentsOrNone(file: string, text = textOrNone(file)): Document[] {
+  return unlessRefused(() => parseDocuments(text, file)) ?? [];
+}
+
+function textOrNone(file: string): string {
+  return unlessRefused(() => readTextFile(file, LIMITS.fileMebibytes)) ?? '';
+}
+
+function unlessRefused<Result>(action: () => Result): Result | undefined {
   try {
-    const content = text ?? readTextFile(file, LIMITS.fileMebibytes);
-    return wanted.test(content) ? parseDocuments(content, file) : [];
+    return action();
   } catch (error) {
-    if (error instanceof BadInput || error instanceof PerimeterError) return [];
+    if (error instanceof BadInput || error instanceof PerimeterError) return undefined;
     throw error;
   }
 }

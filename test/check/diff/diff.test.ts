@@ -279,7 +279,7 @@ describe('what CloudFormation does', () => {
     ['no targets', nlb(), nlb(sets('Targets', { Targets: [] })), ['outage', 'setting']],
     ['a Classic listener', classic(), classic(({ Api }) => (Api.Listeners[0].InstancePort = '8443')), ['outage']],
     ['a Classic health check', classic(), classic(sets('Api', { HealthCheck: { Target: 'TCP:6443' } })), ['replaced']],
-    ['another type', classic(), nlb(plain), ['update-fails'], 'Its type changes'],
+    ['another type', classic(), nlb(plain), ['update-fails', 'setting'], 'Its type changes'],
     [
       'cluster encryption',
       eks(),

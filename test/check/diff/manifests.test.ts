@@ -396,5 +396,47 @@ test("a chart's values count where they may expose its pods", async () => {
     },
   });
   expect((await diffOf(release({}), release({ replicas: 2, image: { tag: '2' } }))).verdict).toBe('unchanged');
-  expect((await diffOf(release({}), release({ service: { type: 'NodePort' } }))).text).toContain('Values.service.type');
+  expect((await diffOf(release({}), release({ service: { type: 'NodePort' } }))).text).toContain('values.service.type');
+});
+
+describe('what is not read', () => {
+  const release = (values: object) => [
+    web(),
+    object('helm.toolkit.fluxcd.io/v2', 'HelmRelease', 'grafana', { values }),
+  ];
+  const topic = (partitions: number) => [web(), object('kafka.example/v1', 'Topic', 'orders', { partitions })];
+  table([
+    ["a release's image", release({ image: { tag: '1' } }), release({ image: { tag: '2' } }), []],
+    [
+      "a release's Ingress",
+      release({}),
+      release({ ingress: { enabled: true } }),
+      ['setting'],
+      'values.ingress.enabled',
+    ],
+  ]);
+
+  test('needs no review without a sign of an endpoint, and is never "no change"', async () => {
+    for (const [old, now] of [
+      [topic(1), topic(2)],
+      [[web()], topic(1)],
+      [topic(1), [web()]],
+    ]) {
+      expect(await diffOf(old, now)).toMatchObject({ status: 0, verdict: 'harmless', kinds: ['not-read'] });
+    }
+  });
+
+  test.each([
+    [
+      'policy.yaml',
+      'apiVersion: networking.k8s.io/v1\nkind: NetworkPolicy\n{{- if .open }}\nspec: VALUE\n{{- end }}\n',
+    ],
+    ['rules.tf', 'resource "aws_security_group_rule" "a" {\n  cidr_blocks = ["VALUE"]\n}\n'],
+  ])('%s needs a review if it changes or vanishes', async (file, text) => {
+    const folder = (value?: string) =>
+      scratchFolder({ 'web.json': JSON.stringify(web()), ...(value && { [file]: text.replace('VALUE', value) }) });
+    expect((await diffPaths(folder('a'), folder('b'))).status).toBe(1);
+    expect((await diffPaths(folder('a'), folder())).status).toBe(1);
+    expect((await diffPaths(folder('a'), folder('a'))).verdict).toBe('unchanged');
+  });
 });

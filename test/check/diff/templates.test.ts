@@ -212,6 +212,13 @@ describe('what is not known to be harmless is named', () => {
       'Addresses gains "45.0.0.0/8"',
     ],
     [
+      'a subnet outside the input',
+      nlb(),
+      nlb(sets('Api', { Subnets: ['subnet-3', 'subnet-1'] })),
+      ['setting'],
+      'Subnets changes from "subnet-2" to "subnet-3"',
+    ],
+    [
       'a front that appears',
       alb(),
       alb(cdn()),
@@ -342,6 +349,11 @@ describe('listeners', () => {
 
 describe('machines behind an endpoint', () => {
   const admitting = (...rules: object[]) => nlb(...machine({}, FROM_BALANCER, ...rules));
+  const workers = (...sources: string[]) =>
+    nlb(
+      ...machine({}, FROM_BALANCER, rule({ SourceSecurityGroupId: ref('Workers') })),
+      adds({ Workers: group(...sources), Worker: resource('EC2::Instance', { SecurityGroupIds: [ref('Workers')] }) }),
+    );
   const toNodes = (port: number) =>
     adds({
       Rule: resource('EC2::SecurityGroupIngress', {
@@ -363,6 +375,7 @@ describe('machines behind an endpoint', () => {
       admitting(rule('10.8.1.0/24', 9443)),
       [],
     ],
+    ['a worker that they admit', workers(), workers('10.8.0.0/16'), ['wider'], 'to Worker directly'],
     ['a node port', eks(), eks(toNodes(30080)), ['wider'], 'to the nodes of Cluster directly'],
   ]);
 });

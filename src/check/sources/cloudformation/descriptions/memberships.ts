@@ -1,9 +1,9 @@
 // A rule that admits a security group admits whatever joins that group.
-import { resourcesIn } from './on-path';
 import { unique } from '../../../collections';
 import { Provision } from '../../../description';
 import { isList, isMapping, listOf, Written } from '../../../model/data';
 import { at } from '../../cursor';
+import { resourcesIn } from '../template/references';
 import { Resource } from '../template/resource';
 import { TYPE } from '../types';
 

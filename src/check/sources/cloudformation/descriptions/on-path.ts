@@ -1,10 +1,11 @@
 // Which resources may bear on an endpoint. A type that is not listed here does, once a reference ties it to one.
 import { isStateBucketPolicy } from './administrators';
+import { leavesOf } from './leaves';
 import { bearingProperties, WEB_ACL_ASSOCIATIONS } from './properties';
 import { groupBy, memoize, unique } from '../../../collections';
-import { isList, isMapping, nameOf, textOf, Unknown, Written } from '../../../model/data';
+import { nameOf, textOf } from '../../../model/data';
+import { isHarmlessService } from '../bearing';
 import { Resource, resourceOf } from '../template/resource';
-import { Computed } from '../template/unknowns';
 import { TYPE } from '../types';
 
 /**
@@ -16,39 +17,6 @@ import { TYPE } from '../types';
  * - `other`: not known.
  */
 type Role = 'endpoint' | 'network' | 'machine' | 'identity' | 'bystander' | 'other';
-
-const BYSTANDER_SERVICES = [
-  'ApplicationAutoScaling',
-  'AutoScaling',
-  'Backup',
-  'CDK',
-  'CertificateManager',
-  'CloudFormation',
-  'CloudWatch',
-  'CodeBuild',
-  'CodeDeploy',
-  'CodePipeline',
-  'DynamoDB',
-  'ECR',
-  'ECS',
-  'EFS',
-  'ElastiCache',
-  'Events',
-  'IAM',
-  'KinesisFirehose',
-  'KMS',
-  'Lambda',
-  'Logs',
-  'RDS',
-  'Route53',
-  'S3',
-  'SecretsManager',
-  'SNS',
-  'SQS',
-  'SSM',
-  'StepFunctions',
-  'Synthetics',
-];
 
 const MACHINES = [
   TYPE.autoScalingGroup,
@@ -64,7 +32,9 @@ const MACHINES = [
 const ROLES: [Role, RegExp][] = [
   ['machine', new RegExp(`^(${MACHINES.join('|')})$`)],
   ['identity', /^AWS::IAM::Role$/],
-  ['bystander', new RegExp(`^AWS::(${BYSTANDER_SERVICES.join('|')})::`)],
+  // A listener's sign-in admits whom its user pool does.
+  ['other', /^AWS::Cognito::/],
+  ['bystander', /^AWS::(AutoScaling|CloudFormation)::/],
   ['bystander', /^AWS::EKS::(Addon|FargateProfile|PodIdentityAssociation)$/],
   ['bystander', /^AWS::EC2::(DHCPOptions|VPCDHCPOptionsAssociation|FlowLog|KeyPair|NatGateway|Volume\w*|VPCEndpoint)$/],
   ['bystander', /^AWS::(WAFv2|NetworkFirewall)::LoggingConfiguration$|^AWS::ApiGateway(V2)?::Deployment$/],
@@ -74,9 +44,11 @@ const ROLES: [Role, RegExp][] = [
   ['network', /^AWS::(EC2|NetworkFirewall|NetworkManager|RAM)::/],
 ];
 
-const roleOf = memoize(
-  (resource: Resource): Role => ROLES.find(([, types]) => types.test(resource.kind))?.[0] ?? 'other',
-);
+const roleOf = memoize(({ kind }: Resource): Role => {
+  const [provider, service = ''] = kind.split('::');
+  const fallback = provider === 'AWS' && isHarmlessService(service) ? 'bystander' : 'other';
+  return ROLES.find(([, types]) => types.test(kind))?.[0] ?? fallback;
+});
 
 /** How a resource comes to be on a path. */
 interface Place {
@@ -92,9 +64,9 @@ export function pathResourcesAmong(resources: readonly Resource[]): Map<Resource
     .flatMap((from) => referredToBy(from).map((to) => ({ from, to })));
   const inbound = groupBy(references, ({ to }) => to);
 
-  // An Ingress names its web ACL in an annotation, often in another input.
-  const isLoneWebAcl = (resource: Resource) =>
-    resource.kind === 'AWS::WAFv2::WebACL' && resource.properties.Scope === 'REGIONAL' && !inbound.has(resource);
+  // An Ingress names its web ACL in an annotation, and a web ACL its lists, often in another input.
+  const isLoneFirewall = (resource: Resource) =>
+    resource.kind.startsWith('AWS::WAFv2::') && resource.properties.Scope === 'REGIONAL' && !inbound.has(resource);
   // What is in front of an endpoint may have more in front of it. What it only uses may have other users.
   const fronts = new Set(resources.filter((resource) => roleOf(resource) === 'endpoint' || frontsOutsider(resource)));
   for (const front of fronts) {
@@ -106,7 +78,7 @@ export function pathResourcesAmong(resources: readonly Resource[]): Map<Resource
     return roleOf(from) === 'network' || from.kind.startsWith('Custom::');
   };
 
-  const onPath = new Set([...fronts, ...resources.filter(isLoneWebAcl), ...resources.filter(isStateBucketPolicy)]);
+  const onPath = new Set([...fronts, ...resources.filter(isLoneFirewall), ...resources.filter(isStateBucketPolicy)]);
   for (const resource of onPath) {
     for (const to of referredToBy(resource)) if (uses(resource, to)) onPath.add(to);
     for (const { from } of inbound.get(resource) ?? []) if (attaches(from, resource)) onPath.add(from);
@@ -126,7 +98,9 @@ function frontsOutsider(resource: Resource): boolean {
   if (roleOf(resource) !== 'other') return false;
   if (WEB_ACL_ASSOCIATIONS.includes(resource.kind)) {
     const target = resource.properties.ResourceArn;
-    return resourcesIn(target).length === 0 && !/^arn:[^:]*:(?!elasticloadbalancing)/.test(nameOf(target));
+    return (
+      !leavesOf(target).some((leaf) => resourceOf(leaf)) && !/^arn:[^:]*:(?!elasticloadbalancing)/.test(nameOf(target))
+    );
   }
   return leavesOf(bearingProperties(resource)).some((leaf) => LOAD_BALANCER_NAME.test(textOf(leaf) ?? ''));
 }
@@ -137,16 +111,6 @@ function uses(from: Resource, to: Resource): boolean {
   return role === 'other' ? roleOf(from) !== 'machine' && roleOf(from) !== 'identity' : role !== 'bystander';
 }
 
-const referredToBy = memoize((resource: Resource) => unique(resourcesIn(bearingProperties(resource))));
-
-export function resourcesIn(value: Written): Resource[] {
-  return leavesOf(value).flatMap((leaf) => resourceOf(leaf) ?? []);
-}
-
-/** The texts and references that a value is made of, or may be. */
-function leavesOf(value: Written): Written[] {
-  if (value instanceof Computed) return value.args.flatMap(leavesOf);
-  if (value instanceof Unknown) return [...(value.parts ?? []), ...(value.candidates ?? [])].flatMap(leavesOf);
-  if (isList(value)) return value.flatMap(leavesOf);
-  return isMapping(value) ? Object.values(value).flatMap(leavesOf) : [value];
-}
+const referredToBy = memoize((resource: Resource) =>
+  unique(leavesOf(bearingProperties(resource)).flatMap((leaf) => resourceOf(leaf) ?? [])),
+);

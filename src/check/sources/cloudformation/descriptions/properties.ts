@@ -1,10 +1,20 @@
 // The properties that `diff` need not name: the harmless ones, and those that the model or an update's effects compare.
 import { cached, memoize } from '../../../collections';
-import { concatenate, isList, isMapping, isUnresolved, Mapping, textOf, Unknown, Written } from '../../../model/data';
+import {
+  concatenate,
+  isList,
+  isMapping,
+  isUnresolved,
+  listOf,
+  Mapping,
+  textOf,
+  Unknown,
+  Written,
+} from '../../../model/data';
 import { at } from '../../cursor';
 import { FieldList, HARMLESS_ATTRIBUTES, inOrder } from '../../field-list';
 import { ATTRIBUTE } from '../adapters/attributes';
-import { Resource } from '../template/resource';
+import { Resource, resourceOf } from '../template/resource';
 import { TYPE } from '../types';
 
 interface Properties {
@@ -181,7 +191,7 @@ const BY_TYPE: Readonly<Record<string, Properties | undefined>> = {
       'UpdateConfig',
       'Version',
     ],
-    compared: ['ClusterName'],
+    compared: ['ClusterName', 'Subnets'],
   },
   [TYPE.ecsService]: { harmless: ['Deployment*', 'DesiredCount', 'HealthCheck*', 'PlatformVersion', 'TaskDefinition'] },
 
@@ -230,7 +240,14 @@ export function uncomparedProperties(resource: Resource): Mapping {
   const written = omit([...(compared ?? []), ...described], bearingProperties(resource));
   // The asset of a trust store is the list of who may connect.
   const fields = resource.kind.includes('::TrustStore') ? written : (withoutAssetHashes(written) as Mapping);
-  return compared ? fields : { ...fields, Condition: resource.condition };
+  return compared ? { ...fields, ...unseenSubnets(resource) } : { ...fields, Condition: resource.condition };
+}
+
+/** The model takes the routes and the network ACL of a subnet outside the input to be open, whichever subnet it is. */
+function unseenSubnets({ properties }: Resource): Mapping {
+  const mapped = listOf(properties.SubnetMappings).map((mapping) => at(mapping, 'SubnetId'));
+  const ids = [properties.Subnets, at(properties.ResourcesVpcConfig, 'SubnetIds'), ...mapped].flatMap(listOf);
+  return { Subnets: ids.filter((id) => !resourceOf(id, TYPE.subnet)) };
 }
 
 /** CDK names an asset after its content, so every change to a script or an image changes such a name. */

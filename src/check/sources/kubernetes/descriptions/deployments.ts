@@ -7,7 +7,7 @@ import { Data, isList, isMapping, listOf, Mapping, nameOf, textOf, Written } fro
 import { subjectAt } from '../../../model/subject';
 import { at } from '../../cursor';
 import { FieldList, withoutSizing } from '../../field-list';
-import { HelmRelease, Patch } from '../../manifest';
+import { HelmRelease, Manifest, Patch } from '../../manifest';
 import { documentsOrNone } from '../../passed-over';
 import { PATCH_LISTS, RESOURCE_LISTS } from '../kustomization';
 import { FILE_NAMES } from '../kustomizations';
@@ -37,12 +37,24 @@ const EXPOSING = ['ingress*', 'service', '*Service', 'gateway*', '*oute*', 'netw
 const EXPOSING_VALUES = new FieldList(EXPOSING.flatMap((key) => [key, `*.${key}`]));
 
 export function describeRelease({ subject, chart, values }: HelmRelease): Description {
-  const parsed = jsonIn(values);
-  const bearing = isMapping(parsed) ? withoutSizing(parsed) : {};
+  return { subject, ...describeValues(chart, jsonIn(values)) };
+}
+
+/** For a release of Flux or an application of Argo CD. Undefined for any other object. */
+export function describeReleaseObject({ kind, body }: Manifest): Pick<Description, 'isOnPath' | 'fields'> | undefined {
+  if (kind !== 'HelmRelease' && kind !== 'Application') return undefined;
+  const source = at(body.spec, 'source');
+  const chart = at(body.spec, 'chart', 'spec', 'chart') ?? at(source, 'chart') ?? at(body, 'metadata', 'name');
+  const values = at(body.spec, 'values') ?? at(source, 'helm', 'valuesObject') ?? at(source, 'helm', 'values');
+  return describeValues(nameOf(chart), typeof values === 'string' ? read('values.yaml', values)[0] : values);
+}
+
+function describeValues(chart: string, values: Written): Pick<Description, 'isOnPath' | 'fields'> {
+  const bearing = isMapping(values) ? withoutSizing(values) : {};
   const isController = /ingress|load-balancer|gateway|traefik/.test(chart);
   const fields = isController ? bearing : EXPOSING_VALUES.pickFrom(bearing);
   const isOnPath = Object.keys(fields).length > 0;
-  return { subject, isOnPath, fields: { Values: isOnPath ? fields : undefined } };
+  return { isOnPath, fields: { values: isOnPath ? fields : undefined } };
 }
 
 const HARMLESS_IN_KUSTOMIZATION = new FieldList([

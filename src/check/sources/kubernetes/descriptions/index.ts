@@ -1,6 +1,6 @@
 // What `diff` compares of Kubernetes objects, beside their model.
 import { describeAwsAuth, describeRoleBinding, isAwsAuth } from './administrators';
-import { describeKustomizations, describePatch, describeRelease } from './deployments';
+import { describeKustomizations, describePatch, describeRelease, describeReleaseObject } from './deployments';
 import { bearingFields, fieldName, MODELLED } from './fields';
 import { describeIngress } from './ingresses';
 import { isIngressController, PathFinder } from './on-path';
@@ -9,11 +9,13 @@ import { DEFAULT_INGRESS_CLASS_ANNOTATION } from '../../../../core/controllers/a
 import { cached } from '../../../collections';
 import { Description } from '../../../description';
 import { Data, isMapping, listOf, Mapping, nameOf } from '../../../model/data';
+import { subjectAt } from '../../../model/subject';
 import { at } from '../../cursor';
 import { FieldList, withoutSizing } from '../../field-list';
+import { fingerprintOfText } from '../../fingerprints';
 import { Input } from '../../input';
 import { apiGroupOf, Manifest } from '../../manifest';
-import { passedOverManifests } from '../../passed-over';
+import { passedOverManifests, unparsedFiles } from '../../passed-over';
 import { withPatches } from '../patches';
 
 /** The model shows what these do to the endpoints that use them. By itself, a new one does nothing. */
@@ -38,10 +40,18 @@ export function describeClusterWork(input: Input): Description[] {
     .map(({ file, kind, body }) => ({ file, name: `${kind} ${nameOf(at(body, 'metadata', 'name'))}` }));
   return [
     ...objects,
+    ...unparsedFiles(input).flatMap(describeUnparsed),
     ...unmatched.map(describePatch),
     ...input.clusterWork.releases.map(describeRelease),
     ...describeKustomizations(input.files, noteworthy),
   ];
+}
+
+/** A template of objects that hold no endpoint, and may still decide who reaches one. */
+function describeUnparsed({ file, text }: { file: string; text: string }): Description[] {
+  if (!/NetworkPolicy|aws-auth|ClusterRoleBinding/.test(text)) return [];
+  const subject = { ...subjectAt(file, { file }), type: 'templated file', address: 'templated file' };
+  return [{ subject, isOnPath: true, fields: { "Its text's hash": fingerprintOfText(text).slice(0, 12) } }];
 }
 
 function describe(manifest: Manifest, fields: Mapping, paths: PathFinder): Partial<Description> {
@@ -56,6 +66,8 @@ function describe(manifest: Manifest, fields: Mapping, paths: PathFinder): Parti
     const parts = new Map(Array.from(paths.selectingLabels, (key) => [key, { labels: { [key]: at(labels, key) } }]));
     return { fields: { ...host, args }, parts, comesAndGoesQuietly: !host.hostPort };
   }
+  const release = describeReleaseObject(manifest);
+  if (release) return release;
   if (isAwsAuth(manifest)) return describeAwsAuth(body);
   if (kind === 'ClusterRoleBinding') return describeRoleBinding(body);
 

@@ -6,14 +6,11 @@ import { memoize, unique } from '../../../collections';
 import { isList, isMapping, listOf, nameOf, textOf, Written } from '../../../model/data';
 import { at } from '../../cursor';
 import { apiGroupOf, Manifest } from '../../manifest';
+import { isHarmlessGroup } from '../bearing';
 
 /** API groups for routing and filtering traffic. Each of their objects counts, since its users may be elsewhere. */
 const NETWORKING =
   /network|gateway|ingress|elbv2|aga\.k8s|vpcresources|eks\.amazonaws|istio|linkerd|cilium|calico|traefik|contour|kong|nginx|haproxy|ambassador|route\.openshift/;
-
-/** API groups that scale, watch, schedule or supply a workload, and let nobody in. */
-const BYSTANDERS =
-  /^(apps|batch|autoscaling|policy|rbac|storage|scheduling|apiextensions|coordination)(\.|$)|monitoring\.coreos|cert-manager|external-secrets|keda\.sh|karpenter|bitnami|kustomize\.config|kubeadm|(apiserver|kubelet|kubeproxy)\.config/;
 
 const INGRESS_CONTROLLER = /ingress|load-balancer-controller|traefik|^(tcp|udp)-services$/;
 
@@ -111,7 +108,7 @@ function restrictsIngress(manifest: Manifest): boolean {
 function isOfUnknownKind(manifest: Manifest): boolean {
   const group = apiGroupOf(manifest);
   if (group === '') return manifest.kind === 'Endpoints';
-  return !BYSTANDERS.test(group) && !isNetworkPolicy(manifest) && !podTemplateOf(manifest);
+  return !isHarmlessGroup(group) && !podTemplateOf(manifest);
 }
 
 function ownName({ body }: Manifest): string {
