@@ -6,7 +6,7 @@ import { addDeployerIpCommand } from './commands/deployer-ip';
 import { addDiffCommand } from './commands/diff';
 import { addPoliciesCommand } from './commands/policies';
 import { withSourcePlaces } from './stack-trace';
-import { EXIT, Terminal } from './terminal';
+import { EXIT, safeForLogs, Terminal } from './terminal';
 import { NAMESPACE, PerimeterError } from '../core/errors';
 import { printable } from '../core/text';
 
@@ -24,7 +24,8 @@ Exit status: 0 passed, 1 error findings or a change to review, 2 unusable input 
 Set NO_COLOR for plain text.`;
 
 /** Runs the command line, without the program's own name. */
-export async function run(args: readonly string[], terminal: Terminal): Promise<void> {
+export async function run(args: readonly string[], device: Terminal): Promise<void> {
+  const terminal = safeForLogs(device);
   try {
     await createProgram(terminal).parseAsync([...args], { from: 'user' });
   } catch (error) {

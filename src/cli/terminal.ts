@@ -1,4 +1,5 @@
 import { Style } from '../check/report/style';
+import { withoutLogCommands } from '../core/text';
 
 export const EXIT = { passed: 0, failed: 1, unusable: 2 } as const;
 
@@ -18,6 +19,15 @@ export function processTerminal(): Terminal {
       // process.exit() would cut off output that is still on its way through a pipe.
       process.exitCode = status;
     },
+  };
+}
+
+/** Names that are harmless apart may join into a command, so whole lines are looked at last of all. */
+export function safeForLogs(terminal: Terminal): Terminal {
+  return {
+    ...terminal,
+    out: (text) => terminal.out(withoutLogCommands(text)),
+    err: (text) => terminal.err(withoutLogCommands(text)),
   };
 }
 

@@ -4,6 +4,7 @@ import { decode } from 'iconv-lite';
 import { PerimeterError } from './errors';
 
 const MEBIBYTE = 1024 * 1024;
+const RETRY_MILLISECONDS = 5;
 
 /** Shared by all reads, since a folder can hold thousands of small files. */
 const readBuffer = Buffer.allocUnsafe(64 * 1024);
@@ -56,7 +57,7 @@ function readAtMost(file: string | number, maxBytes: number): Buffer | undefined
     const chunks: Buffer[] = [];
     let total = 0;
     while (total <= maxBytes) {
-      const count = readSync(descriptor, readBuffer);
+      const count = readWhenReady(descriptor);
       if (count === 0) return Buffer.concat(chunks);
       chunks.push(Buffer.from(readBuffer.subarray(0, count)));
       total += count;
@@ -64,6 +65,21 @@ function readAtMost(file: string | number, maxBytes: number): Buffer | undefined
     return undefined;
   } finally {
     if (descriptor !== file) closeSync(descriptor);
+  }
+}
+
+/** A pipe or terminal that another process has made non-blocking answers EAGAIN until there is more to read. */
+function readWhenReady(descriptor: number): number {
+  for (;;) {
+    try {
+      return readSync(descriptor, readBuffer);
+    } catch (error) {
+      const { code } = error as NodeJS.ErrnoException;
+      // On Windows, the end of a pipe is an error.
+      if (code === 'EOF') return 0;
+      if (code !== 'EAGAIN') throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RETRY_MILLISECONDS);
+    }
   }
 }
 

@@ -1,8 +1,20 @@
 const MAX_QUOTED_LENGTH = 120;
 
-/** Text that is safe on one line of a terminal: control and invisible characters become escapes. */
+/** GitHub Actions obeys `::error::` at the start of a line, even after spaces. An IPv6 address has only one `::`. */
+const LINE_COMMAND = /^([^\S\n]*):(?=:[a-z][\w-]*(?: .*)?::)/gim;
+/** It also obeys `##[error]` anywhere in a line, as Azure Pipelines does `##vso[` and TeamCity `##teamcity[`. */
+const INLINE_COMMAND = /#(?=#(?:vso|teamcity)?\[)/gi;
+
+/** Text that is safe on one line of a terminal or a log: control and invisible characters become escapes. */
 export function printable(text: string): string {
-  return text.replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (character) => `\\u{${character.codePointAt(0)!.toString(16)}}`);
+  return withoutLogCommands(
+    text.replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (character) => `\\u{${character.codePointAt(0)!.toString(16)}}`),
+  );
+}
+
+/** Escapes the first character of whatever a CI service would take for a command. JSON keeps its meaning. */
+export function withoutLogCommands(text: string): string {
+  return text.replace(LINE_COMMAND, '$1\\u003a').replace(INLINE_COMMAND, '\\u0023');
 }
 
 /** A user's value as messages show it. */

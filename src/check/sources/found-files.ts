@@ -70,11 +70,11 @@ export class FoundFiles {
       const evidence = sign ? `it has ${quote(sign.text)}` : 'it defines resources that bear on an endpoint';
       leftOut.warn(file, text, {
         line: sign?.line,
-        cause: `This ${kind()} is not read, and ${evidence}.`,
+        cause: `This ${kind() ?? 'file'} is not read, and ${evidence}.`,
         fix: isHidden && format === undefined ? NAME_IT : RENDER_IT,
       });
     } else if (format !== undefined || bearing === 'unknown') {
-      leftOut.list(file, kind());
+      leftOut.list(file, kind() ?? 'file of another format');
     }
   }
 
@@ -100,9 +100,9 @@ export class FoundFiles {
   }
 }
 
-function kindOf(text: string, isHidden: boolean): string {
+function kindOf(text: string, isHidden: boolean): string | undefined {
   if (isHidden) return 'hidden file';
-  return isTemplated(text) ? 'templated file' : 'file of another format';
+  return isTemplated(text) ? 'templated file' : undefined;
 }
 
 /** Undefined if the file cannot be opened. */

@@ -113,9 +113,9 @@ items:
     expect(manifests[2].locate(['metadata', 'name', 'absent']).line).toBe(15);
   });
 
-  test('a merge that programs read differently is refused, and any other is read', () => {
-    const read = (data: string) =>
-      readTexts({ 'a.yaml': `apiVersion: v1\nkind: K\nx: &x { a: 1, b: 1 }\nz: &z { a: 2 }\ndata: { ${data} }` });
+  test('a merge that programs read differently is refused unless kubectl reads it', () => {
+    const read = (data: string, apiVersion = 'v1') =>
+      readTexts({ 'a.yaml': `apiVersion: ${apiVersion}\nkind: K\nx: &x { a: 1, b: 1 }\nz: &z { a: 2 }\ndata: { ${data} }` });
     const dataOf = (data: string) => read(data).manifests[0].body.data;
     expect(['<<: *x, a: 3', 'a: 1, <<: *x', '<<: [*z, *x]'].map(dataOf)).toEqual([
       { a: 3, b: 1 },
@@ -123,7 +123,8 @@ items:
       { a: 2, b: 1 },
     ]);
     for (const data of ['a: 3, <<: *x', '<<: *z, <<: *x']) {
-      expect(read(data).problems).toMatchObject([
+      expect(dataOf(data)).toEqual({ a: 1, b: 1 });
+      expect(read(data, 'kubeadm.k8s.io/v1beta4').problems).toMatchObject([
         { location: { line: 5 }, cause: expect.stringContaining('another value for "a"') },
       ]);
     }
@@ -233,7 +234,7 @@ describe('a bad file gives its line and cause, and the others are still read', (
     ['bad.json', selfNested, 3, 'nested in itself'],
     ['bad.yaml', 'Resources:\n  A:\n\tType: T', 3, 'Tabs'],
     ['bad.yaml', 'Resources:\n  A:\n    type: T', 2, '"A" has no Type'],
-    ['bad.yaml', 'apiVersion: v1\nkind: A\nkind: B', 3, '"kind" is given twice'],
+    ['bad.yaml', 'Resources:\n  A: 1\n  A: 2', 3, '"A" is given twice'],
     ['bad.yaml', 'apiVersion: v1\nkind: {{ .Values.kind }}', 2, 'placeholder'],
     ['bad.yaml', '# a comment\nkind: Service', 2, 'neither a CloudFormation template'],
     ['bad.yaml', '# only a comment', undefined, 'empty'],

@@ -1,4 +1,6 @@
 import { LIMITS } from './limits';
+import { KUBEADM_GROUP } from '../../../core/kubeadm/versions';
+import { quote } from '../../../core/text';
 import { InputProblem } from '../../model/subject';
 
 export type Path = readonly (string | number)[];
@@ -11,6 +13,8 @@ export interface Document {
   readonly value: unknown;
   /** The text that it came from, where that can hold comments. */
   readonly source?: string;
+  /** The first key with two values, of which `value` has the last. */
+  readonly ambiguity?: Ambiguity;
   /** The line of a field, or of its nearest parent. */
   lineOf(path: Path): number | undefined;
 }
@@ -54,12 +58,28 @@ export function tooDeep(line?: number): BadInput {
   );
 }
 
-export function repeatedKey(quotedKey: string, line: number): BadInput {
-  return new BadInput(
-    `The key ${quotedKey} is given twice, with different values.`,
-    'Remove the one that you do not mean.',
-    line,
-  );
+/** One key has two values. That is a fault of any document but an object that kubectl reads. */
+export class Ambiguity extends BadInput {
+  constructor(
+    readonly key: string,
+    cause: string,
+    fix: string,
+    line?: number,
+  ) {
+    super(cause, fix, line);
+  }
+}
+
+export function repeatedKey(key: string, line: number): Ambiguity {
+  const cause = `The key ${quote(key)} is given twice, with different values.`;
+  return new Ambiguity(key, cause, 'Remove the one that you do not mean.', line);
+}
+
+/** kubeadm's and the components' files look like objects, but are read by stricter programs. */
+export function isForKubectl(value: unknown): boolean {
+  const apiVersion = textAt(value, 'apiVersion');
+  if (apiVersion === undefined || textAt(value, 'kind') === undefined) return false;
+  return !apiVersion.startsWith(KUBEADM_GROUP) && !apiVersion.includes('.config.k8s.io/');
 }
 
 export function isRaw(value: unknown): value is Raw {

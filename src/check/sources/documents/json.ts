@@ -1,5 +1,5 @@
 import { createScanner, JSONScanner, printParseErrorCode, visit } from 'jsonc-parser';
-import { BadInput, Document, offsetAt, Path, Position, repeatedKey, tooDeep } from './document';
+import { Ambiguity, BadInput, Document, isForKubectl, offsetAt, Path, Position, repeatedKey, tooDeep } from './document';
 import { refuseTooManyDocuments } from './document-limit';
 import { LIMITS } from './limits';
 import { lineFinder } from '../../../core/lines';
@@ -9,15 +9,17 @@ import { matchesMoreThan, quote } from '../../../core/text';
 const QUOTE = /"(?<![^\\]\\")/;
 
 /** Throws a SyntaxError for text that is not JSON. Lines are found only when one is asked for. */
-export function parseJson(text: string): Document {
+export function parseJson(text: string, firstLine = 1): Document {
   const value: unknown = JSON.parse(text);
-  const lineAt = lineFinder(text);
+  const lineInText = lineFinder(text);
+  const lineAt = (offset: number) => firstLine - 1 + lineInText(offset);
   // JSON.parse silently drops the first of two equal keys. The slow search is needed only if some string went missing.
   const mayHaveDroppedKey = matchesMoreThan(2 * countStrings(value, 1), QUOTE, text);
-  if (mayHaveDroppedKey) refuseRepeatedKeys(text, lineAt);
+  const ambiguity = mayHaveDroppedKey ? firstRepeatedKey(text, lineAt) : undefined;
+  if (ambiguity && !isForKubectl(value)) throw ambiguity;
 
   const root = new JsonPosition(text, text.search(/\S/));
-  return { value, lineOf: (path: Path) => lineAt(offsetAt(root, path)) };
+  return { value, ambiguity, lineOf: (path: Path) => lineAt(offsetAt(root, path)) };
 }
 
 /** Objects one after another, as jq writes them and kubectl reads them. Throws a SyntaxError for anything else. */
@@ -31,7 +33,7 @@ export function parseJsonStream(text: string): Document[] {
     scanner.setPosition(start);
     scanner.scan();
     skipValue(scanner, text);
-    documents.push(parseJsonFrom(lineAt(start), text.slice(start, scanner.getPosition())));
+    documents.push(parseJson(text.slice(start, scanner.getPosition()), lineAt(start)));
   }
   return documents;
 }
@@ -41,17 +43,6 @@ function skipSpace(text: string, offset: number): number {
   space.lastIndex = offset;
   space.test(text);
   return space.lastIndex;
-}
-
-/** For a part of a file that starts on the given line. */
-function parseJsonFrom(firstLine: number, text: string): Document {
-  const lineInFile = (line = 1) => firstLine + line - 1;
-  try {
-    const { value, lineOf } = parseJson(text);
-    return { value, lineOf: (path) => lineInFile(lineOf(path)) };
-  } catch (error) {
-    throw error instanceof BadInput ? new BadInput(error.message, error.fix, lineInFile(error.line)) : error;
-  }
 }
 
 /** Says where and why a text is not JSON, which the messages of JSON.parse do not on every version of Node. */
@@ -105,7 +96,8 @@ interface OpenObject {
 }
 
 /** A member that is repeated letter for letter passes. */
-function refuseRepeatedKeys(text: string, lineAt: (offset: number) => number): void {
+function firstRepeatedKey(text: string, lineAt: (offset: number) => number): Ambiguity | undefined {
+  let first: Ambiguity | undefined;
   const open: OpenObject[] = [];
   const endMember = ({ written, current }: OpenObject, end: number) => {
     if (!current) return;
@@ -113,7 +105,7 @@ function refuseRepeatedKeys(text: string, lineAt: (offset: number) => number): v
     const withoutComma = member.endsWith(',') ? member.slice(0, -1).trimEnd() : member;
     const earlier = written.get(current.key);
     if (earlier !== undefined && earlier !== withoutComma) {
-      throw repeatedKey(quote(current.key), lineAt(current.offset));
+      first ??= repeatedKey(current.key, lineAt(current.offset));
     }
     written.set(current.key, withoutComma);
   };
@@ -133,6 +125,7 @@ function refuseRepeatedKeys(text: string, lineAt: (offset: number) => number): v
     onArrayBegin: begin,
     onArrayEnd: () => open.pop(),
   });
+  return first;
 }
 
 /** A place in valid JSON. Its members are found one level at a time, since most lines are never asked for. */

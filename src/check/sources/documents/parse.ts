@@ -1,4 +1,4 @@
-import { BadInput, Document } from './document';
+import { BadInput, Document, isForKubectl } from './document';
 import { jsonFault, parseJson, parseJsonStream } from './json';
 import { parseYaml } from './yaml';
 
@@ -14,7 +14,22 @@ export function parseDocuments(text: string, file: string): Document[] {
 
   // YAML's flow style starts like JSON.
   if (/\.ya?ml$/i.test(file) || /^---/m.test(text)) return parseYaml(text);
+  const objects = objectsInLooseJson(text);
+  if (objects) return objects;
   throw jsonFault(text);
+}
+
+/** kubectl reads an object that is not quite JSON as YAML, which allows trailing commas and single quotes. */
+function objectsInLooseJson(text: string): Document[] | undefined {
+  // YAML would take a comment or a curly quote for a part of a key, and the field would be lost.
+  if (!text.includes('apiVersion') || /(^|[\s,{[])\/[/*]|[\u201c\u201d]/.test(text)) return undefined;
+  try {
+    const documents = parseYaml(text);
+    return documents.every(({ value }) => isForKubectl(value)) ? documents : undefined;
+  } catch (error) {
+    if (error instanceof BadInput) return undefined;
+    throw error;
+  }
 }
 
 function unlessNotJson(parse: () => Document[]): Document[] | undefined {

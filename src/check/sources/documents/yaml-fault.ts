@@ -46,18 +46,16 @@ export function firstFaultIn(source: string): SyntaxFault | undefined {
   }
 }
 
-export function notYaml(message: string, line: number, wholeFile: string): BadInput {
-  return new BadInput(`The file is not valid YAML: ${printable(message)}.`, fixFor(message, wholeFile), line);
+/** `laterLine` is where a parser stops that forgives what kubectl forgives. */
+export function notYaml(message: string, { line, laterLine }: { line: number; laterLine: number }, wholeFile: string): BadInput {
+  return new BadInput(`The file is not valid YAML: ${printable(message)}.`, fixFor(message, wholeFile, laterLine), line);
 }
 
-function fixFor(message: string, text: string): string {
+function fixFor(message: string, text: string, laterLine: number): string {
   const likely = LIKELY_CAUSES.find(({ sign }) => sign.test(text));
   if (likely) return likely.fix;
   if (/^Missing closing|sufficiently indented/.test(message)) {
-    return (
-      'Close the quote or bracket. If it goes on over several lines, indent those further than its key, ' +
-      'as YAML requires and kubectl does not.'
-    );
+    return `Close the quote or bracket. If it is closed further down, the mistake is near line ${laterLine}.`;
   }
   if (/non-printable|valid JSON character/.test(message)) return 'Remove the control character from that line.';
   return 'Correct it there. Indent with spaces, and quote text that holds ": " or starts with a symbol.';

@@ -4,7 +4,7 @@ const FALSE = /^([Nn]|[Nn]o|NO|[Ff]alse|FALSE|[Oo]ff|OFF)$/;
 
 const NUMBER_START = /^[-+]?[\d.]/;
 const OCTAL = /^0[0-7]+$/;
-const OTHER_NUMBER = /^(0b[01]+|0x[\da-fA-F]+|(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?)$/;
+const OTHER_NUMBER = /^(0b[01]+|0o[0-7]+|0x[\da-fA-F]+|(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?)$/;
 
 /**
  * The value of an unquoted scalar. kubectl and CloudFormation read YAML 1.1, where `yes` is a boolean and 010 is 8.

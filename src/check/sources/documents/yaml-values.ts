@@ -9,7 +9,7 @@ import {
   ScalarEvent,
   SequenceEvent,
 } from 'js-yaml';
-import { BadInput, entriesOf, Position, Raw, repeatedKey, tooDeep } from './document';
+import { Ambiguity, BadInput, entriesOf, isForKubectl, Position, Raw, repeatedKey, tooDeep } from './document';
 import { LIMITS } from './limits';
 import { plainValue } from './yaml-scalars';
 import { quote } from '../../../core/text';
@@ -43,6 +43,8 @@ export class ValueBuilder {
   private aliasedCount = 0;
   /** The deepest level reached within the node that is being built. */
   private deepest = 0;
+  /** The first of the document that is being built. */
+  private ambiguity?: Ambiguity;
 
   private events: readonly Event[] = [];
   private next = 0;
@@ -53,7 +55,7 @@ export class ValueBuilder {
     events: readonly Event[],
     source: string,
     lineAt: (offset: number) => number,
-  ): { value: unknown; root: Position }[] {
+  ): { value: unknown; root: Position; ambiguity?: Ambiguity }[] {
     this.events = events;
     this.next = 0;
     this.source = source;
@@ -63,7 +65,11 @@ export class ValueBuilder {
     // The events of a document are its start, one node, and its end.
     while (this.events[this.next++]) {
       const root = this.positionOfNext(0);
-      documents.push({ value: this.node(root, 1), root });
+      const value = this.node(root, 1);
+      const { ambiguity } = this;
+      if (ambiguity && !isForKubectl(value)) throw ambiguity;
+      documents.push({ value, root, ambiguity });
+      this.ambiguity = undefined;
       this.next++;
     }
     return documents;
@@ -115,23 +121,25 @@ export class ValueBuilder {
     return items;
   }
 
+  /** As for kubectl, the last value of a key wins, be it written or merged. */
   private mapping({ start }: MappingEvent, members: Members, depth: number): Raw {
-    const written = new Map<string, unknown>();
-    const merged = new Map<string, unknown>();
+    const fields = new Map<string, unknown>();
+    const written = new Set<string>();
     while (!this.takeEnd()) {
       const position = this.positionOfNext(start);
+      const isPlainKey = (this.events[this.next] as ScalarEvent).style === SCALAR_STYLE.PLAIN;
       const key = this.key(position.offset, depth + 1);
       const value = this.node(position, depth + 1);
-      if (key === '<<') {
-        this.merge(value, merged, written, position.offset);
+      if (key === '<<' && isPlainKey) {
+        this.merge(value, fields, position.offset);
         continue;
       }
-      if (differs(written, key, value)) throw repeatedKey(quote(key), this.lineAt(position.offset));
-      written.set(key, value);
+      if (written.has(key) && differs(fields, key, value)) this.ambiguity ??= repeatedKey(key, this.lineAt(position.offset));
+      written.add(key);
+      fields.set(key, value);
       members.set(key, position);
     }
-    for (const [key, value] of merged) if (!written.has(key)) written.set(key, value);
-    return Object.fromEntries(written);
+    return Object.fromEntries(fields);
   }
 
   /** A key is text as it was written, so that `on:` is not "true". */
@@ -151,24 +159,19 @@ export class ValueBuilder {
   }
 
   /** YAML lets a key that is written earlier win over a merge, and kubectl lets the merge win. */
-  private merge(
-    sources: unknown,
-    merged: Map<string, unknown>,
-    written: ReadonlyMap<string, unknown>,
-    offset: number,
-  ): void {
+  private merge(sources: unknown, fields: Map<string, unknown>, offset: number): void {
     // In a list of merges, the first wins for both.
     const brought = new Map([sources].flat().reverse().flatMap(entriesOf));
     for (const [key, value] of brought) {
-      if (differs(written.has(key) ? written : merged, key, value)) {
-        throw new BadInput(
-          `The merge (<<) brings another value for ${quote(key)}, which is set above it. ` +
-            'kubectl takes the merged one, and other programs do not.',
+      if (differs(fields, key, value)) {
+        this.ambiguity ??= new Ambiguity(
+          key,
+          `The merge (<<) brings another value for ${quote(key)}, which is set above it.`,
           'Put one << first in the mapping, and the keys that override it below.',
           this.lineAt(offset),
         );
       }
-      merged.set(key, value);
+      fields.set(key, value);
     }
   }
 

@@ -3,6 +3,7 @@ import { BadInput, Document, offsetAt, tooDeep } from './document';
 import { refuseTooManyDocuments } from './document-limit';
 import { LIMITS } from './limits';
 import { firstFaultIn, notYaml } from './yaml-fault';
+import { asStrictYaml } from './yaml-leniency';
 import { ValueBuilder } from './yaml-values';
 import { lineFinder } from '../../../core/lines';
 import { matchesMoreThan } from '../../../core/text';
@@ -23,15 +24,18 @@ const CONTENT = /^[ \t]*[^\s#%]/m;
 const INDICATOR = /[,[{]|[-:?]\s/;
 
 /** Every document of a stream, with CloudFormation's short tags written out. */
-export function parseYaml(text: string): Document[] {
+export function parseYaml(file: string): Document[] {
+  // kubectl splits a stream at such a line before it parses anything.
+  const text = file.replace(/^---#/gm, '--- #');
   const lineAt = lineFinder(text);
   const builder = new ValueBuilder();
-  return sectionsOf(text).flatMap(({ source, start }) => {
-    const lineInFile = (offset: number) => lineAt(start + offset);
-    const events = eventsOf(source, lineInFile, text);
-    return builder
-      .build(events, source, lineInFile)
-      .map(({ value, root }): Document => ({ value, source, lineOf: (path) => lineInFile(offsetAt(root, path)) }));
+  return sectionsOf(text).flatMap(({ source: written, start }) => {
+    const { source, events } = eventsOf(written, (offset) => lineAt(start + offset), text);
+    const lineInSource = lineFinder(source);
+    const lineInFile = (offset: number) => lineAt(start) - 1 + lineInSource(offset);
+    return builder.build(events, source, lineInFile).map(
+      ({ value, root, ambiguity }): Document => ({ value, ambiguity, source: written, lineOf: (path) => lineInFile(offsetAt(root, path)) }),
+    );
   });
 }
 
@@ -54,7 +58,8 @@ function sectionsOf(text: string): Section[] {
   return sections;
 }
 
-function eventsOf(source: string, lineAt: (offset: number) => number, wholeFile: string): Event[] {
+/** The events of a document, and the text that their offsets are in. */
+function eventsOf(source: string, lineAt: (offset: number) => number, wholeFile: string): { source: string; events: Event[] } {
   if (source.length > LIMITS.yamlEntries && matchesMoreThan(LIMITS.yamlEntries, INDICATOR, source)) {
     throw new BadInput(
       `A document has more than the limit of ${LIMITS.yamlEntries} keys, list items and commas.`,
@@ -62,14 +67,26 @@ function eventsOf(source: string, lineAt: (offset: number) => number, wholeFile:
       lineAt(0),
     );
   }
+  const events = eventsOrFault(source);
+  if (Array.isArray(events)) return { source, events };
+  if (events.reason.startsWith('nesting exceeded')) throw tooDeep(lineAt(events.mark?.position ?? 0));
+
+  const strict = asStrictYaml(source) ?? source;
+  const retried = strict === source ? events : eventsOrFault(strict);
+  if (Array.isArray(retried)) return { source: strict, events: retried };
+
+  // As written, since a quote or bracket that is left open shows there at its own line.
+  const { message, offset } = firstFaultIn(source) ?? { message: events.reason, offset: events.mark?.position ?? 0 };
+  const laterLine = lineAt(0) - 1 + lineFinder(strict)(retried.mark?.position ?? 0);
+  throw notYaml(message, { line: lineAt(offset), laterLine }, wholeFile);
+}
+
+function eventsOrFault(source: string): Event[] | YAMLException {
   try {
     // This only protects the stack. The parser counts levels in its own way, so the builder holds the exact limit.
     return parseEvents(source, { maxDepth: 2 * LIMITS.nesting });
   } catch (error) {
-    if (!(error instanceof YAMLException)) throw error;
-    const fault = { message: error.reason, offset: error.mark?.position ?? 0 };
-    if (fault.message.startsWith('nesting exceeded')) throw tooDeep(lineAt(fault.offset));
-    const { message, offset } = firstFaultIn(source) ?? fault;
-    throw notYaml(message, lineAt(offset), wholeFile);
+    if (error instanceof YAMLException) return error;
+    throw error;
   }
 }

@@ -5,10 +5,12 @@ import { adaptObject, OBJECT_KINDS } from './objects';
 import { unreadGateways } from './other-gateways';
 import { withPatches } from './patches';
 import { mayConfigureProxy } from './pods';
+import { AmbiguousObject, keyRepeated } from './rules/key-repeated';
 import { unreadObject, unreadPatch, unreadRelease, unrenderedChart } from './unread';
 import { groupBy } from '../../collections';
+import { runRules } from '../../findings';
 import { splitNotRead } from '../../model/inventory';
-import { FieldPath } from '../../model/subject';
+import { FieldPath, Subject } from '../../model/subject';
 import { Unit } from '../../model/unit';
 import { Document } from '../documents/document';
 import { Input } from '../input';
@@ -19,7 +21,7 @@ import { newUnit } from '../units';
 
 /** Kubernetes manifests: in files, and those that other formats apply. */
 export const kubernetes: Source = {
-  rules: [],
+  rules: [keyRepeated],
   open: (input) => new KubernetesReader(input),
   describe: describeClusterWork,
   fateOfRemoved: ({ type }) =>
@@ -31,6 +33,7 @@ const mayHoldEndpoints = kindFinder(OBJECT_KINDS);
 class KubernetesReader implements Reader {
   private readonly kustomizations: Kustomizations;
   private readonly unread: Part[] = [];
+  private readonly ambiguous = new Map<Subject, AmbiguousObject>();
 
   constructor(private readonly input: Input) {
     this.kustomizations = new Kustomizations(input);
@@ -63,9 +66,14 @@ class KubernetesReader implements Reader {
   take(document: Document, place: Place): void {
     const locate = (path: FieldPath) => ({ file: place.file, line: document.lineOf(path) });
     const reject = (path: FieldPath) => this.input.problems.push(unrecognised(locate(path)));
-    for (const manifest of manifestsIn(document.value, { ...place, source: document.source, locate, reject })) {
-      this.input.clusterWork.manifests.push(manifest);
-    }
+    const manifests = manifestsIn(document.value, { ...place, source: document.source, locate, reject });
+    for (const manifest of manifests) this.input.clusterWork.manifests.push(manifest);
+
+    const { ambiguity } = document;
+    if (!ambiguity) return;
+    // Of the members of a List, the last one that starts above the key.
+    const holder = manifests.filter(({ subject }) => (subject.location.line ?? 0) <= (ambiguity.line ?? 0)).at(-1);
+    if (holder) this.ambiguous.set(holder.subject, { subject: holder.subject, file: place.file, ambiguity });
   }
 
   link(): NamedSubject[] {
@@ -96,7 +104,8 @@ class KubernetesReader implements Reader {
         inventory: own.map(({ subject, file }) => ({ subject, file, isJudged: adapted.has(subject) })),
         ...splitNotRead(own.flatMap((manifest) => notReadIn(manifest) ?? [])),
       };
-      return { unit, model };
+      const ambiguous = kubernetesObjects.flatMap(({ subject }) => this.ambiguous.get(subject) ?? []);
+      return { unit, model, findings: runRules([keyRepeated], ambiguous) };
     });
     const patches = unmatched.map((patch) => ({ unit: patch.unit, model: splitNotRead([unreadPatch(patch)]) }));
     const releases = clusterWork.releases.map((release) => ({
