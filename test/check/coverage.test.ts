@@ -2,6 +2,8 @@ import { symlinkSync, truncateSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { check } from '../../src/check';
 import { CHECK_FORMATS } from '../../src/check/report';
+import { diff } from '../../src/check/diff';
+import { readSides } from '../../src/check/diff/sides';
 import { readPaths } from '../../src/check/sources';
 import { scratchFolder } from '../support/scratch';
 
@@ -288,6 +290,17 @@ describe('a resource', () => {
     };
     expect(standingOf(files)).toBe(standing);
   });
+});
+
+test.each([
+  ['chart/templates/a.yaml', 'review', { 'chart/Chart.yaml': '' }],
+  ['main.tf', 'review', {}],
+  ['app/patch.yaml', 'review', { 'app/kustomization.yaml': 'patches: [{ path: patch.yaml, target: { kind: Service } }]' }],
+  ['prod.tfvars', 'harmless', {}],
+])('a diff sees a change to %s, and only a change', (name, verdict, others) => {
+  const side = (text: string) => ({ path: folderOf({ ...others, [name]: name === 'main.tf' ? `resource "aws_lb" "${text}"` : text }) });
+  const verdictFor = (text: string) => diff(readSides({ before: side('a'), after: side(text) })).verdict;
+  expect([verdictFor('a'), verdictFor('b')]).toEqual(['unchanged', verdict]);
 });
 
 describe('the reports', () => {

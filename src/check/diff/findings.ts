@@ -1,6 +1,8 @@
+import { relative, resolve } from 'node:path';
 import { CheckResult } from '..';
 import { Successors } from './subjects';
 import { Finding, findingIdentity } from '../findings';
+import { Subject } from '../model/subject';
 import { Both, pairInOrder } from '../pair';
 
 /** The findings that only one side has. */
@@ -12,11 +14,19 @@ export interface FindingDifference {
 }
 
 /** A finding whose severity changes, or that loses its acknowledgement, counts as a new one. */
-export function compareFindings({ before, after }: Both<CheckResult>, successors: Successors): FindingDifference {
+export function compareFindings({ before, after }: Both<CheckResult>, successors: Successors, roots: Both<string>): FindingDifference {
+  const olds = new Set(before.findings);
   const { pairs, added, removed } = pairInOrder(before.findings, after.findings, (finding) => {
     const { rule, subject, key, severity, acknowledged } = finding;
-    const identity = findingIdentity({ rule, key, subject: successors.get(subject) ?? subject });
+    // A file or a folder is known by its path from the root of its side.
+    const identity = isPath(subject)
+      ? [rule, relative(olds.has(finding) ? roots.before : roots.after, subject.id), key].join('\n')
+      : findingIdentity({ rule, key, subject: successors.get(subject) ?? subject });
     return [identity, severity, acknowledged === undefined].join('\n');
   });
   return { added, resolved: removed, kept: pairs.length };
+}
+
+function isPath(subject: Subject): boolean {
+  return subject.type === '' && resolve(subject.location.file).startsWith(resolve(subject.id));
 }

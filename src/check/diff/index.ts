@@ -66,7 +66,7 @@ export function diff(sides: Sides, keep: readonly Cidr[] = []): DiffResult {
   for (const { before, after } of notRead.pairs) successors.set(before.subject, after.subject);
   for (const change of uncomparedChanges(sides, notRead, counterparts, changes)) changes.push(change);
 
-  const findings = compareFindings(results, successors);
+  const findings = compareFindings(results, successors, sides.roots);
   return {
     ...results,
     findings,
