@@ -1,9 +1,9 @@
 import { symlinkSync, truncateSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { check } from '../../src/check';
-import { CHECK_FORMATS } from '../../src/check/report';
 import { diff } from '../../src/check/diff';
 import { readSides } from '../../src/check/diff/sides';
+import { CHECK_FORMATS } from '../../src/check/report';
 import { readPaths } from '../../src/check/sources';
 import { scratchFolder } from '../support/scratch';
 
@@ -50,6 +50,7 @@ describe('a file in a walked folder', () => {
       'service:\n  # type: LoadBalancer\n  type: ClusterIP\n  loadBalancerSourceRanges: []\nport: 80',
       'silent',
     ],
+    ['dashboard.json', { expr: 'kube_service_spec_type{type="LoadBalancer"}' }, 'silent'],
     ['README.md', BALANCER, 'silent'],
     ['server.ts', 'new eks.Cluster("a")', 'silent'],
     ['tool', Buffer.from([0x7f, 0x45, 0x4c, 0x46, 0, 0]), 'silent'],
@@ -60,6 +61,8 @@ describe('a file in a walked folder', () => {
     ['a.yaml', 'apiVersion: v1\nkind: Service\nmetadata:\n  name: {{ .Name }}', 'listed'],
     ['a.yaml', 'apiVersion: example.com/v1\nkind: Widget\nspec: [', 'listed'],
     ['a.yaml', 'apiVersion: example.com/v1\nkind: Widget\n---\nno: object', 'listed'],
+    ['appspec.yaml', 'version: 0.0\nResources:\n  - Target:\n      Type: AWS::ECS::Service', 'listed'],
+    ['vpc.yaml', 'Resources:\n  Vpc:\n    Type: AWS::EC2::VPC\n  [', 'listed'],
     ['bucket.tf', 'resource "aws_s3_bucket" "a" {}', 'listed'],
     ['prod.tfvars', 'offices = ["44.10.20.0/24"]', 'listed'],
     ['kustomization.yaml', '', 'listed'],
@@ -221,6 +224,8 @@ describe('a resource', () => {
   test.each([
     ['silent', { Type: 'AWS::DynamoDB::Table' }],
     ['silent', { Type: 'Custom::S3AutoDeleteObjects' }],
+    ['silent', { Type: 'AWS::EKS::Addon' }],
+    ['warned', { Type: 'AWS::EKS::Addon', Properties: { ConfigurationValues: '{"type":"LoadBalancer"}' } }],
     ['silent', call('EC2', 'describeSecurityGroups')],
     ['silent', call('EC2', 'createTags')],
     ['silent', call('SSM', 'putParameter')],
@@ -295,10 +300,16 @@ describe('a resource', () => {
 test.each([
   ['chart/templates/a.yaml', 'review', { 'chart/Chart.yaml': '' }],
   ['main.tf', 'review', {}],
-  ['app/patch.yaml', 'review', { 'app/kustomization.yaml': 'patches: [{ path: patch.yaml, target: { kind: Service } }]' }],
+  [
+    'app/patch.yaml',
+    'review',
+    { 'app/kustomization.yaml': 'patches: [{ path: patch.yaml, target: { kind: Service } }]' },
+  ],
   ['prod.tfvars', 'harmless', {}],
 ])('a diff sees a change to %s, and only a change', (name, verdict, others) => {
-  const side = (text: string) => ({ path: folderOf({ ...others, [name]: name === 'main.tf' ? `resource "aws_lb" "${text}"` : text }) });
+  const side = (text: string) => ({
+    path: folderOf({ ...others, [name]: name === 'main.tf' ? `resource "aws_lb" "${text}"` : text }),
+  });
   const verdictFor = (text: string) => diff(readSides({ before: side('a'), after: side(text) })).verdict;
   expect([verdictFor('a'), verdictFor('b')]).toEqual(['unchanged', verdict]);
 });

@@ -28,24 +28,27 @@ describe('a name cannot give a CI service a command', () => {
     return text;
   }
 
-  test.each(['::error::forged', '  ::stop-commands::forged', '::warning file=a::forged', 'a##[error]forged', '##vso[task.complete]forged'])(
-    '%j',
-    async (name) => {
-      const file = templateWith(name);
-      const reports = ['table', 'json', 'markdown', 'sarif'].flatMap((format) => [
-        ['check', file, '--format', format],
-        ['diff', templateWith('Old'), file, '--format', format],
-      ]);
-      for (const args of [...reports, ['check', name], ['check', `--a\n${name}`]]) {
-        const output = await outputOf(...args);
-        expect(output).toContain('forged');
-        expect(output).not.toMatch(COMMAND);
-      }
-      expect(JSON.parse(await outputOf('check', file, '--format', 'json')).endpoints[0].id).toBe(name);
-      // A synthesis prints its findings through this alone.
-      expect(printable(name)).not.toMatch(COMMAND);
-    },
-  );
+  test.each([
+    '::error::forged',
+    '  ::stop-commands::forged',
+    '::warning file=a::forged',
+    'a##[error]forged',
+    '##vso[task.complete]forged',
+  ])('%j', async (name) => {
+    const file = templateWith(name);
+    const reports = ['table', 'json', 'markdown', 'sarif'].flatMap((format) => [
+      ['check', file, '--format', format],
+      ['diff', templateWith('Old'), file, '--format', format],
+    ]);
+    for (const args of [...reports, ['check', name], ['check', `--a\n${name}`]]) {
+      const output = await outputOf(...args);
+      expect(output).toContain('forged');
+      expect(output).not.toMatch(COMMAND);
+    }
+    expect(JSON.parse(await outputOf('check', file, '--format', 'json')).endpoints[0].id).toBe(name);
+    // A synthesis prints its findings through this alone.
+    expect(printable(name)).not.toMatch(COMMAND);
+  });
 
   test.each(['::/0', '::1, ::ffff:10.0.0.1', '## Title'])('%j stays as it is', (text) => {
     expect(printable(text)).toBe(text);

@@ -5,7 +5,7 @@ const SPECS: [string, object][] = [
   ['  a: [\n  1,\n2\n]\n  b: 3', { a: [1, 2], b: 3 }],
   ['  a: {\nb: 1,\n\tc: 2\n}', { a: { b: 1, c: 2 } }],
   ['  a:\n    [1,\n2]', { a: [1, 2] }],
-  ["  a: &list [\n# it's ]\n  \"b]\", # c ]\n  it's, d#e\n]", { a: ['b]', "it's", 'd#e'] }],
+  ['  a: &list [\n# it\'s ]\n  "b]", # c ]\n  it\'s, d#e\n]', { a: ['b]', "it's", 'd#e'] }],
   ['  a:\n  - [1,\n  2]\n  - b: "c\n  d"', { a: [[1, 2], { b: 'c d' }] }],
   ["  \"a: b\": 'it''s\n\nc'", { 'a: b': "it's\nc" }],
   ['  a: "b\\\nc \\\'d"', { a: "bc 'd" }],

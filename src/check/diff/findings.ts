@@ -14,7 +14,11 @@ export interface FindingDifference {
 }
 
 /** A finding whose severity changes, or that loses its acknowledgement, counts as a new one. */
-export function compareFindings({ before, after }: Both<CheckResult>, successors: Successors, roots: Both<string>): FindingDifference {
+export function compareFindings(
+  { before, after }: Both<CheckResult>,
+  successors: Successors,
+  roots: Both<string>,
+): FindingDifference {
   const olds = new Set(before.findings);
   const { pairs, added, removed } = pairInOrder(before.findings, after.findings, (finding) => {
     const { rule, subject, key, severity, acknowledged } = finding;

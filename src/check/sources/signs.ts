@@ -13,7 +13,8 @@ const IS = String.raw`[\\"']{0,4} {0,40}[:=] {0,40}[\\"'[]{0,4}`;
 const LISTS_RANGE = String.raw`[\\"']{0,4}[:= ][\s\\"'[={-]{0,80}[\d$<]`;
 
 const BALANCER_SETTINGS = [
-  String.raw`(type|expose|strategy|value)${IS}load_?balancer(service)?(?![\w./:-])`,
+  // Not a label in a Prometheus query.
+  String.raw`(?!(?<=[{,] ?)type=)(type|expose|strategy|value)${IS}load_?balancer(service)?(?![\w./:-])`,
   String.raw`enable\w{0,20}LoadBalancer${IS}true`,
   String.raw`loadBalancer:\s{1,80}enabled: true`,
   String.raw`load_?balancer_?source_?ranges${LISTS_RANGE}`,

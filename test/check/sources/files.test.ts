@@ -115,7 +115,9 @@ items:
 
   test('a merge that programs read differently is refused unless kubectl reads it', () => {
     const read = (data: string, apiVersion = 'v1') =>
-      readTexts({ 'a.yaml': `apiVersion: ${apiVersion}\nkind: K\nx: &x { a: 1, b: 1 }\nz: &z { a: 2 }\ndata: { ${data} }` });
+      readTexts({
+        'a.yaml': `apiVersion: ${apiVersion}\nkind: K\nx: &x { a: 1, b: 1 }\nz: &z { a: 2 }\ndata: { ${data} }`,
+      });
     const dataOf = (data: string) => read(data).manifests[0].body.data;
     expect(['<<: *x, a: 3', 'a: 1, <<: *x', '<<: [*z, *x]'].map(dataOf)).toEqual([
       { a: 3, b: 1 },

@@ -28,7 +28,7 @@ const HARMLESS_TYPES = new RegExp(
     'AWS::EC2::(CapacityReservation|EgressOnlyInternetGateway|FlowLog|KeyPair|PlacementGroup|Volume(Attachment)?)',
     // A route to the gateway stands for its attachment.
     'AWS::EC2::VPCGatewayAttachment',
-    'AWS::EKS::(Addon|FargateProfile|PodIdentityAssociation)',
+    'AWS::EKS::(FargateProfile|PodIdentityAssociation)',
     'AWS::Serverless::(Connector|Function|LayerVersion|SimpleTable|StateMachine)',
     'AWS::ServiceCatalog::(Portfolio\\w*|TagOption\\w*|\\w+Constraint)',
     // CDK's own custom resources
@@ -49,6 +49,27 @@ export const ACCESS_TYPES: readonly string[] = [
   TYPE.prefixList,
   TYPE.networkAcl,
 ];
+
+/** An endpoint, its rules, or what may hold either. The other judged types matter only to one of these. */
+const ENDPOINT_TYPES = new Set<string>([
+  ...ACCESS_TYPES,
+  TYPE.acceleratorEndpointGroup,
+  TYPE.accessEntry,
+  TYPE.egressRule,
+  TYPE.endpointService,
+  TYPE.endpointServicePermissions,
+  TYPE.helmChart,
+  TYPE.ingressRule,
+  TYPE.kubernetesManifest,
+  TYPE.kubernetesPatch,
+  TYPE.listenerRule,
+  TYPE.nestedStack,
+  TYPE.networkAclEntry,
+  TYPE.nodegroup,
+  TYPE.olderCluster,
+  TYPE.stackSet,
+  TYPE.targetGroup,
+]);
 
 /** In YAML, in JSON, or in JSON inside a string. The type of a parameter has more parts, and does not match. */
 const TYPE_FIELD = /\b([Tt])ype[\\"']* *:\s*[\\"']*(Custom::[\w@-]+|\w+::\w+::\w+(?:::MODULE)?)(?![\w:])/g;
@@ -75,6 +96,6 @@ export function bearingOfTemplate(text: string): Bearing | undefined {
   // A "type" in lower case is a typing mistake in a template, and else belongs to another format.
   const fields = [...text.matchAll(TYPE_FIELD)].filter(([, initial]) => hasResources || initial === 'T');
   const types = fields.map(([, , type]) => type);
-  if (types.some(isJudged)) return hasResources ? 'judged' : 'foreign';
-  return hasResources && !types.every(isFamiliar) ? 'unknown' : undefined;
+  if (types.some((type) => ENDPOINT_TYPES.has(type))) return hasResources ? 'judged' : 'foreign';
+  return hasResources && types.some((type) => isJudged(type) || !isFamiliar(type)) ? 'unknown' : undefined;
 }

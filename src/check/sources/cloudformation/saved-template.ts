@@ -12,7 +12,10 @@ export function isTemplateDocument({ value }: Document): boolean {
 }
 
 function isTemplate(value: unknown): boolean {
-  return member(value, 'Resources') !== undefined && !isManifest(value);
+  const resources = member(value, 'Resources');
+  // CodeDeploy's AppSpec has a list of Resources too.
+  const isAppSpec = Array.isArray(resources) && member(value, 'version') !== undefined;
+  return resources !== undefined && !isAppSpec && !isManifest(value);
 }
 
 /** The template itself. `get-template` gives a JSON template as an object, and a YAML one as a string. */

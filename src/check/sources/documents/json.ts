@@ -1,5 +1,15 @@
 import { createScanner, JSONScanner, printParseErrorCode, visit } from 'jsonc-parser';
-import { Ambiguity, BadInput, Document, isForKubectl, offsetAt, Path, Position, repeatedKey, tooDeep } from './document';
+import {
+  Ambiguity,
+  BadInput,
+  Document,
+  isForKubectl,
+  offsetAt,
+  Path,
+  Position,
+  repeatedKey,
+  tooDeep,
+} from './document';
 import { refuseTooManyDocuments } from './document-limit';
 import { LIMITS } from './limits';
 import { lineFinder } from '../../../core/lines';

@@ -47,8 +47,16 @@ export function firstFaultIn(source: string): SyntaxFault | undefined {
 }
 
 /** `laterLine` is where a parser stops that forgives what kubectl forgives. */
-export function notYaml(message: string, { line, laterLine }: { line: number; laterLine: number }, wholeFile: string): BadInput {
-  return new BadInput(`The file is not valid YAML: ${printable(message)}.`, fixFor(message, wholeFile, laterLine), line);
+export function notYaml(
+  message: string,
+  { line, laterLine }: { line: number; laterLine: number },
+  wholeFile: string,
+): BadInput {
+  return new BadInput(
+    `The file is not valid YAML: ${printable(message)}.`,
+    fixFor(message, wholeFile, laterLine),
+    line,
+  );
 }
 
 function fixFor(message: string, text: string, laterLine: number): string {

@@ -134,7 +134,9 @@ export class ValueBuilder {
         this.merge(value, fields, position.offset);
         continue;
       }
-      if (written.has(key) && differs(fields, key, value)) this.ambiguity ??= repeatedKey(key, this.lineAt(position.offset));
+      if (written.has(key) && differs(fields, key, value)) {
+        this.ambiguity ??= repeatedKey(key, this.lineAt(position.offset));
+      }
       written.add(key);
       fields.set(key, value);
       members.set(key, position);

@@ -33,9 +33,12 @@ export function parseYaml(file: string): Document[] {
     const { source, events } = eventsOf(written, (offset) => lineAt(start + offset), text);
     const lineInSource = lineFinder(source);
     const lineInFile = (offset: number) => lineAt(start) - 1 + lineInSource(offset);
-    return builder.build(events, source, lineInFile).map(
-      ({ value, root, ambiguity }): Document => ({ value, ambiguity, source: written, lineOf: (path) => lineInFile(offsetAt(root, path)) }),
-    );
+    return builder.build(events, source, lineInFile).map(({ value, root, ambiguity }): Document => ({
+      value,
+      ambiguity,
+      source: written,
+      lineOf: (path) => lineInFile(offsetAt(root, path)),
+    }));
   });
 }
 
@@ -59,7 +62,11 @@ function sectionsOf(text: string): Section[] {
 }
 
 /** The events of a document, and the text that their offsets are in. */
-function eventsOf(source: string, lineAt: (offset: number) => number, wholeFile: string): { source: string; events: Event[] } {
+function eventsOf(
+  source: string,
+  lineAt: (offset: number) => number,
+  wholeFile: string,
+): { source: string; events: Event[] } {
   if (source.length > LIMITS.yamlEntries && matchesMoreThan(LIMITS.yamlEntries, INDICATOR, source)) {
     throw new BadInput(
       `A document has more than the limit of ${LIMITS.yamlEntries} keys, list items and commas.`,

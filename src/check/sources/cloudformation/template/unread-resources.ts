@@ -30,9 +30,11 @@ export function verdictOn(resource: Resource, input: Input, isTemplateFound: boo
   const { type } = resource;
   const listed = { kind: type };
   if (DEPLOYS_TEMPLATES.includes(type)) return isTemplateFound ? listed : (templatesWarning(resource, input) ?? listed);
+  if (type === 'AWS::EKS::Addon') return addOnWarning(resource);
   if (isFamiliar(type)) return undefined;
-  if (type.startsWith('Custom::') || type === 'AWS::CloudFormation::CustomResource')
+  if (type.startsWith('Custom::') || type === 'AWS::CloudFormation::CustomResource') {
     return customResourceVerdict(resource);
+  }
   const isExtension = !type.startsWith('AWS::') || type.endsWith('::MODULE');
   return isExtension ? (extensionWarning(resource) ?? listed) : listed;
 }
@@ -69,6 +71,16 @@ function templatesWarning(resource: Resource, input: Input): Verdict | undefined
 
 function pointsToEndpoint(template: string): boolean {
   return bearingOfTemplate(template) === 'judged' || signIn(template) !== undefined;
+}
+
+/** Most add-ons serve only the cluster itself. The values of one that does not say so. */
+function addOnWarning({ properties }: Resource): Verdict | undefined {
+  const sign = signIn(textIn(properties.ConfigurationValues ?? ''));
+  if (!sign) return undefined;
+  return {
+    cause: `This add-on's manifests are not in the input, and its values have ${quote(sign.text)}.`,
+    fix: 'Check what it makes: kubectl get service,ingress -o yaml | kube-perimeter check -',
+  };
 }
 
 function extensionWarning({ type, properties }: Resource): Verdict | undefined {
