@@ -42,6 +42,7 @@ describe('a file in a walked folder', () => {
   test.each([
     ['a.yaml', 'apiVersion: apps/v1\nkind: Deployment\nspec: {{ x }', 'silent'],
     ['a.yaml', 'Resources:\n  Q:\n    Type: AWS::SQS::Queue\n {% if %}', 'silent'],
+    ['a.yaml', 'apiVersion: v1\nkind: ConfigMap\ndata:\n{% for key in keys %}', 'silent'],
     ['de.json', '{ "Resources": "Mittel", "Export": "Ausfuhr", "Export": "Export" }', 'silent'],
     ['api.json', '{ "apiVersion": { "type": "string" }, "kind": { "enum": ["Ingress"] }, }', 'silent'],
     ['policy.json', '{ "Action": "ec2:AuthorizeSecurityGroupIngress" }', 'silent'],
@@ -91,6 +92,7 @@ describe('a file in a walked folder', () => {
     ['a.yaml', `${BALANCER}  note: "{{ quoted }}"\n  ports: [\n  more: 1\n\n`, 'refused'],
     ['a.yaml', 'apiVersion: v1\nkind: "Servic\\u0065"\nspec: { type: LoadBalancer', 'refused'],
     ['a.yaml', 'apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\napiServer: [', 'refused'],
+    ['a.yaml', 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: aws-auth\ndata: [', 'refused'],
     ['a.yaml', 'Resources:\n  G:\n    type: AWS::EC2::SecurityGroup', 'refused'],
   ])('%s with %j is %s', (name, content, standing) => {
     expect(standingOf({ [name]: content })).toBe(standing);

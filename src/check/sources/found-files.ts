@@ -45,7 +45,7 @@ export class FoundFiles {
       documents = parseDocuments(text, file).filter(({ value }) => value !== null);
     } catch (error) {
       if (!(error instanceof BadInput)) throw error;
-      if (isTemplated(text, error.line)) this.leaveOut(file, text, 'templated file');
+      if (isTemplated(text, error.line)) this.leaveOut(file, text, format ?? (bearing && 'templated file'));
       else if (bearing === 'judged') this.input.refuse(file, error);
       else this.leaveOut(file, text, format ?? (bearing && 'malformed file'));
       return [];

@@ -39,6 +39,7 @@ const ENDPOINT_KIND =
 // Fields with a word or a placeholder as their value. In a schema, they have a mapping instead.
 const API_VERSION_FIELD = /\bapiVersion["']?:\s*["']?(?:(?:([\w.-]+)\/)?v\d|\{[{%]|[$<])/g;
 const KIND_FIELD = /\bkind["']?:\s*["']?([A-Z][\w\\]*|\{[{%]|[$<*&!])/g;
+const NAMED_AWS_AUTH = /\bname["']?: *["']?aws-auth\b/;
 const MAY_BE_BALANCED = /LoadBalancer|\btype["']?: *["']?[{$<*#]|\bspec:\s*\{\{/;
 
 export function isHarmlessGroup(group: string): boolean {
@@ -59,6 +60,7 @@ export function bearingOfManifests(text: string): Bearing | undefined {
   const hasService = kinds.some((kind) => /^Service(List)?$|^\W|\\u/.test(kind));
   if (kinds.some(isEndpointKind) || (hasService && MAY_BE_BALANCED.test(text))) return 'judged';
   if (mayHoldAwsAuth(text)) return 'judged';
+  if (kinds.includes('ConfigMap') && NAMED_AWS_AUTH.test(text)) return 'judged';
   if (toolFor(groups, kinds)) return 'foreign';
   return hasService || !groups.every(isHarmlessGroup) ? 'unknown' : undefined;
 }
