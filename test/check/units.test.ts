@@ -310,7 +310,7 @@ describe('manifests', () => {
       });
     const kindsFor = async (parameters?: object) =>
       (await diffPaths(tree({ scheme: 'internal' }), tree(parameters))).kinds;
-    expect([await kindsFor({ scheme: 'internal' }), await kindsFor()]).toEqual([[], ['unknown']]);
+    expect([await kindsFor({ scheme: 'internal' }), await kindsFor()]).toEqual([[], ['unknown', 'setting']]);
   });
 
   test('are compared with those at the same path, however deep their environments part', async () => {

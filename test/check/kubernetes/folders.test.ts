@@ -67,7 +67,7 @@ describe('a kustomization', () => {
 
   test('needs a review when such a patch changes', async () => {
     const kinds = async (range: string) => (await diffPaths(folderOf(ranges(OFFICE)), folderOf(ranges(range)))).kinds;
-    expect([await kinds(OFFICE), await kinds('0.0.0.0/0')]).toEqual([[], ['unknown']]);
+    expect([await kinds(OFFICE), await kinds('0.0.0.0/0')]).toEqual([[], ['unknown', 'setting']]);
   });
 });
 

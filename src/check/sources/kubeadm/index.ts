@@ -23,7 +23,8 @@ const mayHoldConfiguration = kindFinder([
   'KubeletConfiguration',
 ]);
 
-const CONFIGURATION = /\bapiVersion["']?: *["']?kubeadm\.k8s\.io\/|\bkind["']?: *["']?(Auth\w+ation|Kubelet)Configuration/;
+const CONFIGURATION =
+  /\bapiVersion["']?: *["']?kubeadm\.k8s\.io\/|\bkind["']?: *["']?(Auth\w+ation|Kubelet)Configuration/;
 
 /** kubeadm's files, and those of the API server that they name. They look like manifests, so the Kubernetes source collects them. */
 export const kubeadm: Source = {
