@@ -1,7 +1,9 @@
 import type { Host } from './host';
+import type { VpcEndpoint } from './network';
 import type { Peer } from './peer';
 import type { SecurityGroup } from './security-group';
 import type { Subject } from './subject';
+import type { Port } from './traffic';
 import type { Field, Value } from './value';
 
 /** An EKS cluster. As a host, it is its private endpoint. */
@@ -18,8 +20,21 @@ export interface Cluster extends Host {
   readonly hasAutoModeNodes: boolean;
   /** As hosts, they are their pods. */
   readonly fargateProfiles: readonly Host[];
+  /** Those that its charts and add-ons are known to serve. */
+  readonly webhooks: readonly Webhook[];
+  /** The endpoints of its VPC that take over their services' names. */
+  readonly interfaceEndpoints: readonly VpcEndpoint[];
   readonly kubectlHandlers: readonly KubectlHandler[];
   readonly administration: Administration;
+}
+
+/** Pods that the API server calls: an admission webhook, or the server of an aggregated API. */
+export interface Webhook {
+  /** What installs or registers it. */
+  readonly subject: Subject;
+  readonly name: string;
+  /** That of its pods. */
+  readonly port: Port;
 }
 
 /** A function that applies manifests and charts to a cluster during a deployment, as CDK's does. */
@@ -38,4 +53,14 @@ interface Administration {
   readonly isCreatedByRole: boolean;
   /** The access entries and manifests that give a person more than viewing, or may. */
   readonly grants: readonly Subject[];
+}
+
+/** Auto Mode's built-in node pools, as one host whose subject is the cluster. */
+export function autoModeNodesOf({ subject, subnets, clusterSecurityGroup, hasAutoModeNodes }: Cluster): Host[] {
+  return hasAutoModeNodes ? [{ subject, subnets, securityGroups: [clusterSecurityGroup] }] : [];
+}
+
+/** Wherever its pods run, as far as the input tells. */
+export function podHostsOf(cluster: Cluster): Host[] {
+  return [...cluster.nodes, ...cluster.fargateProfiles, ...autoModeNodesOf(cluster)];
 }

@@ -25,6 +25,8 @@ export interface SecurityGroup {
   /** The groups that it may be, if an open condition chooses among them. */
   readonly candidates?: readonly SecurityGroup[];
   readonly vpc?: Vpc;
+  /** Whether it has the tag by which controllers know a cluster's own group. Absent if unknown. */
+  readonly hasClusterTag?: boolean;
   /** Whether the input creates it in a VPC that it does not create. */
   readonly isInOutsideVpc?: boolean;
   readonly ingress: RuleSet;

@@ -5,14 +5,14 @@ import { listenerPaths } from './load-balancer-paths';
 import { Paths, through } from './path';
 import { INTERNET, PeerSet, unite } from './peer-set';
 import { namesElasticIp } from './peers';
-import { inboundRules, rangesOf } from './security-groups';
+import { wideRulesIn } from './wide-rules';
 import { isWholeInternet, tooWideFamily } from '../../core/addresses';
 import { EKS_API_PORT } from '../../core/eks';
 import { defined, groupBy, unique } from '../collections';
 import { Cluster } from '../model/cluster';
 import { Host } from '../model/host';
 import { Listener, LoadBalancer, trafficOf } from '../model/load-balancer';
-import { SecurityGroupRule, subjectsOf } from '../model/security-group';
+import { subjectsOf } from '../model/security-group';
 import { Subject } from '../model/subject';
 import { Tls } from '../model/tls';
 import { portKey, Traffic } from '../model/traffic';
@@ -138,11 +138,11 @@ function listenerEndpoint(
 
   const accelerators = traffic.flatMap((each) => acceleratorsFor(balancer, each));
   const forwarders = [...accelerators, ...fronts.map((front) => front.balancer)].map((each) => each.subject);
-  const wideRules = reached.exposure === 'private' ? [] : wideRulesOf({ host: balancer, traffic });
+  const wideRules = reached.exposure === 'private' ? [] : traffic.flatMap((each) => wideRulesIn(balancer.securityGroups, each));
   const parts = [
     listener.subject,
     ...subjectsOf(balancer.securityGroups),
-    ...wideRules.map(({ origin }) => origin.subject),
+    ...wideRules.map(({ rule }) => rule.origin.subject),
     ...forwarders,
   ];
   return {
@@ -168,10 +168,4 @@ function targetNamesOf({ targetGroups }: Listener): string[] {
   return unique(
     targetGroups.flatMap(({ name, targets }) => (targets.length > 0 ? targets.map((target) => target.name) : name)),
   );
-}
-
-/** The rules that surely open an endpoint to more than an allowlist may hold. */
-export function wideRulesOf({ host, traffic }: Pick<Endpoint, 'host' | 'traffic'>): SecurityGroupRule[] {
-  const rules = host.securityGroups.flatMap((group) => traffic.flatMap((each) => inboundRules([group], each)));
-  return rules.filter((rule) => !rule.doubt && tooWideFamily(rangesOf(rule)));
 }

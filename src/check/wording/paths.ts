@@ -1,10 +1,12 @@
-import { groupNames, peerNames, trafficName } from './phrases';
+import { groupNames, peerNames, portsName, trafficName } from './phrases';
 import { describeUncertainty } from './uncertainty';
 import { listSome } from '../../core/text';
 import { defined, unique } from '../collections';
 import { Obstacle } from '../reach/outbound';
 import { Hop } from '../reach/path';
+import { rangesOf } from '../reach/security-groups';
 import { Blockage, Step } from '../reach/walk';
+import { WideRule } from '../reach/wide-rules';
 
 /** One clause for each step that is worth a word. */
 export function describeSteps(steps: readonly Step[]): string[] {
@@ -86,6 +88,16 @@ function describeHop(hop: Hop, passed: boolean, client: string): string | undefi
     case 'address-translation':
       return passed ? `${hop.name} cannot see the address of ${client}` : undefined;
   }
+}
+
+/** "a rule admits 0.0.0.0/0 in Nodes (TCP ports 30000-32767)". There must be at least one. */
+export function describeWideRules(rules: readonly WideRule[]): string {
+  const clauses = rules.map(({ group, rule }) => {
+    const holder = rule.origin.subject;
+    const ofGroup = holder === group.subject ? '' : ` of ${groupNames([group])}`;
+    return `${listSome(rangesOf(rule).toStrings())} in ${holder.id} (${portsName(rule)}${ofGroup})`;
+  });
+  return `a rule admits ${listSome(unique(clauses))}`;
 }
 
 /** What keeps a host from a public endpoint, as a clause. */

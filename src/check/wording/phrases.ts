@@ -1,11 +1,13 @@
 // What messages call the parts of the model.
 import { listSome, quote } from '../../core/text';
 import { TLS_VERSIONS, TlsVersion, versionLabel } from '../../core/tls';
+import { Cluster } from '../model/cluster';
 import { isUnresolved, nameOf, Written } from '../model/data';
+import { Host } from '../model/host';
 import { Listener } from '../model/load-balancer';
 import { SecurityGroup } from '../model/security-group';
 import { Subject } from '../model/subject';
-import { Traffic } from '../model/traffic';
+import { portKey, Traffic, TrafficFilter } from '../model/traffic';
 import { Field, fieldName } from '../model/value';
 import { PeerSet } from '../reach/peer-set';
 
@@ -24,9 +26,22 @@ export function trafficName({ transport, port }: Traffic): string {
   return `${transport.toUpperCase()} port ${nameOf(port.written)}`;
 }
 
+/** "TCP ports 30000-32767" */
+export function portsName({ protocol, fromPort, toPort }: TrafficFilter): string {
+  if (protocol.value === 'all') return 'every port';
+  const name = protocol.value?.toUpperCase() ?? nameOf(protocol.written);
+  const [from, to] = [fromPort, toPort].map(({ written }) => nameOf(written));
+  return portKey(fromPort) === portKey(toPort) ? `${name} port ${from}` : `${name} ports ${from}-${to}`;
+}
+
 /** "the TLS listener on port 443" */
 export function listenerName({ protocol, port }: Listener): string {
   return `the ${protocol.value ? `${protocol.value} ` : ''}listener on port ${nameOf(port.written)}`;
+}
+
+/** One of a cluster's `podHostsOf`, in the plural. */
+export function podHostName({ subject }: Host, cluster: Cluster): string {
+  return subject === cluster.subject ? "Auto Mode's nodes" : `the nodes of ${subject.id}`;
 }
 
 /** "security groups A, B" */

@@ -241,6 +241,16 @@ const ROWS: Row[] = [
       ]),
     ),
   ],
+  ['warning listeners-not-in-input', 'internet-facing, and admits 44.10.20.0/24 on TCP port 6443', NLB, { Listener: undefined }],
+  ['warning listeners-not-in-input', 'admits 0.0.0.0/0 on TCP port 80', changed(NLB, INTERNAL), { Listener: undefined, [RULE]: from(ANY, 80) }],
+  ['note listeners-not-in-input', 'is internal', changed(NLB, INTERNAL), { Listener: undefined }],
+  [
+    'error open-to-internet',
+    'a rule admits 0.0.0.0/0 in Wide (TCP ports 1024-65535 of security group NodeGroup)',
+    NLB,
+    { ...NO_GROUP, ...PRESERVING, Wide: resource('EC2::SecurityGroupIngress', from(ANY, 1024, { ToPort: 65535, GroupId: ref('NodeGroup') })) },
+  ],
+  ['error wide-allowlist', '64.0.0.0/2 in NodeGroup', NLB, { ...NO_GROUP, ...PRESERVING, NodeGroup: group(from('64.0.0.0/2', 6443)) }],
   ['error open-endpoint-service', 'every AWS account', NLB, shared(false), shared(true)],
 
   ['error weak-tls', 'names no security policy', ALB, { 'Listener.SslPolicy': undefined }],
@@ -316,6 +326,14 @@ const ROWS: Row[] = [
         TransitGatewayId: 'tgw-1',
       }),
     },
+  ],
+  ['warning vpc-endpoint-blocked', 'Nodes cannot call ec2', changed(ISOLATED_EKS, { 'Nodes.Subnets': PRIVATE }), { EndpointGroup: group() }],
+  [
+    'warning webhook-unreachable',
+    'TCP port 10251',
+    changed(OWN_GROUP_NODES, { Metrics: resource('EKS::Addon', { ClusterName: ref('Cluster'), AddonName: 'metrics-server' }) }),
+    {},
+    { 'NodeGroup.SecurityGroupIngress.1': fromGroup('ApiGroup', 10251) },
   ],
   ['error no-internet-route', 'PrivateA, PrivateB', NLB, { 'Lb.Subnets': PRIVATE }, { 'Lb.Subnets': ['subnet-1'] }],
   ['error no-internet-route', 'subnet PublicB', NLB, { PublicBRoutes: undefined }],
@@ -657,11 +675,11 @@ test.each([
   expect(found(template, 'invalid-tls-policy')).toHaveLength(errors);
 });
 
-test("every rule has a row, but for the one about CDK's own handler, which is tested on CDK apps", () => {
+test("every rule has a row, but for those about CDK's handler and about pods, which have tests of their own", () => {
   const tested = new Set(ROWS.map(([expected]) => expected.split(' ')[1]));
   expect(
     [...ENDPOINT_RULES, ...AWS_RULES, ...TEMPLATE_RULES].map(({ id }) => id).filter((id) => !tested.has(id)),
-  ).toEqual(['kubectl-locked-out']);
+  ).toEqual(['kubectl-locked-out', 'pods-unreachable']);
 });
 
 function paths(value: any, prefix: string): string[] {

@@ -10,9 +10,11 @@ import { HTTPS_PORT, KUBELET_PORT, portsOf, tcp, Traffic, trafficKey } from '../
 import { Endpoint } from '../../reach/endpoints';
 import { toPublicAddress } from '../../reach/host-paths';
 import { through } from '../../reach/path';
-import { groupsPath, inboundRules, rangesOf } from '../../reach/security-groups';
+import { groupsPath } from '../../reach/security-groups';
+import { wideRulesIn } from '../../reach/wide-rules';
 import { Violation } from '../../rule';
 import { warningUnless } from '../../violations';
+import { describeWideRules } from '../../wording/paths';
 import { groupNames, trafficName } from '../../wording/phrases';
 
 const ETCD_PORTS = [2379, 2380];
@@ -56,11 +58,13 @@ function isOpen(host: Host, traffic: Traffic): boolean {
 }
 
 function opened({ subject, securityGroups }: Host, traffic: Traffic): Violation {
+  const rules = wideRulesIn(securityGroups, traffic);
+  const how = rules.length > 0 ? `: ${describeWideRules(rules)}` : ` through ${groupNames(securityGroups)}`;
   return {
     subject,
     related: subjectsOf(securityGroups),
     key: [trafficKey(traffic)],
-    message: `It has a public address, and much or all of the internet can reach it directly on ${trafficName(traffic)} through ${groupNames(securityGroups)}.`,
+    message: `It has a public address, and much or all of the internet can reach it directly on ${trafficName(traffic)}${how}.`,
     fix: "Admit only the load balancer's group or the cluster's own, or move it to a private subnet.",
   };
 }
@@ -90,9 +94,9 @@ function* kubernetesPorts(machine: Machine, isNode: boolean): Iterable<Violation
 }
 
 function hasRuleMeantFor({ securityGroups }: Host, traffic: Traffic): boolean {
-  return inboundRules(securityGroups, traffic).some((rule) => {
+  return wideRulesIn(securityGroups, traffic).some(({ rule }) => {
     const ports = portsOf(rule);
-    return tooWideFamily(rangesOf(rule)) && ports && ports.max - ports.min < FEW_PORTS;
+    return ports && ports.max - ports.min < FEW_PORTS;
   });
 }
 

@@ -6,6 +6,7 @@ import { hostOpenToInternet } from './host-open-to-internet';
 import { ignoredSetting } from './ignored-setting';
 import { internalButPublic } from './internal-but-public';
 import { kubectlLockedOut } from './kubectl-locked-out';
+import { listenersNotInInput } from './listeners-not-in-input';
 import { missingSecurityGroup } from './missing-security-group';
 import { missingVpcEndpoint } from './missing-vpc-endpoint';
 import { noAdministrator } from './no-administrator';
@@ -17,9 +18,12 @@ import { openEndpointService } from './open-endpoint-service';
 import { openToEveryNetwork } from './open-to-every-network';
 import { plaintextListener } from './plaintext-listener';
 import { plaintextToTlsPort } from './plaintext-to-tls-port';
+import { podsUnreachable } from './pods-unreachable';
 import { selfConnectionFails } from './self-connection-fails';
 import { targetUnreachable } from './target-unreachable';
 import { vpcDnsOff } from './vpc-dns-off';
+import { vpcEndpointBlocked } from './vpc-endpoint-blocked';
+import { webhookUnreachable } from './webhook-unreachable';
 import { Rule } from '../../analysis';
 import { allowingForConditions } from '../../violations';
 
@@ -32,6 +36,7 @@ const RULES = [
   ignoredSetting,
   internalButPublic,
   kubectlLockedOut,
+  listenersNotInInput,
   missingSecurityGroup,
   missingVpcEndpoint,
   noAdministrator,
@@ -43,9 +48,12 @@ const RULES = [
   openToEveryNetwork,
   plaintextListener,
   plaintextToTlsPort,
+  podsUnreachable,
   selfConnectionFails,
   targetUnreachable,
   vpcDnsOff,
+  vpcEndpointBlocked,
+  webhookUnreachable,
 ];
 
 /** The rules about the clusters, load balancers and machines that the input creates itself. */

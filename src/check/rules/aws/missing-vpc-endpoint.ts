@@ -1,7 +1,7 @@
 import { EKS_ENDPOINT_SERVICES } from '../../../core/eks';
 import { listSome, quote } from '../../../core/text';
 import { Rule } from '../../analysis';
-import { Cluster, KubectlHandler } from '../../model/cluster';
+import { autoModeNodesOf, Cluster, KubectlHandler } from '../../model/cluster';
 import { Host } from '../../model/host';
 import { isIsolated } from '../../reach/outbound';
 import { mayBeJoined } from '../../reach/routes';
@@ -33,8 +33,8 @@ export const missingVpcEndpoint: Rule = {
         });
       }
 
-      if (cluster.hasAutoModeNodes && cluster.subnets.every((subnet) => isIsolated(cluster, subnet))) {
-        const host = { ...cluster, securityGroups: [cluster.clusterSecurityGroup] };
+      for (const host of autoModeNodesOf(cluster)) {
+        if (!cluster.subnets.every((subnet) => isIsolated(host, subnet))) continue;
         yield* lacking(cluster, { host, subjectOfSentence: "Auto Mode's nodes have", services: nodeServices });
       }
 

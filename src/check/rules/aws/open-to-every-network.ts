@@ -3,6 +3,8 @@ import { Rule } from '../../analysis';
 import { subjectsOf } from '../../model/security-group';
 import { trafficKey } from '../../model/traffic';
 import { groupsAdmit } from '../../reach/security-groups';
+import { wideRulesIn } from '../../reach/wide-rules';
+import { describeWideRules } from '../../wording/paths';
 import { groupNames, trafficName } from '../../wording/phrases';
 
 export const openToEveryNetwork: Rule = {
@@ -20,12 +22,14 @@ export const openToEveryNetwork: Rule = {
       const groups = host.securityGroups;
       const open = isPrivate && traffic.find((each) => isWholeInternet(groupsAdmit(groups, 'ingress', each).sure));
       if (!open) continue;
+      const rules = wideRulesIn(groups, open);
+      const how = rules.length > 0 ? `: ${describeWideRules(rules)}` : `, through ${groupNames(groups)}`;
       yield {
         subject,
         related: subjectsOf(groups),
         key: [trafficKey(open)],
         severity: kind === 'alb' || kind === 'classic' ? 'note' : undefined,
-        message: `${cluster ? 'The private endpoint' : 'It'} admits any address on ${trafficName(open)}, through ${groupNames(groups)}.`,
+        message: `${cluster ? 'The private endpoint' : 'It'} admits any address on ${trafficName(open)}${how}.`,
         fix: "Admit only the VPC's range, or the clients' security groups.",
       };
     }

@@ -2,14 +2,15 @@ import { atEndpointIfCreated, endpointName } from './endpoint-violation';
 import { isWholeInternet } from '../../../core/addresses';
 import { listSome } from '../../../core/text';
 import { Rule } from '../../analysis';
-import { unique } from '../../collections';
 import { ControllerBalancer, isControllerBalancer } from '../../controllers/balancer';
 import { Cluster } from '../../model/cluster';
 import { listOf } from '../../model/data';
-import { ListenerEndpoint, wideRulesOf } from '../../reach/endpoints';
-import { rangesOf } from '../../reach/security-groups';
+import { Listener } from '../../model/load-balancer';
+import { ListenerEndpoint } from '../../reach/endpoints';
+import { WideRule, wideRulesOn } from '../../reach/wide-rules';
 import { Explanation, howToMakeInternal, whyOpen, whyScheme } from '../../wording/balancers';
-import { whyInternetFacing } from '../../wording/phrases';
+import { describeWideRules } from '../../wording/paths';
+import { groupNames, whyInternetFacing } from '../../wording/phrases';
 import { describeUncertainty } from '../../wording/uncertainty';
 
 export const openToInternet: Rule = {
@@ -51,25 +52,34 @@ function clusterOpening({ publicAccess, allowlist }: Cluster): Explanation {
 }
 
 function balancerOpening(endpoint: ListenerEndpoint): Explanation {
-  const { balancer, listener } = endpoint;
-  if (isControllerBalancer(balancer)) return objectOpening(balancer, endpoint.port);
+  const { balancer, listener, paths } = endpoint;
+  const rules = wideRulesOn(paths.fromInternet);
+  if (isControllerBalancer(balancer)) return objectOpening(balancer, endpoint.port, rules);
 
   const wayIn = wayInTo(endpoint);
   if (balancer.securityGroups.length === 0) {
-    const seeClients = listener.targetGroups.some(({ preservesClients }) => preservesClients.value);
+    const replace = `it with one that has a security group for your addresses, or ${wayIn.fix}`;
     return {
-      cause: `${wayIn.cause}; it has no security group, and ${seeClients ? 'its targets let everyone by' : "its targets do not see clients' addresses"}`,
-      fix: `Replace it with one that has a security group for your addresses, or ${wayIn.fix}`,
+      cause: `${wayIn.cause}; it has no security group, and ${whyTargetsAdmit(listener, rules)}`,
+      fix: rules.length > 0 ? `Narrow that rule, replace ${replace}` : `Replace ${replace}`,
     };
   }
-  const rules = unique(
-    wideRulesOf(endpoint).map((rule) => `${listSome(rangesOf(rule).toStrings())} in ${rule.origin.subject.id}`),
-  );
+  const cause =
+    rules.length > 0
+      ? describeWideRules(rules)
+      : `the rules of ${groupNames(balancer.securityGroups)} add up to every address`;
   const hint = balancer.type === 'application' ? ' (in CDK, give the listener open: false)' : '';
-  return {
-    cause: `${wayIn.cause}, and ${rules.length > 0 ? `a rule admits ${listSome(rules)}` : 'its rules add up to every address'}`,
-    fix: `Admit only your own addresses${hint}, or ${wayIn.fix}`,
-  };
+  return { cause: `${wayIn.cause}, and ${cause}`, fix: `Admit only your own addresses${hint}, or ${wayIn.fix}` };
+}
+
+/** Why the targets' groups do not stand in for the one that a Network Load Balancer lacks. */
+function whyTargetsAdmit({ targetGroups }: Listener, rules: readonly WideRule[]): string {
+  const hiding = targetGroups.filter(({ preservesClients }) => preservesClients.value === false);
+  if (hiding.length > 0) return `the targets of ${listSome(hiding.map(({ name }) => name))} do not see clients' addresses`;
+  if (rules.length > 0) return `its targets let everyone by: ${describeWideRules(rules)}`;
+  return targetGroups.length > 0
+    ? "its targets' groups do not filter every client, such as one of the other address family"
+    : 'no target filters its clients';
 }
 
 /** How the internet gets as far as the load balancer. */
@@ -83,11 +93,16 @@ function wayInTo({ balancer: { internetFacing, deniesIpv6 }, forwarders }: Liste
   return { cause: `${attribute} is false, which makes it public over IPv6`, fix: `set ${attribute} to true` };
 }
 
-function objectOpening(balancer: ControllerBalancer, port: number | undefined): Explanation {
+function objectOpening(balancer: ControllerBalancer, port: number | undefined, rules: readonly WideRule[]): Explanation {
   const { subject, listeners, scheme, deniesIpv6 } = balancer;
   const { filter } = listeners.find((listener) => listener.port.value === port)!;
   const { caveat } = balancer.builtFor;
-  const opening = whyOpen(filter, subject);
+  // A group of the user's own opens it whatever the object's ranges say.
+  const ownRules = rules.filter(({ group }) => group.createdBy !== subject);
+  const opening =
+    ownRules.length > 0
+      ? { cause: describeWideRules(ownRules), fix: 'Admit only your own addresses in that rule' }
+      : whyOpen(filter, subject);
   const { fix } = opening;
   const cause =
     caveat?.kind === 'class-of-other-unit' ? `${opening.cause}; ${describeUncertainty(caveat)}` : opening.cause;

@@ -2,6 +2,9 @@ import { atEndpointIfCreated, endpointName } from './endpoint-violation';
 import { AddressSet, PUBLIC_SPACE, tooWideFamily, WIDEST_PREFIX } from '../../../core/addresses';
 import { listSome } from '../../../core/text';
 import { Rule } from '../../analysis';
+import { wideRulesOn } from '../../reach/wide-rules';
+import { describeWideRules } from '../../wording/paths';
+import { capitalized } from '../../wording/phrases';
 
 export const wideAllowlist: Rule = {
   id: 'wide-allowlist',
@@ -23,9 +26,11 @@ export const wideAllowlist: Rule = {
         .filter((cidr) => PUBLIC_SPACE.overlaps(AddressSet.of([cidr])))
         .sort((a, b) => a.prefixLength - b.prefixLength);
       const count = addresses.intersect(PUBLIC_SPACE).size(family);
+      const rules = wideRulesOn(endpoint.paths.fromInternet).filter(({ group }) => group.createdBy !== endpoint.subject);
+      const byRules = rules.length > 0 ? ` ${capitalized(describeWideRules(rules))}.` : '';
       yield atEndpointIfCreated(
         endpoint,
-        `${endpointName(endpoint)} admits ${count} public IPv${family} addresses, more than a /${WIDEST_PREFIX[family]}: ${listSome(widest.map(String), 3)}.`,
+        `${endpointName(endpoint)} admits ${count} public IPv${family} addresses, more than a /${WIDEST_PREFIX[family]}: ${listSome(widest.map(String), 3)}.${byRules}`,
         'Check the prefix lengths, and list only the ranges that need it.',
       );
     }

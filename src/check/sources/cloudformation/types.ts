@@ -4,6 +4,7 @@ export const TYPE = {
   acceleratorEndpointGroup: 'AWS::GlobalAccelerator::EndpointGroup',
   acceleratorListener: 'AWS::GlobalAccelerator::Listener',
   accessEntry: 'AWS::EKS::AccessEntry',
+  addon: 'AWS::EKS::Addon',
   autoScalingGroup: 'AWS::AutoScaling::AutoScalingGroup',
   bucket: 'AWS::S3::Bucket',
   bucketPolicy: 'AWS::S3::BucketPolicy',

@@ -32,6 +32,13 @@ export function membersOf(resources: Resources, cluster: Resource, type: string)
 
 const CLUSTER_TAG = 'kubernetes.io/cluster/';
 
+/** Whether a resource is tagged for any cluster. Undefined if unknown. */
+export function hasClusterTag({ properties }: Resource): boolean | undefined {
+  const starts = listOf(properties.Tags).map((tag) => textOf(partsOf(at(tag, 'Key'))[0]));
+  if (starts.some((start) => start?.startsWith(CLUSTER_TAG))) return true;
+  return starts.includes(undefined) ? undefined : false;
+}
+
 /** An Auto Scaling group names its cluster in a tag, and the others in a property. */
 function namesIn({ kind, properties }: Resource): Written[] {
   if (kind !== TYPE.autoScalingGroup) return choicesOf(properties.ClusterName).map(({ value }) => value);

@@ -10,6 +10,8 @@ import { Resources } from '../resources';
 import { Resource, resourceOf } from '../template/resource';
 import { TYPE } from '../types';
 import { subnetsNamedBy, TemplateSubnet } from './subnets';
+import { interfaceEndpointsNear } from './vpcs';
+import { webhooksOf } from './webhooks';
 import { Cluster, KubectlHandler } from '../../../model/cluster';
 
 export interface TemplateCluster extends Cluster {
@@ -28,7 +30,9 @@ export function clusterOf(resources: Resources, cluster: Resource): TemplateClus
   const ipv6 = mapValue(cluster.at('KubernetesNetworkConfig', 'IpFamily').text('ipv4'), (family) => family === 'ipv6');
   const clusterSecurityGroup = securityGroupOf(resources, cluster.reference('ClusterSecurityGroupId'));
   const authenticationMode = cluster.at('AccessConfig', 'AuthenticationMode').text('CONFIG_MAP').value;
-  const nodes = [TYPE.nodegroup, TYPE.autoScalingGroup].flatMap((type) => membersOf(resources, cluster, type));
+  const subnets = subnetsNamedBy(resources, network.at('SubnetIds').written);
+  const hostsOf = (type: string) => membersOf(resources, cluster, type).flatMap((each) => hostOf(resources, each) ?? []);
+  const nodes = [TYPE.nodegroup, TYPE.autoScalingGroup].flatMap(hostsOf);
   const work = KUBECTL_WORK.flatMap((type) => membersOf(resources, cluster, type));
 
   const allowlist = network.at('PublicAccessCidrs');
@@ -36,20 +40,20 @@ export function clusterOf(resources: Resources, cluster: Resource): TemplateClus
   const groupsIn = (list: Written) => listOf(list).map((id) => securityGroupOf(resources, id));
   return {
     subject: cluster,
-    subnets: subnetsNamedBy(resources, network.at('SubnetIds').written),
+    subnets,
     securityGroups: [...groupsIn(network.at('SecurityGroupIds').written), clusterSecurityGroup],
     clusterSecurityGroup,
     publicAccess: network.at('EndpointPublicAccess').boolean(true),
     privateAccess: network.at('EndpointPrivateAccess').boolean(false),
     allowlist: { ...allowlist.field, peers: rangesIn(allowlist) },
     ipv6,
-    nodes: nodes.flatMap((node) => hostOf(resources, node) ?? []),
+    nodes,
     hasAutoModeNodes:
       cluster.at('ComputeConfig', 'Enabled').boolean().value === true &&
       cluster.at('ComputeConfig', 'NodePools').items().length > 0,
-    fargateProfiles: membersOf(resources, cluster, TYPE.fargateProfile).flatMap(
-      (each) => hostOf(resources, each) ?? [],
-    ),
+    fargateProfiles: hostsOf(TYPE.fargateProfile),
+    webhooks: webhooksOf(resources, cluster),
+    interfaceEndpoints: interfaceEndpointsNear(resources, [...subnets, ...nodes.flatMap((node) => node.subnets)]),
     kubectlHandlers: kubectlHandlersOf(resources, cluster, work),
     authenticationMode,
     accessEntries: membersOf(resources, cluster, TYPE.accessEntry),

@@ -1,3 +1,4 @@
+import { hasClusterTag } from './cluster-members';
 import {
   allRules,
   RULE_SPELLING,
@@ -62,6 +63,9 @@ export const securityGroupOf: (resources: Resources, id: Written) => SecurityGro
       createdBy,
       isUnidentified: !createdBy && isUnresolved(id),
       candidates: isChoice ? choicesOf(id).map(({ value }) => securityGroupOf(resources, value)) : undefined,
+      get hasClusterTag() {
+        return subject ? hasClusterTag(subject) : createdBy && createdBy.kind === TYPE.cluster;
+      },
       get vpc() {
         return vpcNamedBy(resources, subject?.properties.VpcId);
       },

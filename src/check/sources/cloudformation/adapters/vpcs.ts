@@ -3,7 +3,7 @@ import { cidrOf } from './peers';
 import { subnetsNamedBy } from './subnets';
 import { AddressSet } from '../../../../core/addresses';
 import { once } from '../../../../core/once';
-import { groupBy, memoize } from '../../../collections';
+import { groupBy, memoize, unique } from '../../../collections';
 import { listOf, partsOf, textOf, Written } from '../../../model/data';
 import { Subnet, Vpc, VpcEndpoint } from '../../../model/network';
 import { mapValue, Value, valueFrom } from '../../../model/value';
@@ -72,6 +72,26 @@ const endpointsByVpc = memoize((resources: Resources) => {
     .ofType(TYPE.vpcEndpoint)
     .filter(({ properties }) => textOf(properties.VpcId) === undefined);
   return groupBy(endpoints, ({ properties }) => resourceOf(properties.VpcId, TYPE.vpc));
+});
+
+/** The endpoints with private DNS in the VPC of some subnets. A VPC outside the input is known by a subnet in common. */
+export function interfaceEndpointsNear(resources: Resources, subnets: readonly Subnet[]): VpcEndpoint[] {
+  const byPlace = interfaceEndpointsByPlace(resources);
+  return unique(placesOf(subnets).flatMap((place) => byPlace.get(place) ?? []).map(({ endpoint }) => endpoint));
+}
+
+function placesOf(subnets: readonly Subnet[]): (Vpc | Subnet)[] {
+  return unique(subnets.map((subnet) => subnet.vpc ?? subnet));
+}
+
+const interfaceEndpointsByPlace = memoize((resources: Resources) => {
+  const hasPrivateDns = (endpoint: Resource) => endpoint.at('PrivateDnsEnabled').boolean(false).value;
+  // S3 can keep its private names for those who call from outside the VPC.
+  const servesOwnVpc = (endpoint: Resource) =>
+    endpoint.at('DnsOptions', 'PrivateDnsOnlyForInboundResolverEndpoint').text('').value !== 'OnlyInboundResolver';
+  const endpoints = resources.ofType(TYPE.vpcEndpoint).filter(hasPrivateDns).filter(servesOwnVpc).map((resource) => adaptVpcEndpoint(resources, resource));
+  const placed = endpoints.flatMap((endpoint) => placesOf(endpoint.subnets).map((place) => ({ place, endpoint })));
+  return groupBy(placed, ({ place }) => place);
 });
 
 function adaptVpcEndpoint(resources: Resources, endpoint: Resource): VpcEndpoint {

@@ -1,0 +1,90 @@
+import { PodRoute, podRoutesIn } from './pod-routes';
+import { clusterOf } from './pods';
+import { Analysis, Rule } from '../../analysis';
+import { memoize } from '../../collections';
+import { Cluster, podHostsOf } from '../../model/cluster';
+import { mentions } from '../../model/data';
+import { Host } from '../../model/host';
+import { Field, fieldName } from '../../model/value';
+import { whyBlocked } from '../../reach/connections';
+import { Problem } from '../../rule';
+import { violationsOf } from '../../violations';
+import { describeBlockage } from '../../wording/paths';
+import { groupNames, podHostName } from '../../wording/phrases';
+
+const CLUSTER_TAG = 'kubernetes.io/cluster/NAME';
+
+export const podsUnreachable: Rule = {
+  id: 'pods-unreachable',
+  group: 'Locked out',
+  severity: 'warning',
+  summary: "Nothing lets a load balancer through the nodes' security groups to its pods.",
+  explanation:
+    'The Load Balancer Controller writes that rule by itself, except in three cases. Targets then stay unhealthy, and requests time out.\n\n' +
+    '- The object names security groups of its own, and does not set `manage-backend-security-group-rules`. Where the nodes are not in the input, this is a note.\n' +
+    '- A TargetGroupBinding has no `networking`.\n' +
+    `- The nodes have several groups, and not exactly one has the tag \`${CLUSTER_TAG}\`. The cluster security group always has it.\n\n` +
+    'Pods may have security groups of their own, so a rule for the load balancer in any group that nothing in the input uses counts.',
+  remedy: "Let the controller manage the rule, or admit the load balancer's group on the pods' port in the nodes' group.",
+  *check(analysis) {
+    for (const route of podRoutesIn(analysis)) {
+      const cluster = clusterOf(route.object, analysis);
+      const problems = route.unmanaged ? ownRules(route, route.unmanaged, cluster, analysis) : ambiguousGroups(route, cluster);
+      yield* violationsOf(route.object.subject, problems);
+    }
+  },
+};
+
+function* ownRules(route: PodRoute, setting: Field, cluster: Cluster | undefined, analysis: Analysis): Iterable<Problem> {
+  const { object, balancer, backends } = route;
+  const name = fieldName(setting, object.subject);
+  const isBinding = object.kind === 'TargetGroupBinding';
+  const cause = `${name} is not ${isBinding ? 'set' : 'true'}, so the controller adds no rule for the load balancer`;
+  const fix = `Set ${name}${isBinding ? '' : ' to true'}, or admit the load balancer in the nodes' security group.`;
+  if (balancer.securityGroups.some(({ key }) => admittedByUnusedGroups(analysis).has(key))) return;
+
+  const hosts = cluster ? podHostsOf(cluster) : [];
+  if (!cluster || hosts.length === 0) {
+    if (isBinding) return;
+    yield { key: [], fix, severity: 'note', message: `It names security groups of its own, and ${cause}. The nodes' rules are not in the input.` };
+    return;
+  }
+  for (const host of hosts) {
+    const blockages = backends.map((ways) => ways.map((traffic) => whyBlocked(balancer, host, traffic)));
+    const [blockage] = blockages.find((ways) => ways.length > 0 && ways.every(Boolean)) ?? [];
+    if (!blockage) continue;
+    yield {
+      key: [balancer.subject.id, host.subject.id],
+      fix,
+      message: `Traffic cannot reach pods on ${podHostName(host, cluster)}: ${cause}, and ${describeBlockage(blockage)}.`,
+    };
+  }
+}
+
+/** The keys of the groups that are admitted by a group with no known member, which may be one for pods. */
+const admittedByUnusedGroups = memoize(({ securityGroups, clusters, machines, loadBalancers }: Analysis) => {
+  const used = new Set([...clusters, ...machines, ...loadBalancers].flatMap((host) => host.securityGroups));
+  const rules = securityGroups.filter((group) => !used.has(group)).flatMap(({ ingress }) => ingress.rules);
+  return new Set(rules.flatMap(({ peers }) => peers).flatMap((peer) => (peer.kind === 'security-group' ? peer.group.key : [])));
+});
+
+function* ambiguousGroups({ object }: PodRoute, cluster: Cluster | undefined): Iterable<Problem> {
+  // This value of the chart picks among the groups by further tags.
+  if (!cluster || mentions(object.delivery?.cluster.controllerChart?.values, 'serviceTargetENISGTags')) return;
+  for (const host of ambiguousNodesOf(cluster)) {
+    const tagged = host.securityGroups.filter(({ hasClusterTag }) => hasClusterTag);
+    const state = tagged.length > 0 ? `${groupNames(tagged)} all have` : `none of ${groupNames(host.securityGroups)} has`;
+    yield {
+      key: ['tags', host.subject.id],
+      message: `The controller cannot tell which group of ${podHostName(host, cluster)} should admit the load balancer: ${state} the tag ${CLUSTER_TAG}.`,
+      fix: "Leave that tag on exactly one of the nodes' groups.",
+    };
+  }
+}
+
+const ambiguousNodesOf = memoize(({ nodes }: Cluster) => nodes.filter(hasNoOneTaggedGroup));
+
+function hasNoOneTaggedGroup({ securityGroups }: Host): boolean {
+  const tags = securityGroups.map(({ hasClusterTag }) => hasClusterTag);
+  return tags.length > 1 && (tags.filter(Boolean).length > 1 || tags.every((tag) => tag === false));
+}
