@@ -4,7 +4,7 @@ import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import * as elbv2 from 'aws-cdk-lib/aws-elasticloadbalancingv2';
 import { knownPort } from './ports';
 import { TlsPolicy } from './tls-policy';
-import { PerimeterError } from '../core/errors';
+import { PerimeterError, Warning } from '../core/errors';
 import { API_SERVER_PORT } from '../core/load-balancing';
 import { quote } from '../core/text';
 
@@ -159,6 +159,12 @@ export function listenerSpecs(
 export function passthroughPorts(specs: readonly ListenerSpec[]): number[] {
   return specs.filter(({ kind }) => kind === 'passthrough').map(({ port }) => port);
 }
+
+export const TLS_LISTENERS_ONLY: Warning = {
+  code: 'tls-listeners-only',
+  message:
+    'Every listener ends TLS and drops client certificates, so kubelets, kubeadm and admin.conf cannot use it. Add ApiListener.passthrough, unless it is only for people with tokens.',
+};
 
 /** The port that `connections.allowDefaultPortFrom` opens. */
 export function defaultPort(specs: readonly ListenerSpec[]): ec2.Port {

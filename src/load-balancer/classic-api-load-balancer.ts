@@ -6,7 +6,14 @@ import { Construct } from 'constructs';
 import { allowLogDelivery, ClassicAccessLogOptions, logIntervalMinutes } from './access-logs';
 import { additionalGroupsOf, warnOfImportedGroups } from './additional-groups';
 import { addAlias } from './alias';
-import { defaultPort, ListenerSpec, listenerSpecs, passthroughPorts, refuseOptions } from './api-listener';
+import {
+  defaultPort,
+  ListenerSpec,
+  listenerSpecs,
+  passthroughPorts,
+  refuseOptions,
+  TLS_LISTENERS_ONLY,
+} from './api-listener';
 import { atSynthesis } from './at-synthesis';
 import { backendOf } from './backend';
 import { distributeRules } from './distribute-rules';
@@ -132,6 +139,7 @@ export class ClassicApiLoadBalancer extends Construct implements ec2.IConnectabl
     atSynthesis(this, () => {
       const targets = [...this.targets.values()];
       if (targets.length === 0) warn(this, NO_TARGETS);
+      if (passthroughPorts(specs).length === 0) warn(this, TLS_LISTENERS_ONLY);
       warnIfHairpinBlocked(this, {
         vpc,
         access,

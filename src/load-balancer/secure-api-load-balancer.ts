@@ -6,7 +6,7 @@ import { Construct } from 'constructs';
 import { AccessLogOptions, allowLogDelivery } from './access-logs';
 import { additionalGroupsOf, warnOfImportedGroups } from './additional-groups';
 import { addAlias } from './alias';
-import { defaultPort, ListenerSpec, listenerSpecs, passthroughPorts } from './api-listener';
+import { defaultPort, ListenerSpec, listenerSpecs, passthroughPorts, TLS_LISTENERS_ONLY } from './api-listener';
 import { atSynthesis } from './at-synthesis';
 import { Backend, backendOf } from './backend';
 import { warnIfHairpinBlocked } from './hairpin';
@@ -323,6 +323,7 @@ export class SecureApiLoadBalancer extends Construct implements ec2.IConnectable
     if (targets.length === 0) warn(this, NO_TARGETS);
     if (!backend.apiServer) return;
     const ports = passthroughPorts(this.specs);
+    if (ports.length === 0) warn(this, TLS_LISTENERS_ONLY);
     warnIfHairpinBlocked(this, {
       vpc: this.props.vpc,
       access: this.access,

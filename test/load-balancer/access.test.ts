@@ -225,6 +225,13 @@ describe.each(['nlb', 'classic'])('%s', (kind) => {
     },
   );
 
+  test('a listener that ends TLS gives a warning if it is the only one', () => {
+    const given = testStack();
+    const target = autoScalingGroup(given.stack, given.vpc);
+    const listeners = given.bothListeners().filter(({ _spec }) => _spec.kind !== 'passthrough');
+    expect(synthesized(given[kind]({ targets: [target], listeners })).warnings).toContain('tls-listeners-only');
+  });
+
   test('the fix that the warning names ends it, from another stack too', () => {
     const given = testStack();
     const target = autoScalingGroup(new Stack(given.stack.node.root as any, 'Back', { env: ENV }), given.vpc);

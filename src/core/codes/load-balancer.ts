@@ -27,6 +27,7 @@ export const WARNINGS = {
   'target-security-group-unknown':
     'A target does not tell its security group, so it got no rule for the load balancer.',
   'targets-not-admitted': 'The control plane may be unable to call its own load balancer.',
+  'tls-listeners-only': 'Every listener ends TLS, so no client can use a certificate.',
   'additional-group-unknown': 'An additional security group is imported, so it may admit more than `access` does.',
   'subnet-routes-unknown': 'An internet-facing load balancer is in an imported subnet that is not public.',
   'tls-listener-cannot-connect': 'A TLS listener may share no protocol or cipher with the API server.',
