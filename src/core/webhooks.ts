@@ -13,12 +13,22 @@ export const CHART_WEBHOOKS: ReadonlyMap<string, KnownWebhook> = new Map([
   ['cert-manager', { port: 10250, portKey: ['webhook', 'securePort'] }],
   ['external-secrets', { port: 10250, portKey: ['webhook', 'port'], enabledKey: ['webhook', 'create'] }],
   ['gatekeeper', { port: 8443, portKey: ['controllerManager', 'port'] }],
-  ['ingress-nginx', { port: 8443, portKey: ['controller', 'admissionWebhooks', 'port'], enabledKey: ['controller', 'admissionWebhooks', 'enabled'] }],
+  [
+    'ingress-nginx',
+    {
+      port: 8443,
+      portKey: ['controller', 'admissionWebhooks', 'port'],
+      enabledKey: ['controller', 'admissionWebhooks', 'enabled'],
+    },
+  ],
   ['istiod', { port: 15017 }],
   ['keda', { port: 6443, portKey: ['service', 'portHttpsTarget'] }],
   ['kyverno', { port: 9443, portKey: ['admissionController', 'webhookServer', 'port'] }],
   ['metrics-server', { port: 10250, portKey: ['containerPort'] }],
-  ['opentelemetry-operator', { port: 9443, portKey: ['manager', 'ports', 'webhookPort'], enabledKey: ['admissionWebhooks', 'create'] }],
+  [
+    'opentelemetry-operator',
+    { port: 9443, portKey: ['manager', 'ports', 'webhookPort'], enabledKey: ['admissionWebhooks', 'create'] },
+  ],
   ['prometheus-adapter', { port: 6443, portKey: ['listenPort'] }],
 ]);
 

@@ -25,6 +25,8 @@ export interface LoadBalancer extends Host {
   readonly filtersPrivateLink?: Value<boolean>;
   readonly listeners: readonly Listener[];
   readonly accelerators: readonly Accelerator[];
+  /** Absent where nothing can refer to it. */
+  readonly proxies?: readonly ProxyService[];
   /** The endpoint services that offer it over PrivateLink. */
   readonly endpointServices: readonly Subject[];
   /** Whether a service of AWS, or another load balancer, may connect to its private addresses. */
@@ -124,6 +126,17 @@ export interface Accelerator {
   readonly ports?: AcceleratorPorts;
   /** Why it may not send anything. */
   readonly doubt?: Uncertainty;
+}
+
+/** A service that takes requests from the internet and passes them to a load balancer's private addresses. */
+export interface ProxyService {
+  readonly subject: Subject;
+  /** Absent for a resource of an unrecognised type that refers to the load balancer, and only may be a proxy. */
+  readonly service?: 'CloudFront' | 'API Gateway';
+  /** Set if it names one listener, rather than the load balancer. */
+  readonly listener?: Subject;
+  /** Absent if it may use any. */
+  readonly ports?: readonly number[];
 }
 
 export interface AcceleratorPorts {

@@ -63,6 +63,7 @@ type NetworkUncertainty =
   | { kind: 'vpcs-not-joined'; group: string; vpc: string }
   | { kind: 'accelerator-ports'; accelerator: string }
   | { kind: 'accelerator-hides-clients'; accelerator: string }
+  | { kind: 'proxy'; proxy: string; service?: string }
   | { kind: 'client-preservation'; targetGroup: string }
   | { kind: 'no-security-group'; because: Uncertainty }
   | { kind: 'private-link' };

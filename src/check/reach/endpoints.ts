@@ -5,13 +5,14 @@ import { listenerPaths } from './load-balancer-paths';
 import { Paths, through } from './path';
 import { INTERNET, PeerSet, unite } from './peer-set';
 import { namesElasticIp } from './peers';
+import { proxiesFor, proxyDoubt } from './proxies';
 import { wideRulesIn } from './wide-rules';
 import { isWholeInternet, tooWideFamily } from '../../core/addresses';
 import { EKS_API_PORT } from '../../core/eks';
 import { defined, groupBy, unique } from '../collections';
 import { Cluster } from '../model/cluster';
 import { Host } from '../model/host';
-import { Listener, LoadBalancer, trafficOf } from '../model/load-balancer';
+import { Listener, LoadBalancer, ProxyService, trafficOf } from '../model/load-balancer';
 import { subjectsOf } from '../model/security-group';
 import { Subject } from '../model/subject';
 import { Tls } from '../model/tls';
@@ -63,6 +64,8 @@ export interface ListenerEndpoint extends EndpointBase {
   readonly listener: Listener;
   /** The accelerators and Network Load Balancers that forward to it. */
   readonly forwarders: readonly Subject[];
+  /** Its own, and those of the Network Load Balancers in front. Empty if everyone can reach it anyway. */
+  readonly proxies: readonly ProxyService[];
 }
 
 const KINDS = { network: 'nlb', application: 'alb', classic: 'classic' } as const;
@@ -131,14 +134,19 @@ function listenerEndpoint(
     fromInside: { any: ways.map((way) => way.fromInside) },
   };
   const reached = reachedBy(paths);
+  const proxies =
+    reached.exposure === 'internet'
+      ? []
+      : [{ balancer, listener }, ...fronts].flatMap((each) => proxiesFor(each.balancer, each.listener));
   // A doubt about what a controller builds is reported even where it does not change the sources.
   const unknowns = builtFor
     ? distinct(defined([balancer.internetFacing.unknown, ...reached.unknowns, builtFor.caveat]))
-    : reached.unknowns;
+    : distinct([...reached.unknowns, ...proxies.map(proxyDoubt)]);
 
   const accelerators = traffic.flatMap((each) => acceleratorsFor(balancer, each));
   const forwarders = [...accelerators, ...fronts.map((front) => front.balancer)].map((each) => each.subject);
-  const wideRules = reached.exposure === 'private' ? [] : traffic.flatMap((each) => wideRulesIn(balancer.securityGroups, each));
+  const wideRules =
+    reached.exposure === 'private' ? [] : traffic.flatMap((each) => wideRulesIn(balancer.securityGroups, each));
   const parts = [
     listener.subject,
     ...subjectsOf(balancer.securityGroups),
@@ -151,6 +159,7 @@ function listenerEndpoint(
     balancer,
     listener,
     forwarders,
+    proxies,
     traffic,
     subject,
     host: balancer,

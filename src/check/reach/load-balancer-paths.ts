@@ -3,6 +3,7 @@ import { Front } from './fronts';
 import { toPrivateAddress, toPublicAddress } from './host-paths';
 import { clients, OPEN, Path, Paths, switchedBy, through, doubtHop } from './path';
 import { EVERYBODY, exactly, IPV4, IPV6, PeerSet, perhaps, unite } from './peer-set';
+import { proxiedPaths } from './proxies';
 import { listenerGroupsPath } from './security-groups';
 import { targetsPath } from './targets';
 import { PRIVATE_SPACE } from '../../core/addresses';
@@ -48,7 +49,9 @@ export function listenerPaths(balancer: LoadBalancer, listener: Listener, fronts
     ],
   }));
   return {
-    fromInternet: { all: [exists, { any: [{ any: direct }, ...accelerated, ...forwarded] }] },
+    fromInternet: {
+      all: [exists, { any: [{ any: direct }, ...accelerated, ...forwarded, ...proxiedPaths(balancer, listener)] }],
+    },
     fromInside: { all: [exists, { any: [{ any: inside }, ...privateLink(balancer)] }] },
   };
 }

@@ -70,6 +70,10 @@ const CLAUSES: Clauses = {
   'accelerator-ports': ({ accelerator }) => `the ports that ${accelerator} sends to are unknown`,
   'accelerator-hides-clients': ({ accelerator }) =>
     `accelerator ${accelerator} may hide clients' addresses from the security groups`,
+  proxy: ({ proxy, service }) =>
+    service
+      ? `${service} passes on requests from the internet through ${proxy}`
+      : `${proxy} refers to it, and may pass on requests from elsewhere`,
   'client-preservation': ({ targetGroup }) => `it is unknown whether ${targetGroup} preserves client addresses`,
   'no-security-group': ({ because }) => `the load balancer has no security group, and ${describeUncertainty(because)}`,
   'private-link': () => 'its security groups do not filter PrivateLink traffic',

@@ -19,6 +19,7 @@ import { openToEveryNetwork } from './open-to-every-network';
 import { plaintextListener } from './plaintext-listener';
 import { plaintextToTlsPort } from './plaintext-to-tls-port';
 import { podsUnreachable } from './pods-unreachable';
+import { proxyInFront } from './proxy-in-front';
 import { selfConnectionFails } from './self-connection-fails';
 import { targetUnreachable } from './target-unreachable';
 import { vpcDnsOff } from './vpc-dns-off';
@@ -49,6 +50,7 @@ const RULES = [
   plaintextListener,
   plaintextToTlsPort,
   podsUnreachable,
+  proxyInFront,
   selfConnectionFails,
   targetUnreachable,
   vpcDnsOff,

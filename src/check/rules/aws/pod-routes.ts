@@ -64,7 +64,9 @@ function unmanagedBy(balancer: ControllerBalancer, analysis: Analysis): Field | 
 function manageSettingsOf({ object, configuredBy }: ControllerBalancer): Field[] {
   if (object.kind === 'Service') return [serviceAnnotation(object, MANAGE_RULES)];
   if (object.kind === 'Ingress') return [ingressAnnotation(object, MANAGE_RULES)];
-  return objectsOf(configuredBy, 'LoadBalancerConfiguration').map(({ specFields }) => specFields.get('manageBackendSecurityGroupRules'));
+  return objectsOf(configuredBy, 'LoadBalancerConfiguration').map(({ specFields }) =>
+    specFields.get('manageBackendSecurityGroupRules'),
+  );
 }
 
 function mayBeOn(setting: Field): boolean {
@@ -119,6 +121,8 @@ function boundRoutes(binding: TargetGroupBinding, analysis: Analysis): PodRoute[
 }
 
 const forwardersIn = memoize(({ loadBalancers }: Analysis) => {
-  const forwards = loadBalancers.flatMap((balancer) => forwardsOf(balancer).map((forward) => ({ ...forward, balancer })));
+  const forwards = loadBalancers.flatMap((balancer) =>
+    forwardsOf(balancer).map((forward) => ({ ...forward, balancer })),
+  );
   return groupBy(forwards, ({ targetGroup }) => targetGroup);
 });

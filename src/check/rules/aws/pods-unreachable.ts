@@ -25,17 +25,25 @@ export const podsUnreachable: Rule = {
     '- A TargetGroupBinding has no `networking`.\n' +
     `- The nodes have several groups, and not exactly one has the tag \`${CLUSTER_TAG}\`. The cluster security group always has it.\n\n` +
     'Pods may have security groups of their own, so a rule for the load balancer in any group that nothing in the input uses counts.',
-  remedy: "Let the controller manage the rule, or admit the load balancer's group on the pods' port in the nodes' group.",
+  remedy:
+    "Let the controller manage the rule, or admit the load balancer's group on the pods' port in the nodes' group.",
   *check(analysis) {
     for (const route of podRoutesIn(analysis)) {
       const cluster = clusterOf(route.object, analysis);
-      const problems = route.unmanaged ? ownRules(route, route.unmanaged, cluster, analysis) : ambiguousGroups(route, cluster);
+      const problems = route.unmanaged
+        ? ownRules(route, route.unmanaged, cluster, analysis)
+        : ambiguousGroups(route, cluster);
       yield* violationsOf(route.object.subject, problems);
     }
   },
 };
 
-function* ownRules(route: PodRoute, setting: Field, cluster: Cluster | undefined, analysis: Analysis): Iterable<Problem> {
+function* ownRules(
+  route: PodRoute,
+  setting: Field,
+  cluster: Cluster | undefined,
+  analysis: Analysis,
+): Iterable<Problem> {
   const { object, balancer, backends } = route;
   const name = fieldName(setting, object.subject);
   const isBinding = object.kind === 'TargetGroupBinding';
@@ -46,7 +54,12 @@ function* ownRules(route: PodRoute, setting: Field, cluster: Cluster | undefined
   const hosts = cluster ? podHostsOf(cluster) : [];
   if (!cluster || hosts.length === 0) {
     if (isBinding) return;
-    yield { key: [], fix, severity: 'note', message: `It names security groups of its own, and ${cause}. The nodes' rules are not in the input.` };
+    yield {
+      key: [],
+      fix,
+      severity: 'note',
+      message: `It names security groups of its own, and ${cause}. The nodes' rules are not in the input.`,
+    };
     return;
   }
   for (const host of hosts) {
@@ -65,7 +78,9 @@ function* ownRules(route: PodRoute, setting: Field, cluster: Cluster | undefined
 const admittedByUnusedGroups = memoize(({ securityGroups, clusters, machines, loadBalancers }: Analysis) => {
   const used = new Set([...clusters, ...machines, ...loadBalancers].flatMap((host) => host.securityGroups));
   const rules = securityGroups.filter((group) => !used.has(group)).flatMap(({ ingress }) => ingress.rules);
-  return new Set(rules.flatMap(({ peers }) => peers).flatMap((peer) => (peer.kind === 'security-group' ? peer.group.key : [])));
+  return new Set(
+    rules.flatMap(({ peers }) => peers).flatMap((peer) => (peer.kind === 'security-group' ? peer.group.key : [])),
+  );
 });
 
 function* ambiguousGroups({ object }: PodRoute, cluster: Cluster | undefined): Iterable<Problem> {
@@ -73,7 +88,8 @@ function* ambiguousGroups({ object }: PodRoute, cluster: Cluster | undefined): I
   if (!cluster || mentions(object.delivery?.cluster.controllerChart?.values, 'serviceTargetENISGTags')) return;
   for (const host of ambiguousNodesOf(cluster)) {
     const tagged = host.securityGroups.filter(({ hasClusterTag }) => hasClusterTag);
-    const state = tagged.length > 0 ? `${groupNames(tagged)} all have` : `none of ${groupNames(host.securityGroups)} has`;
+    const state =
+      tagged.length > 0 ? `${groupNames(tagged)} all have` : `none of ${groupNames(host.securityGroups)} has`;
     yield {
       key: ['tags', host.subject.id],
       message: `The controller cannot tell which group of ${podHostName(host, cluster)} should admit the load balancer: ${state} the tag ${CLUSTER_TAG}.`,

@@ -2,10 +2,10 @@
 import { memoize } from '../../collections';
 import { Model } from '../../model';
 import { Cluster } from '../../model/cluster';
+import { numberOf } from '../../model/data';
 import { KubernetesObject, ServicePort } from '../../model/kubernetes';
 import { Port } from '../../model/traffic';
 import { isSet, mapValue } from '../../model/value';
-import { numberOf } from '../../model/data';
 
 const clustersBySubject = memoize(({ clusters }: Model) => new Map(clusters.map((each) => [each.subject, each])));
 

@@ -75,7 +75,8 @@ function balancerOpening(endpoint: ListenerEndpoint): Explanation {
 /** Why the targets' groups do not stand in for the one that a Network Load Balancer lacks. */
 function whyTargetsAdmit({ targetGroups }: Listener, rules: readonly WideRule[]): string {
   const hiding = targetGroups.filter(({ preservesClients }) => preservesClients.value === false);
-  if (hiding.length > 0) return `the targets of ${listSome(hiding.map(({ name }) => name))} do not see clients' addresses`;
+  if (hiding.length > 0)
+    return `the targets of ${listSome(hiding.map(({ name }) => name))} do not see clients' addresses`;
   if (rules.length > 0) return `its targets let everyone by: ${describeWideRules(rules)}`;
   return targetGroups.length > 0
     ? "its targets' groups do not filter every client, such as one of the other address family"
@@ -93,7 +94,11 @@ function wayInTo({ balancer: { internetFacing, deniesIpv6 }, forwarders }: Liste
   return { cause: `${attribute} is false, which makes it public over IPv6`, fix: `set ${attribute} to true` };
 }
 
-function objectOpening(balancer: ControllerBalancer, port: number | undefined, rules: readonly WideRule[]): Explanation {
+function objectOpening(
+  balancer: ControllerBalancer,
+  port: number | undefined,
+  rules: readonly WideRule[],
+): Explanation {
   const { subject, listeners, scheme, deniesIpv6 } = balancer;
   const { filter } = listeners.find((listener) => listener.port.value === port)!;
   const { caveat } = balancer.builtFor;

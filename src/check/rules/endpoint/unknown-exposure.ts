@@ -19,7 +19,10 @@ export const unknownExposure: Rule = {
   remedy: 'Give parameters with `--parameter NAME=VALUE`, and check the stacks that share resources in one run.',
   *check({ endpoints }) {
     for (const endpoint of endpoints) {
-      const { exposure, unknowns } = endpoint;
+      const { exposure } = endpoint;
+      // `proxy-in-front` reports the others.
+      const unknowns = endpoint.unknowns.filter(({ kind }) => kind !== 'proxy');
+      if (unknowns.length === 0 && endpoint.unknowns.length > 0) continue;
       if (exposure === 'internet' || (exposure !== 'unknown' && unknowns.length === 0)) continue;
       const holder = exposure === 'unknown' ? holderOfOpenRule(endpoint) : undefined;
       const state =

@@ -26,7 +26,9 @@ export const wideAllowlist: Rule = {
         .filter((cidr) => PUBLIC_SPACE.overlaps(AddressSet.of([cidr])))
         .sort((a, b) => a.prefixLength - b.prefixLength);
       const count = addresses.intersect(PUBLIC_SPACE).size(family);
-      const rules = wideRulesOn(endpoint.paths.fromInternet).filter(({ group }) => group.createdBy !== endpoint.subject);
+      const rules = wideRulesOn(endpoint.paths.fromInternet).filter(
+        ({ group }) => group.createdBy !== endpoint.subject,
+      );
       const byRules = rules.length > 0 ? ` ${capitalized(describeWideRules(rules))}.` : '';
       yield atEndpointIfCreated(
         endpoint,

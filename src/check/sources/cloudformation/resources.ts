@@ -20,6 +20,7 @@ export class Resources {
   private readonly byType: Map<string, Resource[]>;
   private readonly neighboursByType: Map<string, Resource[]>;
   private readonly unreadUsers: Map<Resource, Subject>;
+  private readonly unfamiliar: ReadonlySet<Subject>;
   private readonly links = new Map<string, Map<string, Link[]>>();
   private readonly unknownLinks = new Map<string, Resource[]>();
 
@@ -39,6 +40,7 @@ export class Resources {
     this.unread = unread;
     this.byType = groupBy(this.all, ({ kind }) => kind);
     this.neighboursByType = groupBy(neighbouring, ({ kind }) => kind);
+    this.unfamiliar = new Set(stacks.flatMap((stack) => stack.unfamiliar).map(({ subject }) => subject));
     this.unreadUsers = new Map(unread.flatMap(({ subject, uses }) => uses.map((resource) => [resource, subject])));
   }
 
@@ -48,6 +50,11 @@ export class Resources {
 
   has(type: string): boolean {
     return this.byType.has(type);
+  }
+
+  /** Whether its type is neither read nor known to be harmless, and nothing else in it has made it `unread`. */
+  isUnfamiliar(resource: Resource): boolean {
+    return this.unfamiliar.has(resource);
   }
 
   /** The unit's own, and those of other units that may refer to it. */

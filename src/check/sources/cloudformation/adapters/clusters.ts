@@ -31,7 +31,8 @@ export function clusterOf(resources: Resources, cluster: Resource): TemplateClus
   const clusterSecurityGroup = securityGroupOf(resources, cluster.reference('ClusterSecurityGroupId'));
   const authenticationMode = cluster.at('AccessConfig', 'AuthenticationMode').text('CONFIG_MAP').value;
   const subnets = subnetsNamedBy(resources, network.at('SubnetIds').written);
-  const hostsOf = (type: string) => membersOf(resources, cluster, type).flatMap((each) => hostOf(resources, each) ?? []);
+  const hostsOf = (type: string) =>
+    membersOf(resources, cluster, type).flatMap((each) => hostOf(resources, each) ?? []);
   const nodes = [TYPE.nodegroup, TYPE.autoScalingGroup].flatMap(hostsOf);
   const work = KUBECTL_WORK.flatMap((type) => membersOf(resources, cluster, type));
 

@@ -3,6 +3,7 @@ import { declaredEndpointsIn, declaredRulesIn } from './declarations';
 import { endpointServicesIn } from './endpoint-services';
 import { machinesIn } from './hosts';
 import { loadBalancersIn, TemplateLoadBalancer } from './load-balancers';
+import { unresolvedProxiesIn } from './proxies';
 import { groupsWithRules } from './security-groups';
 import { targetGroupsIn, TemplateTargetGroup } from './target-groups';
 import { writtenRangesIn } from './written-ranges';
@@ -35,7 +36,7 @@ export function adaptUnit(resources: Resources): { model: Partial<Model>; templa
       loadBalancers,
       writtenRanges,
       subjects: resources.all,
-      unread: resources.unread,
+      unread: [...resources.unread, ...unresolvedProxiesIn(resources)],
       endpointServices: endpointServicesIn(resources),
       machines: machinesIn(resources),
       securityGroups: groupsWithRules(resources).flatMap(({ group }) => group.candidates ?? group),

@@ -2,6 +2,7 @@ import { acceleratorsOf } from './accelerators';
 import { ATTRIBUTE, balancerAttribute } from './attributes';
 import { classicPart } from './classic-load-balancers';
 import { hostOf } from './hosts';
+import { proxiesOf } from './proxies';
 import { TemplateSubnet } from './subnets';
 import { targetGroupNamedBy } from './target-groups';
 import { protocolIn } from './traffic';
@@ -72,6 +73,7 @@ function commonPart(
   const { Name, LoadBalancerName } = resource.properties;
   const deniesIpv6 = balancerAttribute(resource, ATTRIBUTE.denyInternetGateway);
   const services = resources.linksTo(resource.reference(), TYPE.endpointService, 'NetworkLoadBalancerArns');
+  const listeners = resources.linksTo(resource.reference(), TYPE.listener, 'LoadBalancerArn');
   const mayBeTarget = type !== 'classic' && resources.linksTo('alb', TYPE.targetGroup, 'TargetType').length > 0;
   return {
     ...hostOf(resources, resource)!,
@@ -87,6 +89,11 @@ function commonPart(
       (setting) => IS_ON.get(setting),
     ),
     accelerators: acceleratorsOf(resources, resource, type),
+    proxies: proxiesOf(
+      resources,
+      resource,
+      listeners.map((link) => link.resource),
+    ),
     endpointServices: services.map((link) => link.resource),
     mayHavePrivateClients: mayBeTarget || PRIVATE_CLIENTS.some((client) => resources.has(client)),
     accessLogs: balancerAttribute(resource, ATTRIBUTE.accessLogs).boolean(false),
@@ -125,6 +132,7 @@ function importedLoadBalancer(resources: Resources, listener: Resource): Templat
     securityGroups: [outsideSecurityGroup(settings.written)],
     listeners: [adaptListener(resources, listener, type, listener.condition?.cause)],
     accelerators: [],
+    proxies: proxiesOf(resources, listener, []),
     endpointServices: [],
   };
 }

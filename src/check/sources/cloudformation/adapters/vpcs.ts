@@ -77,7 +77,11 @@ const endpointsByVpc = memoize((resources: Resources) => {
 /** The endpoints with private DNS in the VPC of some subnets. A VPC outside the input is known by a subnet in common. */
 export function interfaceEndpointsNear(resources: Resources, subnets: readonly Subnet[]): VpcEndpoint[] {
   const byPlace = interfaceEndpointsByPlace(resources);
-  return unique(placesOf(subnets).flatMap((place) => byPlace.get(place) ?? []).map(({ endpoint }) => endpoint));
+  return unique(
+    placesOf(subnets)
+      .flatMap((place) => byPlace.get(place) ?? [])
+      .map(({ endpoint }) => endpoint),
+  );
 }
 
 function placesOf(subnets: readonly Subnet[]): (Vpc | Subnet)[] {
@@ -89,7 +93,11 @@ const interfaceEndpointsByPlace = memoize((resources: Resources) => {
   // S3 can keep its private names for those who call from outside the VPC.
   const servesOwnVpc = (endpoint: Resource) =>
     endpoint.at('DnsOptions', 'PrivateDnsOnlyForInboundResolverEndpoint').text('').value !== 'OnlyInboundResolver';
-  const endpoints = resources.ofType(TYPE.vpcEndpoint).filter(hasPrivateDns).filter(servesOwnVpc).map((resource) => adaptVpcEndpoint(resources, resource));
+  const endpoints = resources
+    .ofType(TYPE.vpcEndpoint)
+    .filter(hasPrivateDns)
+    .filter(servesOwnVpc)
+    .map((resource) => adaptVpcEndpoint(resources, resource));
   const placed = endpoints.flatMap((endpoint) => placesOf(endpoint.subnets).map((place) => ({ place, endpoint })));
   return groupBy(placed, ({ place }) => place);
 });
