@@ -5,6 +5,7 @@ import { listSome } from '../../core/text';
 import { Change } from '../change';
 import { groupBy } from '../collections';
 import { Model } from '../model';
+import { listenerlessChanges } from './listenerless';
 import { Successors } from './subjects';
 import { identityOf, nameOf } from '../model/data';
 import { objectsOf } from '../model/kubernetes';
@@ -15,7 +16,12 @@ import { rangesOf } from '../reach/security-groups';
 
 export function indirectChanges(results: Both<CheckResult>, successors: Successors): Change[] {
   const models = mapBoth(results, ({ model }) => model);
-  return [...privateLinkChanges(models), ...outsideRuleChanges(models), ...sharedSettingChanges(results, successors)];
+  return [
+    ...privateLinkChanges(models),
+    ...outsideRuleChanges(models),
+    ...sharedSettingChanges(results, successors),
+    ...listenerlessChanges(models, successors),
+  ];
 }
 
 interface Consumer {

@@ -5,11 +5,12 @@ import { Cluster } from '../model/cluster';
 import { isUnresolved, nameOf, Written } from '../model/data';
 import { Host } from '../model/host';
 import { Listener } from '../model/load-balancer';
-import { SecurityGroup } from '../model/security-group';
+import { SecurityGroup, SecurityGroupRule } from '../model/security-group';
 import { Subject } from '../model/subject';
 import { portKey, Traffic, TrafficFilter } from '../model/traffic';
 import { Field, fieldName } from '../model/value';
 import { PeerSet } from '../reach/peer-set';
+import { peerSetOf } from '../reach/peers';
 
 /** A clause as the start of a sentence. */
 export function capitalized(clause: string): string {
@@ -32,6 +33,13 @@ export function portsName({ protocol, fromPort, toPort }: TrafficFilter): string
   const name = protocol.value?.toUpperCase() ?? nameOf(protocol.written);
   const [from, to] = [fromPort, toPort].map(({ written }) => nameOf(written));
   return portKey(fromPort) === portKey(toPort) ? `${name} port ${from}` : `${name} ports ${from}-${to}`;
+}
+
+/** "10.0.0.0/16 on TCP port 443" */
+export function ruleName(rule: SecurityGroupRule): string {
+  const peers = peerSetOf(rule.peers);
+  const names = peerNames(peers);
+  return `${listSome(names.length > 0 ? names : peers.possible.toStrings(), 2)} on ${portsName(rule)}`;
 }
 
 /** "the TLS listener on port 443" */

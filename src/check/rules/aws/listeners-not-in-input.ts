@@ -1,12 +1,11 @@
 import { tooWideFamily } from '../../../core/addresses';
 import { listSome } from '../../../core/text';
 import { Rule } from '../../analysis';
-import { compareText, unique } from '../../collections';
+import { unique } from '../../collections';
 import { LoadBalancer } from '../../model/load-balancer';
-import { ruleKey, subjectsOf } from '../../model/security-group';
-import { peerSetOf } from '../../reach/peers';
+import { subjectsOf } from '../../model/security-group';
 import { rangesOf } from '../../reach/security-groups';
-import { groupNames, peerNames, portsName } from '../../wording/phrases';
+import { groupNames, ruleName } from '../../wording/phrases';
 
 export const listenersNotInInput: Rule = {
   id: 'listeners-not-in-input',
@@ -26,8 +25,7 @@ export const listenersNotInInput: Rule = {
       yield {
         subject,
         related: subjectsOf(securityGroups),
-        // No endpoint shows a change to these, so it must make another finding.
-        key: [isInternal, ...rules.map(ruleKey).sort(compareText)],
+        key: [],
         severity: isInternal && !rules.some((rule) => tooWideFamily(rangesOf(rule))) ? 'note' : undefined,
         message: `It has no listener in the input, so no port is judged. It ${scheme}, and ${whomItAdmits(balancer)}.`,
         fix: 'Check it together with the stacks that add its listeners.',
@@ -41,8 +39,5 @@ function whomItAdmits({ securityGroups }: LoadBalancer): string {
   const rules = securityGroups.flatMap(({ ingress }) => ingress.rules);
   if (rules.length === 0) return `the input gives ${groupNames(securityGroups)} no inbound rule`;
   const wide = rules.filter((rule) => tooWideFamily(rangesOf(rule)));
-  const clauses = unique([...wide, ...rules]).map(
-    (rule) => `${listSome(peerNames(peerSetOf(rule.peers)), 2)} on ${portsName(rule)}`,
-  );
-  return `admits ${listSome(clauses, 3)}`;
+  return `admits ${listSome(unique([...wide, ...rules]).map(ruleName), 3)}`;
 }

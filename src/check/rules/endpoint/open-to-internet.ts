@@ -75,8 +75,9 @@ function balancerOpening(endpoint: ListenerEndpoint): Explanation {
 /** Why the targets' groups do not stand in for the one that a Network Load Balancer lacks. */
 function whyTargetsAdmit({ targetGroups }: Listener, rules: readonly WideRule[]): string {
   const hiding = targetGroups.filter(({ preservesClients }) => preservesClients.value === false);
-  if (hiding.length > 0)
+  if (hiding.length > 0) {
     return `the targets of ${listSome(hiding.map(({ name }) => name))} do not see clients' addresses`;
+  }
   if (rules.length > 0) return `its targets let everyone by: ${describeWideRules(rules)}`;
   return targetGroups.length > 0
     ? "its targets' groups do not filter every client, such as one of the other address family"

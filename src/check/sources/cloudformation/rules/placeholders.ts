@@ -29,7 +29,7 @@ export function unlessAskedFor<Kind extends Problem>(problem: Kind, parameter: s
   return {
     ...problem,
     severity: 'warning',
-    message: `${problem.message} The default of parameter ${quote(parameter)} is only a placeholder.`,
+    message: `${problem.message} Parameter ${quote(parameter)} still has a placeholder, so the defaults may not be meant to deploy.`,
     fix: `${problem.fix} Or give the real value with --parameter.`,
   };
 }

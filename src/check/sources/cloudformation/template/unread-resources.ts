@@ -15,7 +15,7 @@ import { assetNamedBy } from './nesting';
 /** In the name of a module, or of a type from the registry. */
 const ENDPOINT_WORD = /EKS|Eks|Kubernetes|K8s|LoadBalanc|[ANE](LB|lb)|Ingress|SecurityGroup/;
 
-const DEPLOYS_TEMPLATES: readonly string[] = [
+export const DEPLOYS_TEMPLATES: readonly string[] = [
   TYPE.stackSet,
   TYPE.serverlessApplication,
   'AWS::ServiceCatalog::CloudFormationProduct',
