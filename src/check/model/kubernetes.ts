@@ -31,6 +31,8 @@ export type KubernetesObject =
   | AwsAuth
   | GlobalAccelerator
   | AddressPool
+  | APIService
+  | ValidatingWebhookConfiguration
   | MutatingWebhookConfiguration;
 
 export type Kind = KubernetesObject['kind'];
@@ -237,7 +239,26 @@ interface AddressPool extends ObjectBase {
   readonly kind: 'IPAddressPool';
 }
 
-interface MutatingWebhookConfiguration extends ObjectBase {
+/** An object that makes the API server call Services. */
+interface CallsServices extends ObjectBase {
+  readonly calls: readonly ServiceReference[];
+}
+
+export interface ServiceReference {
+  readonly name: Text;
+  readonly namespace: Text;
+  readonly port: Value<number>;
+}
+
+interface APIService extends CallsServices {
+  readonly kind: 'APIService';
+}
+
+interface ValidatingWebhookConfiguration extends CallsServices {
+  readonly kind: 'ValidatingWebhookConfiguration';
+}
+
+interface MutatingWebhookConfiguration extends CallsServices {
   readonly kind: 'MutatingWebhookConfiguration';
   readonly webhookNames: readonly Text[];
 }

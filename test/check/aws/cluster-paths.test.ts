@@ -45,6 +45,20 @@ const messages = (template: object, rule: string) =>
 const matching = (fragment?: string) => (fragment ? [expect.stringContaining(fragment)] : []);
 
 describe('the control plane to webhooks', () => {
+  const metadata = { name: 'check' };
+  const hook = (kind: string) => ({
+    apiVersion: 'admissionregistration.k8s.io/v1',
+    kind,
+    metadata,
+    webhooks: [{ name: 'a', clientConfig: { service: { name: 'app' } } }],
+  });
+  const aggregated = {
+    apiVersion: 'apiregistration.k8s.io/v1',
+    kind: 'APIService',
+    metadata,
+    spec: { service: { name: 'app', port: 8443 } },
+  };
+
   test.each([
     ['a chart', chart('aws-load-balancer-controller'), 'TCP port 9443'],
     ['a chart with its repository', chart('istio/istiod'), 'TCP port 15017'],
@@ -70,6 +84,22 @@ describe('the control plane to webhooks', () => {
       undefined,
     ],
     ['values that are unknown', { ...chart('ingress-nginx'), 'Chart.Values': ref('Open') }, undefined],
+    [
+      'a validating webhook',
+      apply(hook('ValidatingWebhookConfiguration'), service({ port: 443, targetPort: 8001 })),
+      'TCP port 8001',
+    ],
+    [
+      'a mutating webhook',
+      apply(hook('MutatingWebhookConfiguration'), service({ port: 443, targetPort: 8001 })),
+      'TCP port 8001',
+    ],
+    [
+      'a port that only pods resolve',
+      apply(hook('MutatingWebhookConfiguration'), service({ port: 443, targetPort: 'https' })),
+      undefined,
+    ],
+    ['an aggregated API', apply(aggregated, service({ port: 8443 })), 'TCP port 8443'],
   ])('%s', (_, changes, fragment) => {
     expect(messages(changed(OWN_GROUP, changes), 'webhook-unreachable')).toEqual(matching(fragment));
   });

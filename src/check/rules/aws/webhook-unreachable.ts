@@ -1,6 +1,10 @@
+import { clusterOf, podPortOf } from './pods';
 import { ADDON_WEBHOOKS, CHART_WEBHOOKS } from '../../../core/webhooks';
-import { Rule } from '../../analysis';
-import { podHostsOf } from '../../model/cluster';
+import { Analysis, Rule } from '../../analysis';
+import { groupBy } from '../../collections';
+import { Cluster, podHostsOf, Webhook } from '../../model/cluster';
+import { nameOf } from '../../model/data';
+import { objectsOf } from '../../model/kubernetes';
 import { KUBELET_PORT, portKey, tcp } from '../../model/traffic';
 import { whyBlocked } from '../../reach/connections';
 import { describeBlockage } from '../../wording/paths';
@@ -17,12 +21,13 @@ export const webhookUnreachable: Rule = {
   explanation:
     "The API server calls admission webhooks and aggregated APIs on their pods' own port. Nodes that have only a security group of their own " +
     'often admit it on 443 and 10250 alone. Calls then time out, and the objects that the webhook guards cannot be created.\n\n' +
-    'The port is known, with the value that moves it, ' +
+    'The port is read from the Service that a webhook configuration or an APIService names. It is also known, with the value that moves it, ' +
     `for the charts ${portsIn(CHART_WEBHOOKS)}, and the add-ons ${portsIn(ADDON_WEBHOOKS)}. The webhooks of other charts are not judged.`,
   remedy: "Give the nodes the cluster security group as well, or admit the control plane's group on that port.",
   *check(analysis) {
+    const registered = groupBy(registeredWebhooks(analysis), ({ cluster }) => cluster);
     for (const cluster of analysis.clusters) {
-      for (const { subject, name, port } of cluster.webhooks) {
+      for (const { subject, name, port } of [...cluster.webhooks, ...(registered.get(cluster) ?? [])]) {
         // `nodes-locked-out` reports that port.
         if (port.value === KUBELET_PORT) continue;
         for (const host of podHostsOf(cluster)) {
@@ -40,3 +45,23 @@ export const webhookUnreachable: Rule = {
     }
   },
 };
+
+/** Those that an object of the unit registers, where their Service is in the input too. */
+function* registeredWebhooks(analysis: Analysis): Iterable<Webhook & { cluster: Cluster }> {
+  const { kubernetesObjects, controllers } = analysis;
+  for (const object of objectsOf(
+    kubernetesObjects,
+    'MutatingWebhookConfiguration',
+    'ValidatingWebhookConfiguration',
+    'APIService',
+  )) {
+    const cluster = clusterOf(object, analysis);
+    if (!cluster) continue;
+    for (const { name, namespace, port } of object.calls) {
+      const service = controllers.index.named('Service', name.written, namespace.written).meantBy(object);
+      const called = service?.ports.find((each) => portKey(each.port) === portKey(port));
+      if (called)
+        yield { cluster, subject: object.subject, name: `Service ${nameOf(name.written)}`, port: podPortOf(called) };
+    }
+  }
+}

@@ -13,10 +13,12 @@ import {
   ObjectBase,
   ObjectOf,
   ParametersReference,
+  ServiceReference,
   Text,
 } from '../../model/kubernetes';
 import { outsidePrefixList, plainRange } from '../../model/peer';
 import { outsideSecurityGroup } from '../../model/security-group';
+import { HTTPS_PORT } from '../../model/traffic';
 import { Unit } from '../../model/unit';
 import { at, Cursor } from '../cursor';
 import { apiGroupOf, ClusterWork, Manifest } from '../manifest';
@@ -60,7 +62,16 @@ const ADAPTERS: Adapters = {
     apiGroups: ['admissionregistration.k8s.io'],
     adapt: (_, object) => ({
       webhookNames: itemsIn(object.at('webhooks')).map((webhook) => webhook.at('name').text()),
+      calls: webhookServices(object),
     }),
+  },
+  ValidatingWebhookConfiguration: {
+    apiGroups: ['admissionregistration.k8s.io'],
+    adapt: (_, object) => ({ calls: webhookServices(object) }),
+  },
+  APIService: {
+    apiGroups: ['apiregistration.k8s.io'],
+    adapt: (spec) => ({ calls: serviceReference(spec.at('service')) }),
   },
 };
 
@@ -227,6 +238,23 @@ function loadBalancerConfiguration(spec: Cursor): Spec<'LoadBalancerConfiguratio
       listeners.map((listener) => [nameOf(listener.at('protocolPort').written), listener.at('sslPolicy').text()]),
     ),
   };
+}
+
+function webhookServices(configuration: Cursor): ServiceReference[] {
+  return itemsIn(configuration.at('webhooks')).flatMap((webhook) =>
+    serviceReference(webhook.at('clientConfig', 'service')),
+  );
+}
+
+function serviceReference(reference: Cursor): ServiceReference[] {
+  if (!reference.isSet) return [];
+  return [
+    {
+      name: reference.at('name').text(),
+      namespace: reference.at('namespace').text(),
+      port: reference.at('port').number(HTTPS_PORT),
+    },
+  ];
 }
 
 function globalAccelerator(spec: Cursor): Spec<'GlobalAccelerator'> {
