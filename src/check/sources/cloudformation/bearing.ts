@@ -28,11 +28,11 @@ const HARMLESS_TYPES = new RegExp(
     'AWS::EC2::(CapacityReservation|EgressOnlyInternetGateway|FlowLog|KeyPair|PlacementGroup|Volume(Attachment)?)',
     // A route to the gateway stands for its attachment.
     'AWS::EC2::VPCGatewayAttachment',
-    'AWS::EKS::(PodIdentityAssociation)',
+    'AWS::EKS::PodIdentityAssociation',
     'AWS::Serverless::(Connector|Function|LayerVersion|SimpleTable|StateMachine)',
     'AWS::ServiceCatalog::(Portfolio\\w*|TagOption\\w*|\\w+Constraint)',
     // CDK's own custom resources
-    'Custom::(AWSCDKCfnJson(Stringify)?|AWSCDKOpenIdConnectProvider|AWSCDK-EKS-CDKBucketDeployment)',
+    'Custom::(AWSCDKCfnJson(Stringify)?|AWSCDKOpenIdConnectProvider|AWSCDK-EKS-FargateProfile|CDKBucketDeployment)',
     'Custom::(ECRAutoDeleteImages|LogRetention|S3AutoDeleteObjects|S3BucketNotifications|CrossAccountZoneDelegation)',
   ].join('|')})$`,
 );
