@@ -52,6 +52,7 @@ describe.each([
       run(app, 'python3', '-m', 'venv', '.venv');
       run(app, '.venv/bin/pip', 'install', '--no-compile', join(dist, 'python', wheel));
     },
+    command: '.venv/bin/kube-perimeter',
     source: 'app.py',
     openCluster: 'eks.Cluster(stack, "Plain", vpc=vpc, version=eks.KubernetesVersion.V1_35)',
   },
@@ -69,9 +70,11 @@ describe.each([
     openCluster:
       'awseksv2.NewCluster(stack, jsii.String("Plain"), &awseksv2.ClusterProps{Vpc: vpc, Version: awseksv2.KubernetesVersion_V1_35()})',
   },
-])('the $language package', ({ language, install, source, openCluster }) => {
+])('the $language package', ({ language, install, command, source, openCluster }) => {
   const app = join(examples, language);
   beforeAll(() => void install(app), 10 * MINUTES);
+
+  if (command) test('installs the command', () => expectCommandWorks(join(app, command)), 2 * MINUTES);
 
   test(
     'gives the same resources as the TypeScript app',
@@ -96,15 +99,7 @@ describe.each([
   );
 });
 
-// The block above has installed it.
-test(
-  'the Python package installs the command',
-  () => {
-    expectCommandWorks(join(examples, 'python', '.venv', 'bin', 'kube-perimeter'));
-  },
-  2 * MINUTES,
-);
-
+// These languages' packages install no command, but hold it.
 test.each(['java', 'go', 'dotnet'])(
   'the command runs from the tarball in the %s package',
   (language) => {
