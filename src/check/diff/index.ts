@@ -8,7 +8,7 @@ import { compareEndpoints, EndpointDiff } from './endpoints';
 import { compareFindings, FindingDifference } from './findings';
 import { indirectChanges } from './indirect';
 import { machineChanges } from './machines';
-import { descriptionsOf, Sides } from './sides';
+import { descriptionsOf, sharedChanges, Sides } from './sides';
 import { matchSubjects, pairOwners } from './subjects';
 import { pairNotRead, uncomparedChanges, uncomparedNotes } from './uncompared';
 import { removalEffects, updateEffects } from './updates';
@@ -58,6 +58,7 @@ export function diff(sides: Sides, keep: readonly Cidr[] = []): DiffResult {
     ...indirectChanges(results, successors),
     ...machineChanges(models, successors),
     ...bindingChanges(models, successors),
+    ...sharedChanges(sides),
     ...describedChanges(counterparts, results),
   ];
   for (const change of elsewhere) changes.push(change);

@@ -1,4 +1,4 @@
-import { Effect } from '../change';
+import { Change, Effect } from '../change';
 import { groupBy } from '../collections';
 import { Description } from '../description';
 import { InputProblem, problemKey, Subject } from '../model/subject';
@@ -38,6 +38,12 @@ function readersOf(readings: Both<Reading>, source: Source): Both<Reader> {
 /** What the deployer of a subject does when it goes from one side to the other. */
 export function deployerEffects(readings: Both<Reading>, subjects: Both<Subject>): Effect[] {
   return SOURCES.flatMap((source) => [...(source.update?.(readersOf(readings, source), subjects) ?? [])]);
+}
+
+/** What the deployers do to things that several endpoints need, such as VPC endpoints. */
+export function sharedChanges(readings: Both<Reading>): Change[] {
+  const subjects = mapBoth(readings, (reading) => reading.link());
+  return SOURCES.flatMap((source) => source.updateShared?.(subjects) ?? []);
 }
 
 /** Call this once the model is built. */

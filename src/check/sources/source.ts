@@ -1,6 +1,6 @@
 import { Document } from './documents/document';
 import { Input } from './input';
-import { Effect } from '../change';
+import { Change, Effect } from '../change';
 import { Description } from '../description';
 import { Finding } from '../findings';
 import { Model } from '../model';
@@ -18,6 +18,8 @@ export interface Source<Own extends Reader = Reader> {
   align?(readers: Both<Own>, roots: Both<string>): Alignment;
   /** What this format's deployer does to a cluster, a load balancer or an object that it applies, when it goes from one side to the other. */
   update?(readers: Both<Own>, subjects: Both<Subject>): Iterable<Effect>;
+  /** What it does to things that no endpoint owns and several need, given every subject of both sides. */
+  updateShared?(subjects: Both<readonly Subject[]>): Change[];
   /** What `diff` compares of its subjects beside their model. A later source adds to what an earlier one says. */
   describe?(input: Input, subjects: readonly Subject[]): Description[];
   /** What becomes of one of its subjects that is no longer written, as a clause. Undefined for a subject of another source. */

@@ -3,7 +3,9 @@ import { CloudFormationReader } from './reader';
 import { TEMPLATE_RULES } from './rules';
 import { Resource } from './template/resource';
 import { applierEffects, updateEffects } from './updates';
+import { inlinePolicyChanges } from './updates/inline-policies';
 import { alignStacks } from './updates/stacks';
+import { vpcEndpointChanges } from './updates/vpc-endpoints';
 import { mapBoth } from '../../pair';
 import { Source } from '../source';
 
@@ -29,6 +31,11 @@ export const cloudFormation: Source<CloudFormationReader> = {
 
     const { before, after } = mapBoth(readers, ({ updatable }, side) => updatable.get(subjects[side]));
     return before && after ? updateEffects({ before, after }) : [];
+  },
+
+  updateShared(subjects) {
+    const resources = mapBoth(subjects, (all) => all.filter((subject) => subject instanceof Resource));
+    return [...vpcEndpointChanges(resources), ...inlinePolicyChanges(resources)];
   },
 
   describe: (_, subjects) => describeResources(subjects.filter((subject) => subject instanceof Resource)),

@@ -115,7 +115,7 @@ function adaptVpcEndpoint(resources: Resources, endpoint: Resource): VpcEndpoint
 }
 
 /** `ecr.api` for `com.amazonaws.eu-west-1.ecr.api`, whether or not the Region is known. */
-function serviceIn(name: Written): string | undefined {
+export function serviceIn(name: Written): string | undefined {
   const ending = textOf(partsOf(name).at(-1)) ?? '';
   return /^(?:(?:cn\.)?com\.amazonaws\.[^.]+)?\.(.+)$/.exec(ending)?.[1].replace(/-fips$/, '') ?? textOf(name);
 }
