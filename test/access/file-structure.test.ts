@@ -60,6 +60,7 @@ test.each<[string, string]>([
   ],
   ['a.yaml', `Berlin: ${A}\nInfo: ${B}`],
   ['a.yaml', `- ${A}\n- Lisbon ${B}, contact: Rui`],
+  ['a.jsonl', `// export\n{"cidr":"${A}"}\n// {"cidr":"${X}"}\n{"cidr":"${B}"}`],
   ['a.yaml', `ranges:\u00a0[${A}, ${B}]`],
   ['a.txt', `All other addresses are blocked.\n1. ${A}\tBerlin\tAnna\n2. ${B}\tLisbon\tRui`],
   ['a.md', `| CIDR | Notes |\n|-|-|\n| ${A} | |\n| ${B} | |\n| | see ${X} |`],

@@ -8,7 +8,7 @@ import { listsOf } from '../questions';
 import { ANY } from '../selection';
 
 /** A first line that is one whole value, with another below it. */
-const STARTS_LIKE_JSON_LINES = /^\s*(?:#.*\n){0,50}(\{.*\}|\[.*\]|".*")[ \t]*\n\s*["[{#]/;
+const STARTS_LIKE_JSON_LINES = /^\s*(?:(?:#|\/\/).*\n){0,50}(\{.*\}|\[.*\]|".*")[ \t]*\n\s*(["[{#]|\/\/)/;
 
 /** Reads JSON, with comments and trailing commas, or JSON Lines. */
 export function readJson(text: string, path: string, { key }: FileFilter): Listing {
@@ -65,7 +65,7 @@ function parseJson(text: string, path: string): Node | undefined {
   try {
     if (!isJsonLines(text)) return parse(text, 0);
     const items = [...text.matchAll(/^(?!#).+/gm)].flatMap(({ 0: line, index }) => parse(line, index) ?? []);
-    return { kind: 'list', offset: 0, items };
+    return items.length === 1 ? items[0] : { kind: 'list', offset: 0, items };
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     throw malformed(
