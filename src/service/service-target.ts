@@ -251,9 +251,19 @@ function resourceOf({ node }: elbv2.INetworkTargetGroup): elbv2.CfnTargetGroup |
 }
 
 function listenersOf(targetGroup: elbv2.INetworkTargetGroup): elbv2.NetworkListener[] {
-  return targetGroup.node.root.node.findAll().filter((construct): construct is elbv2.NetworkListener => {
+  const all = targetGroup.node.root.node.findAll();
+  const own = resourceOf(targetGroup);
+  const logicalIdOf = (group: elbv2.CfnTargetGroup): string => group.stack.resolve(group.logicalId);
+  // A reference resolves to a bare logical ID, which in a stack that has one of its own means that one.
+  const namesakes = all
+    .filter(elbv2.CfnTargetGroup.isCfnTargetGroup)
+    .filter((group) => own && group !== own && logicalIdOf(group) === logicalIdOf(own));
+  const otherStacks = new Set(namesakes.map(({ stack }) => stack));
+
+  return all.filter((construct): construct is elbv2.NetworkListener => {
     const resource = construct.node.defaultChild;
     if (!elbv2.CfnListener.isCfnListener(resource) || !('loadBalancer' in construct)) return false;
+    if (otherStacks.has(resource.stack)) return false;
     const text = (value: unknown) => JSON.stringify(Stack.of(construct).resolve(value) ?? null);
     return text(resource.defaultActions).includes(text(targetGroup.targetGroupArn));
   });

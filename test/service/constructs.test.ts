@@ -240,6 +240,19 @@ describe('ServiceTarget', () => {
       .filter(({ GroupId }) => JSON.stringify(GroupId).includes('ClusterSecurityGroupId'))
       .map(({ FromPort, CidrIp }) => `${FromPort} from ${CidrIp ? 'the VPC' : 'a group'}`);
 
+  test('is not reached by the load balancer of another stack with the same IDs', () => {
+    const app = new App();
+    const stacks = ['Dev', 'Prod'].map((name) => {
+      const stack = new Stack(app, name);
+      const cluster = imported(stack, { clusterSecurityGroupId: 'sg-1' });
+      const targets = [new ServiceTarget(stack, 'Web', { cluster, controller: LBC, ...WEB })];
+      new SecureApiLoadBalancer(stack, 'Lb', { vpc: new ec2.Vpc(stack, 'Vpc'), access: Access.vpcOnly(), targets });
+      return stack;
+    });
+    app.synth();
+    expect(stacks.map(({ dependencies }) => dependencies.length)).toEqual([0, 0]);
+  });
+
   test('under Auto Mode, behind a SecureApiLoadBalancer', () => {
     const { stack, cluster, vpc } = clusterWith();
     new SecureApiLoadBalancer(stack, 'Lb', {
