@@ -3,6 +3,7 @@ import type { Uncertainty } from './uncertainty';
 import type { Origin, Outcome } from './value';
 import { Bounds, PORTS } from '../../core/limits';
 
+export const SSH_PORT = 22;
 export const HTTPS_PORT = 443;
 export const KUBELET_PORT = 10250;
 

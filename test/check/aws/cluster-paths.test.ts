@@ -24,6 +24,7 @@ const OWN_GROUP = changed(EKS, {
 const admit = (source: string, port: number, ToPort = port) => ({
   'NodeGroup.SecurityGroupIngress.2': { ...fromGroup(source, port), ToPort },
 });
+const admitVpc = (port: number) => ({ 'NodeGroup.SecurityGroupIngress.2': from('10.0.0.0/16', port) });
 const inCluster = (type: string, properties: object) => ({
   Type: `Custom::AWSCDK-EKS-${type}`,
   Properties: { ClusterName: ref('Cluster'), ...properties },
@@ -233,6 +234,9 @@ describe('a load balancer to its pods', () => {
       apply(ingress({ ...OWN, 'group.name': 'g' }), ingress({ ...MANAGED, 'group.name': 'g' }, 'other')),
       undefined,
     ],
+    ['one whose nodes admit the VPC only on 443', { ...apply(ingress(OWN)), ...admitVpc(443) }, 'likely to use'],
+    ['one whose nodes admit the VPC on another port', { ...apply(ingress(OWN)), ...admitVpc(3000) }, undefined],
+    ['one whose nodes admit its group on 443', { ...apply(ingress(OWN)), ...admit('LbGroup', 443) }, undefined],
     ['a binding', bound(), 'spec.networking is not set'],
     ['a binding with a rule', { ...bound(), ...admit('LbGroup', 8080) }, undefined],
     ['a binding with networking', bound({ networking: { ingress: [] } }), undefined],

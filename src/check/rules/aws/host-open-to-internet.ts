@@ -6,7 +6,7 @@ import { unique, without } from '../../collections';
 import { hasIpv6, hasPublicIpv4, Host, Machine } from '../../model/host';
 import { trafficTo } from '../../model/load-balancer';
 import { subjectsOf } from '../../model/security-group';
-import { HTTPS_PORT, KUBELET_PORT, portsOf, tcp, Traffic, trafficKey } from '../../model/traffic';
+import { HTTPS_PORT, KUBELET_PORT, portsOf, SSH_PORT, tcp, Traffic, trafficKey } from '../../model/traffic';
 import { Endpoint } from '../../reach/endpoints';
 import { toPublicAddress } from '../../reach/host-paths';
 import { through } from '../../reach/path';
@@ -19,7 +19,6 @@ import { groupNames, trafficName } from '../../wording/phrases';
 
 const ETCD_PORTS = [2379, 2380];
 const NODE_PORTS = [API_SERVER_PORT, KUBELET_PORT, ...ETCD_PORTS];
-const SSH_PORT = 22;
 
 /** A rule for at most this many ports was written for what listens on them, unlike the wide rules of a NAT instance. */
 const FEW_PORTS = 16;

@@ -1,18 +1,27 @@
 import { PodRoute, podRoutesIn } from './pod-routes';
 import { clusterOf } from './pods';
+import { AddressSet } from '../../../core/addresses';
 import { Analysis, Rule } from '../../analysis';
 import { memoize } from '../../collections';
 import { Cluster, podHostsOf } from '../../model/cluster';
 import { mentions } from '../../model/data';
 import { Host } from '../../model/host';
+import { vpcOf } from '../../model/network';
+import { SecurityGroupRule } from '../../model/security-group';
+import { HTTPS_PORT, KUBELET_PORT, portsOf, SSH_PORT, Traffic } from '../../model/traffic';
 import { Field, fieldName } from '../../model/value';
 import { whyBlocked } from '../../reach/connections';
+import { exactly, passing } from '../../reach/peer-set';
+import { peerSetOf } from '../../reach/peers';
+import { inboundRules } from '../../reach/security-groups';
+import { clientOf } from '../../reach/walk';
 import { Problem } from '../../rule';
 import { violationsOf } from '../../violations';
 import { describeBlockage } from '../../wording/paths';
 import { groupNames, podHostName } from '../../wording/phrases';
 
 const CLUSTER_TAG = 'kubernetes.io/cluster/NAME';
+const CLUSTER_PORTS = [SSH_PORT, HTTPS_PORT, KUBELET_PORT];
 
 export const podsUnreachable: Rule = {
   id: 'pods-unreachable',
@@ -63,15 +72,36 @@ function* ownRules(
     return;
   }
   for (const host of hosts) {
-    const blockages = backends.map((ways) => ways.map((traffic) => whyBlocked(balancer, host, traffic)));
-    const [blockage] = blockages.find((ways) => ways.length > 0 && ways.every(Boolean)) ?? [];
-    if (!blockage) continue;
+    const reasons = backends.map((ways) => ways.map((traffic) => whyShutOut(balancer, host, traffic)));
+    const [reason] = reasons.find((ways) => ways.length > 0 && ways.every(Boolean)) ?? [];
+    if (!reason) continue;
     yield {
       key: [balancer.subject.id, host.subject.id],
       fix,
-      message: `Traffic cannot reach pods on ${podHostName(host, cluster)}: ${cause}, and ${describeBlockage(blockage)}.`,
+      message: `Traffic cannot reach pods on ${podHostName(host, cluster)}: ${cause}, and ${reason}.`,
     };
   }
+}
+
+/** As a clause. Undefined if the load balancer gets through, or may. */
+function whyShutOut(balancer: Host, nodes: Host, traffic: Traffic): string | undefined {
+  // A controller picks subnets in the nodes' VPC.
+  const placed = balancer.subnets.length > 0 ? balancer : { ...balancer, subnets: vpcOf(nodes.subnets)?.subnets ?? [] };
+  const blockage = whyBlocked(placed, nodes, traffic);
+  if (blockage) return describeBlockage(blockage);
+  if (!traffic.port.unknown) return undefined;
+
+  // Any rule may be for an unknown port, but one that opens a port of the cluster's own to a range hardly is.
+  const mayBeForPods = (rule: SecurityGroupRule) => {
+    const ports = portsOf(rule);
+    const isForCluster = ports && ports.min === ports.max && CLUSTER_PORTS.includes(ports.min);
+    const { named, possible } = peerSetOf(rule.peers);
+    const admitted = { ...exactly(isForCluster ? AddressSet.EMPTY : possible), named };
+    return !passing(admitted, clientOf(placed)).possible.isEmpty;
+  };
+  const hasUnseenRules = nodes.securityGroups.some(({ ingress }) => ingress.unseen || ingress.unassigned?.length);
+  if (hasUnseenRules || inboundRules(nodes.securityGroups, traffic).some(mayBeForPods)) return undefined;
+  return `no rule of ${groupNames(nodes.securityGroups)} admits it on a port that pods are likely to use`;
 }
 
 /** The keys of the groups that are admitted by a group with no known member, which may be one for pods. */

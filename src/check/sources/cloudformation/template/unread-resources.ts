@@ -30,7 +30,7 @@ export function verdictOn(resource: Resource, input: Input, isTemplateFound: boo
   const { type } = resource;
   const listed = { kind: type };
   if (DEPLOYS_TEMPLATES.includes(type)) return isTemplateFound ? listed : (templatesWarning(resource, input) ?? listed);
-  if (type === 'AWS::EKS::Addon') return addOnWarning(resource);
+  if (type === TYPE.addon) return addOnWarning(resource);
   if (isFamiliar(type)) return undefined;
   if (type.startsWith('Custom::') || type === 'AWS::CloudFormation::CustomResource') {
     return customResourceVerdict(resource);
