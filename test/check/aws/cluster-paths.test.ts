@@ -248,3 +248,10 @@ describe('a load balancer to its pods', () => {
     expect(messages(changed(base, changes), 'pods-unreachable')).toEqual(matching(fragment));
   });
 });
+
+test("the extra group that undoes a Service's source ranges is named", () => {
+  const annotations = { 'service.beta.kubernetes.io/aws-load-balancer-extra-security-groups': '${Extra}' };
+  const web = service({ port: 443 }, annotations, { type: 'LoadBalancer', loadBalancerSourceRanges: [OFFICE] });
+  const template = changed(EKS, { Extra: group(from('0.0.0.0/0', 443)) }, apply(web));
+  expect(messages(template, 'open-to-internet')).toEqual(matching('a rule admits 0.0.0.0/0 in Extra'));
+});
