@@ -7,7 +7,7 @@ import { mergeModels, Model } from './model';
 import { InputProblem } from './model/subject';
 import { Endpoint } from './reach/endpoints';
 import { RuleInfo } from './rule';
-import { MODEL_RULES } from './rules';
+import { MODEL_RULES, rulesFor } from './rules';
 import { acknowledgementIgnored } from './rules/acknowledgement-ignored';
 import { Reading, SOURCES } from './sources';
 import { once } from '../core/once';
@@ -43,7 +43,7 @@ export function check(reading: Reading): CheckResult {
 
   const findings = ranked([
     ...parts.flatMap((part) => part.findings ?? []),
-    ...units.flatMap((unit) => runRules(MODEL_RULES, unit)),
+    ...units.flatMap((unit) => runRules(rulesFor(unit), unit)),
     ...runRules([acknowledgementIgnored], { subjects: model.subjects, ruleIds: RULE_IDS }),
   ]);
   const { input, problems } = reading;

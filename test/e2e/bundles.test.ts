@@ -1,3 +1,4 @@
+import { isAscii } from 'node:buffer';
 import { spawnSync } from 'node:child_process';
 import { closeSync, openSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
@@ -47,6 +48,10 @@ describe('the bundled command', () => {
     ['big-endian UTF-16', Buffer.from(OPEN_CLUSTER.replace('Cluster', 'Café–'), 'utf16le').swap16()],
   ])('it keeps the decoder of %s', (_, bytes) => {
     expect(check(bytes).stdout).toContain('Café–');
+  });
+
+  test('it is ASCII, which Node reads more quickly', () => {
+    expect(isAscii(readFileSync(COMMAND))).toBe(true);
   });
 
   describe('after a crash', () => {

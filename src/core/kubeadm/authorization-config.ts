@@ -164,7 +164,7 @@ function secondsOf(value: unknown): number {
   if (value === '0') return 0;
   if (typeof value !== 'string' || value.length > 100) return NaN;
   const unsigned = value.replace(/^[+-]/, '');
-  const parts = [...unsigned.matchAll(/(\d+(?:\.\d*)?|\.\d+)(ns|[uµμ]s|ms|s|m|h)/gy)];
+  const parts = [...unsigned.matchAll(/(\d+(?:\.\d*)?|\.\d+)(ns|[u\u00b5\u03bc]s|ms|s|m|h)/gy)];
   if (parts.length === 0 || parts.map(([part]) => part).join('') !== unsigned) return NaN;
   const seconds = parts.reduce((sum, [, count, unit]) => sum + Number(count) * SECONDS_PER_UNIT[unit], 0);
   return value.startsWith('-') ? -seconds : seconds;

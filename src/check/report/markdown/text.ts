@@ -1,10 +1,12 @@
+import { once } from '../../../core/once';
 import { printable } from '../../../core/text';
 
 const LONGEST_NAME = 160;
 const LONGEST_SENTENCE = 700;
 
 /** A word that GitHub makes nothing of: no markup, link, mention, reference, emoji or formula. */
-const INERT_WORD = /^(?!.*(?:www\.|gh-\d))[\p{L}\p{N}"'(),./;%=+?-]*:?$/iu;
+// As a literal, its Unicode classes would be built at every start of the command.
+const inertWord = once(() => new RegExp(String.raw`^(?!.*(?:www\.|gh-\d))[\p{L}\p{N}"'(),./;%=+?-]*:?$`, 'iu'));
 
 /** Keeps both ends, since construct paths differ at the end. */
 export function clip(text: string, most: number): string {
@@ -31,7 +33,7 @@ export function prose(text: string): string {
   return clip(text, LONGEST_SENTENCE)
     .split(' ')
     .map((word) => {
-      if (INERT_WORD.test(word)) return word;
+      if (inertWord().test(word)) return word;
       const [, start, inner, end] = /^(\(?)(.+?)(\)?[.,;:]?)$/su.exec(word)!;
       return start + code(inner, LONGEST_SENTENCE) + end;
     })
