@@ -1,4 +1,5 @@
 // What each type of resource has to do with endpoints. A type that is listed nowhere is not read.
+import { accessCallIn } from './api-calls';
 import { SUPPORTING_TYPES, TYPE } from './types';
 import { Bearing } from '../source';
 
@@ -97,5 +98,6 @@ export function bearingOfTemplate(text: string): Bearing | undefined {
   const fields = [...text.matchAll(TYPE_FIELD)].filter(([, initial]) => hasResources || initial === 'T');
   const types = fields.map(([, , type]) => type);
   if (types.some((type) => ENDPOINT_TYPES.has(type))) return hasResources ? 'judged' : 'foreign';
-  return hasResources && types.some((type) => isJudged(type) || !isFamiliar(type)) ? 'unknown' : undefined;
+  if (!hasResources || types.length === 0) return undefined;
+  return types.some((type) => isJudged(type) || !isFamiliar(type)) || accessCallIn(text) ? 'unknown' : undefined;
 }

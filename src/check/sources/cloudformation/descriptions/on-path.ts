@@ -1,10 +1,10 @@
 // Which resources may bear on an endpoint. A type that is not listed here does, once a reference ties it to one.
 import { isStateBucketPolicy } from './administrators';
-import { leavesOf } from './leaves';
 import { bearingProperties, WEB_ACL_ASSOCIATIONS } from './properties';
 import { groupBy, memoize, unique } from '../../../collections';
 import { nameOf, textOf } from '../../../model/data';
 import { isHarmlessService } from '../bearing';
+import { leavesOf } from '../template/references';
 import { Resource, resourceOf } from '../template/resource';
 import { TYPE } from '../types';
 

@@ -3,6 +3,7 @@ import { isMacro } from './evaluate';
 import { resourcesIn } from './references';
 import { Resource, resourceOf } from './resource';
 import { Stack } from './stack';
+import { accessCallOf } from './written-calls';
 import { quote } from '../../../../core/text';
 import { unique } from '../../../collections';
 import { identityOf, isMapping, partsOf } from '../../../model/data';
@@ -69,7 +70,7 @@ export function contentsOf(stack: Stack, verdictOn: (resource: Resource) => Verd
       });
     } else {
       const resource = stack.resource(logicalId);
-      if (resource) addResource(resource, verdictOn(resource), contents);
+      if (resource) addResource(resource, raw, verdictOn(resource), contents);
     }
   }
   return contents;
@@ -97,7 +98,7 @@ export function fingerprintOf({ address, properties }: Resource): string {
   return `${address} ${identityOf(properties)}`;
 }
 
-function addResource(resource: Resource, verdict: Verdict | undefined, contents: Contents): void {
+function addResource(resource: Resource, raw: unknown, verdict: Verdict | undefined, contents: Contents): void {
   const { owner, kind, logicalId } = resource;
   const unread = (cause: string, fix: string, uses: Resource[] = []) =>
     contents.unread.push({ subject: resource, fingerprint: fingerprintOf(resource), cause, fix, uses });
@@ -105,8 +106,14 @@ function addResource(resource: Resource, verdict: Verdict | undefined, contents:
 
   if (verdict && 'cause' in verdict) {
     unread(verdict.cause, verdict.fix, resourcesIn(resource.properties, ...ACCESS_TYPES));
-  } else if (verdict) {
-    contents.unfamiliar.push({ ...verdict, subject: resource, fingerprint: fingerprintOf(resource) });
+    return;
+  }
+  // The parameters of a nested stack are not run.
+  const call = kind === TYPE.nestedStack ? undefined : accessCallOf(resource, raw);
+  if (call) unread(call.cause, call.fix, call.uses);
+
+  if (verdict) {
+    if (!call) contents.unfamiliar.push({ ...verdict, subject: resource, fingerprint: fingerprintOf(resource) });
   } else if (kind === TYPE.nestedStack && !owner.nested.has(logicalId)) {
     const { Parameters } = resource.properties;
     const passed = (isMapping(Parameters) ? Object.values(Parameters) : []).flatMap(partsOf);

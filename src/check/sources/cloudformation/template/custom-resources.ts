@@ -8,26 +8,15 @@ import { defined, groupBy, memoize } from '../../../collections';
 import { isMapping, listOf, nameOf, textOf, Written } from '../../../model/data';
 import { Verdict } from '../../../model/inventory';
 import { at } from '../../cursor';
+import { Action, changesAccess, isAccessService, isRead } from '../api-calls';
 import { ACCESS_TYPES, isHarmlessService } from '../bearing';
 import { TYPE } from '../types';
-
-interface Action {
-  /** In lower case, and without the prefix or dashes of an SDK's package. */
-  readonly service: string;
-  readonly name: string;
-}
-
-const ACCESS_SERVICE = /^(eks|ec2|elb(v2)?|elasticloadbalancing(v2)?|globalaccelerator)$/;
-const READS = /^(describe|list|get|search|wait|accessKubernetesApi)/i;
-
-/** What those services manage that decides nobody's access. */
-const HARMLESS_OBJECT =
-  /tag|addon|insight|podIdentity|ebs|volume|snapshot|image|keyPair|flowLog|capacityReservation|metadata|serialConsole|(create|delete|attach|detach)NetworkInterface|privateIp|(start|stop|reboot|terminate)Instances/i;
 
 const ROLE = 'AWS::IAM::Role';
 const POLICIES: readonly string[] = ['AWS::IAM::Policy', 'AWS::IAM::ManagedPolicy'];
 
-const FIX = 'Make the change a property of the resource itself. Or review it, and then acknowledge this finding.';
+export const CALL_FIX =
+  'Make the change a property of the resource itself. Or review it, and then acknowledge this finding.';
 
 /** Undefined if it is irrelevant. */
 export function customResourceVerdict(resource: Resource): Verdict | undefined {
@@ -35,7 +24,8 @@ export function customResourceVerdict(resource: Resource): Verdict | undefined {
   const calls = defined([resource.properties.Create, resource.properties.Update].map(sdkCallIn));
   if (calls.length > 0) {
     const call = calls.find(changesAccess);
-    if (call) return { cause: `This custom resource calls ${quote(call.name)}, whose effect is not judged.`, fix: FIX };
+    if (call)
+      return { cause: `This custom resource calls ${quote(call.name)}, whose effect is not judged.`, fix: CALL_FIX };
     return calls.every(isHarmless) ? undefined : listed;
   }
 
@@ -43,20 +33,17 @@ export function customResourceVerdict(resource: Resource): Verdict | undefined {
   const right = rights.actions.find(changesAccess);
   if (right) {
     const action = quote(`${right.service}:${right.name}`);
-    return { cause: `The code of this custom resource is not read, and it may call ${action}.`, fix: FIX };
+    return { cause: `The code of this custom resource is not read, and it may call ${action}.`, fix: CALL_FIX };
   }
   const [given] = rights.isComplete ? [] : resourcesIn(resource.properties, ...ACCESS_TYPES);
   if (!given) return listed;
-  return { cause: `The code of this custom resource is not read, and it is given ${given.id}.`, fix: FIX };
+  return { cause: `The code of this custom resource is not read, and it is given ${given.id}.`, fix: CALL_FIX };
 }
 
-function changesAccess(action: Action): boolean {
-  return ACCESS_SERVICE.test(action.service) && !isHarmless(action);
-}
-
-function isHarmless({ service, name }: Action): boolean {
-  if (READS.test(name)) return true;
-  return ACCESS_SERVICE.test(service) ? HARMLESS_OBJECT.test(name) : isHarmlessService(service);
+function isHarmless(action: Action): boolean {
+  return (
+    !changesAccess(action) && (isRead(action) || isAccessService(action.service) || isHarmlessService(action.service))
+  );
 }
 
 /** As CDK's AwsCustomResource writes it, under any type name. */

@@ -8,17 +8,26 @@ export function resourcesIn(value: Written, ...types: string[]): Resource[] {
   return unique(referencesIn(value).flatMap((reference) => resourceOf(reference, ...types) ?? []));
 }
 
-/** At any depth: in joined text, the branches of a condition and the arguments of a function too. */
 export function referencesIn(value: Written): Reference[] {
-  // A set visits what is added while it is walked, and a value that is shared only once.
-  const values = new Set([value]);
-  for (const each of values) for (const inner of membersOf(each)) values.add(inner);
-  return [...values].filter((each) => each instanceof Reference);
+  return leavesOf(value).filter((leaf) => leaf instanceof Reference);
 }
 
-function membersOf(value: Written): readonly Written[] {
+/** The texts and references that a value is made of, or may be: in joined text, the branches of a condition and the arguments of a function too. */
+export function leavesOf(value: Written): Written[] {
+  const leaves: Written[] = [];
+  // A set visits what is added while it is walked, and a value that is shared only once.
+  const pending = new Set([value]);
+  for (const next of pending) {
+    const members = membersOf(next);
+    if (members) for (const member of members) pending.add(member);
+    else leaves.push(next);
+  }
+  return leaves;
+}
+
+function membersOf(value: Written): readonly Written[] | undefined {
   if (value instanceof Computed) return value.args;
-  if (value instanceof Unknown) return value.parts ?? value.candidates ?? [];
+  if (value instanceof Unknown) return [...(value.parts ?? []), ...(value.candidates ?? [])];
   if (isMapping(value)) return Object.values(value);
-  return isList(value) ? value : [];
+  return isList(value) ? value : undefined;
 }

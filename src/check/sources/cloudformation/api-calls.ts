@@ -1,0 +1,93 @@
+// Calls to AWS that may change who reaches an endpoint, and the ways in which a text spells one.
+
+export interface Action {
+  /** In lower case, and without the prefix or dashes of an SDK's package. */
+  readonly service: string;
+  readonly name: string;
+}
+
+const SERVICE = '(?:eks|ec2|elb(?:v2)?|elasticloadbalancing(?:v2)?|globalaccelerator)';
+const ACCESS_SERVICE = new RegExp(`^${SERVICE}$`);
+const READS = /^(describe|list|get|search|wait|accessKubernetesApi)/i;
+
+/** What those services manage that decides nobody's access. */
+const HARMLESS_OBJECT = new RegExp(
+  [
+    'tag|addon|insight|podIdentity|kubeconfig|runJob|updateNodegroup|clusterVersion',
+    'ebs|volume|snapshot|image|keyPair|flowLog|capacityReservation|metadata|serialConsole|creditSpecification',
+    '(create|delete|attach|detach)NetworkInterface|privateIp|(start|stop|reboot|terminate)Instances',
+  ].join('|'),
+  'i',
+);
+
+export function isAccessService(service: string): boolean {
+  return ACCESS_SERVICE.test(service);
+}
+
+export function isRead({ name }: Action): boolean {
+  return READS.test(name);
+}
+
+/** An operation that is not known to be harmless does. */
+export function changesAccess(action: Action): boolean {
+  return isAccessService(action.service) && !isRead(action) && !HARMLESS_OBJECT.test(action.name);
+}
+
+/** These tell an operation from the other words of a script. */
+const VERB =
+  '(?:accept|add|apply|associate|attach|authorize|configure|create|delete|deregister|detach|disable|disassociate|edit|' +
+  'enable|grant|modify|new|register|remove|replace|reset|restore|revoke|set|unregister|update)';
+
+/** A method's name does not show its service, so in a program only these objects tell its calls from all others. */
+const OBJECT =
+  '(?:access_?(?:entry|policy)|address|cluster_?config|endpoint_?group|instance_?attribute|ip_?address_?type|listener|' +
+  'load_?balancer|(?:managed_?)?prefix_?list|network_?acl|network_?interface_?attribute|route|rule|security_?group|subnet|' +
+  'target|vpc)';
+
+const OPERATION = String.raw`${VERB}_?${OBJECT}\w{0,40}`;
+const SERVICE_FIELD = String.raw`\bservice(?:Name)? ?: ?(?:@aws-sdk/client-)?${SERVICE}(?![\w.-])`;
+const OPERATION_FIELD = String.raw`\b(?:api|action|operation) ?: ?(\w+)(?![\w:*])`;
+
+/** Each captures an operation. None matches a policy's "eks:UpdateClusterConfig", or the bare name in an event pattern. */
+const SPELLINGS = [
+  // The AWS CLI, as a line or as a list of arguments
+  String.raw`\baws\b[^]{0,120}?\s${SERVICE}\s(?:- |--[\w-]+[ =]\S+ ){0,4}(${VERB}-[a-z\d-]+)(?![a-z\d-])(?![^\n]{0,200}source-dest-check)`,
+  String.raw`\beksctl (?:utils )?(${VERB}[ -](?:cluster|public-access|accessentry)[a-z-]*)`,
+  // PowerShell
+  String.raw`\b(${VERB}-(?:EKS|EC2|ELB2?|GACL)${OBJECT}\w*)`,
+  // The integrations of Step Functions, EventBridge Scheduler and API Gateway
+  String.raw`(?::aws-sdk|:states::):${SERVICE}:(\w+)`,
+  String.raw`:${SERVICE}:action/(\w+)`,
+  // A step of a runbook, and whatever else names the two side by side
+  String.raw`${SERVICE_FIELD}[^]{0,200}?${OPERATION_FIELD}`,
+  String.raw`${OPERATION_FIELD}\s${SERVICE_FIELD}`,
+].map((spelling) => new RegExp(spelling, 'gi'));
+
+/** A method of an SDK's client, a command or request object, and the Query API. */
+const SDK_SPELLINGS = [
+  String.raw`\.(${OPERATION}) ?\(`,
+  String.raw`\b(${OPERATION})(?:Command|Request|Input) ?[({.]`,
+  String.raw`\bAction=(${OPERATION})`,
+].map((spelling) => new RegExp(spelling, 'gi'));
+
+const NAMES_SERVICE = /eks|ec2|elb|elastic.?load.?balancing|global.?accelerator/i;
+
+/** From the start of a line or of a JSON string, to the end of either. */
+const COMMENT = /(^[ \t]*(- )?|")(#|\/\/).*?(?=\\{0,8}"[,\]}]|$)/gm;
+
+/** The first operation in a text that may change access, as it is spelt there. The text may be JSON, even inside JSON. */
+export function accessCallIn(text: string): string | undefined {
+  if (!NAMES_SERVICE.test(text)) return undefined;
+  const words = text
+    .replace(/\\{1,8}[nr]/g, '\n')
+    .replace(COMMENT, '')
+    .replace(/\\{1,8}\n|\\{1,8}t|[\\"',[\]]/g, ' ')
+    .replace(/\s+/g, (space) => (space.includes('\n') ? '\n' : ' '));
+  for (const spelling of [...SPELLINGS, ...SDK_SPELLINGS]) {
+    for (const [, operation] of words.matchAll(spelling)) {
+      const name = operation.replace(/[-_]/g, '');
+      if (!READS.test(name) && !HARMLESS_OBJECT.test(name)) return operation;
+    }
+  }
+  return undefined;
+}
