@@ -28,6 +28,17 @@ export interface Machine extends Host {
   readonly openSsh?: { readonly remoteAccess: Origin; readonly sourceGroups: Origin };
 }
 
+/** Machines, tasks or a function that run a program of the user's, which may pass on what it is sent. */
+export interface Workload {
+  readonly host: Host;
+  readonly kind: 'machine' | 'task' | 'function';
+  /** The clusters and load balancers whose address or name is in its boot script, its command or its environment. */
+  readonly knows: readonly Subject[];
+  readonly elasticIps: readonly Subject[];
+  /** The URLs and API routes through which anyone may invoke it. */
+  readonly publicInvokers: readonly Subject[];
+}
+
 /** Whether a host has a public IPv4 address when it runs in this subnet. Undefined if unknown. */
 export function hasPublicIpv4(host: Host, subnet: Subnet): boolean | undefined {
   return host.hasElasticIp || (host.publicIpv4 ?? subnet.assignsPublicIpv4)?.value;

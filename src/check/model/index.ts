@@ -1,6 +1,6 @@
 import type { Cluster } from './cluster';
 import type { DeclaredEndpoint, DeclaredRules } from './declaration';
-import type { Machine } from './host';
+import type { Machine, Workload } from './host';
 import type { Entry, Unfamiliar } from './inventory';
 import type { AuthorizerChain, AuthorizerSummary, JoiningNode, KubeadmCluster, Kubelet } from './kubeadm';
 import type { KubernetesObject } from './kubernetes';
@@ -25,6 +25,7 @@ export interface Model {
   readonly loadBalancers: readonly LoadBalancer[];
   readonly endpointServices: readonly EndpointService[];
   readonly machines: readonly Machine[];
+  readonly workloads: readonly Workload[];
   /** Those that the input creates or gives a rule. */
   readonly securityGroups: readonly SecurityGroup[];
   readonly declaredEndpoints: readonly DeclaredEndpoint[];
@@ -54,6 +55,7 @@ export function mergeModels(parts: readonly Partial<Model>[]): Model {
     loadBalancers: all((part) => part.loadBalancers),
     endpointServices: all((part) => part.endpointServices),
     machines: all((part) => part.machines),
+    workloads: all((part) => part.workloads),
     securityGroups: all((part) => part.securityGroups),
     declaredEndpoints: all((part) => part.declaredEndpoints),
     declaredRules: all((part) => part.declaredRules),

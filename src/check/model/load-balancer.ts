@@ -63,6 +63,8 @@ export interface Listener {
   readonly tls?: Tls;
   readonly verifiesClients?: boolean;
   readonly targetGroups: readonly TargetGroup[];
+  /** Those of an Application Load Balancer that the input creates, with the default rule. */
+  readonly rules?: readonly ListenerRule[];
   /** Whether it sends requests on to target groups that a controller makes, rather than only redirect or answer them. */
   readonly forwardsToPods?: boolean;
   /** Those of its target groups that have a weight of 0 wherever they are named. */
@@ -71,6 +73,26 @@ export interface Listener {
   readonly alternatives?: readonly AlternativeGroups[];
   /** Why it may not exist. */
   readonly doubt?: Uncertainty;
+}
+
+/** What a request must show to be forwarded. `unknown` is an action that cannot be read, and may ask for anything. */
+export type Guard = 'sign-in' | 'token' | 'client-certificate' | 'source' | 'unknown';
+
+export interface ListenerRule {
+  /** The listener, for its default rule. */
+  readonly subject: Subject;
+  /** The lowest comes first. Infinite for the default rule, and absent if unknown. */
+  readonly priority?: number;
+  /** Empty if it answers or redirects. */
+  readonly targetGroups: readonly TargetGroup[];
+  /** With those of its listener. */
+  readonly guards: readonly Guard[];
+  /** Absent if it matches any. */
+  readonly paths?: readonly string[];
+  readonly hosts?: readonly string[];
+  readonly methods?: readonly string[];
+  /** Whether it also asks for a header or a query string, which may be a secret. */
+  readonly hasOtherConditions: boolean;
 }
 
 export interface AlternativeGroups {

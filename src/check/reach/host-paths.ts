@@ -1,13 +1,13 @@
 // The hops through a VPC up to a host's network interfaces. Its security groups come next.
 import { networkAclPath } from './network-acls';
-import { clients, Hop, Path, unseenSubnet } from './path';
+import { clients, Hop, Path, through, unseenSubnet } from './path';
 import { exactly, INTERNET } from './peer-set';
 import { peerSetOf } from './peers';
 import { internetRoute, mayBeJoined } from './routes';
-import { inboundRules } from './security-groups';
-import { AddressSet, PRIVATE_SPACE, tooWideFamily } from '../../core/addresses';
+import { groupsPath, inboundRules } from './security-groups';
+import { AddressSet, FAMILIES, PRIVATE_SPACE, tooWideFamily } from '../../core/addresses';
 import { defined, memoize } from '../collections';
-import { Host } from '../model/host';
+import { hasIpv6, hasPublicIpv4, Host } from '../model/host';
 import { Subnet, vpcOf } from '../model/network';
 import { Peer } from '../model/peer';
 import { Traffic } from '../model/traffic';
@@ -26,6 +26,20 @@ function inSomeSubnet({ subnets, builtFor }: PlacedHost, pathIn: (subnet: Subnet
 export function toPublicAddress(host: PlacedHost, traffic: Traffic): Path {
   const viaGateway = (subnet: Subnet) => ({ all: [internetRoute(subnet), networkAclPath(subnet, 'exposed', traffic)] });
   return { all: [clients(exactly(INTERNET)), ...inSomeSubnet(host, viaGateway)] };
+}
+
+/** Whether more of the internet than an allowlist may hold surely reaches a host's own public addresses. */
+export function isOpenToInternet(host: Host, traffic: Traffic): boolean {
+  return FAMILIES.some((family) => {
+    const subnets = host.subnets.filter((subnet) =>
+      family === 4 ? hasPublicIpv4(host, subnet) : hasIpv6(host, subnet),
+    );
+    if (subnets.length === 0) return false;
+    const path = {
+      all: [toPublicAddress({ ...host, subnets }, traffic), groupsPath(host.securityGroups, 'ingress', traffic)],
+    };
+    return tooWideFamily(through(path).sure.only(family));
+  });
 }
 
 /**

@@ -40,7 +40,7 @@ function membersOf(peer: Peer): PeerSet {
   }
 }
 
-export function elasticIpKey({ subject }: ElasticIp): string {
+export function elasticIpKey({ subject }: Pick<ElasticIp, 'subject'>): string {
   return subject.address;
 }
 

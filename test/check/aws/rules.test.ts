@@ -276,6 +276,26 @@ const ROWS: Row[] = [
     changed(NLB, INTERNAL),
     { Link: resource('ApiGateway::VpcLink', { TargetArns: [ref('Lb')] }) },
   ],
+  [
+    'warning open-relay',
+    'TCP port 8443',
+    changed(PRIVATE_EKS, {
+      ApiGroup: group(fromGroup('JumpGroup', 443)),
+      JumpGroup: group(from(OFFICE, 8443)),
+      Jump: resource('EC2::Instance', { SubnetId: ref('PublicA'), SecurityGroupIds: [ref('JumpGroup')] }),
+    }),
+    { JumpGroup: group(from(ANY, 8443)) },
+  ],
+  [
+    'warning guard-bypassed',
+    'a client certificate',
+    changed(ALB, {
+      'LbGroup.SecurityGroupIngress.1': from(OFFICE, 8443),
+      'Listener.MutualAuthentication': { Mode: 'verify', TrustStoreArn: 'arn:store' },
+      Second: listener('HTTPS', 8443, { ...TLS, MutualAuthentication: { Mode: 'verify', TrustStoreArn: 'arn:store' } }),
+    }),
+    { 'Second.MutualAuthentication': undefined },
+  ],
   ['error open-endpoint-service', 'every AWS account', NLB, shared(false), shared(true)],
 
   ['error weak-tls', 'names no security policy', ALB, { 'Listener.SslPolicy': undefined }],

@@ -1,16 +1,13 @@
 import { runsKubernetes } from './api-servers';
-import { FAMILIES, tooWideFamily } from '../../../core/addresses';
 import { API_SERVER_PORT } from '../../../core/load-balancing';
 import { Rule } from '../../analysis';
 import { unique, without } from '../../collections';
-import { hasIpv6, hasPublicIpv4, Host, Machine } from '../../model/host';
+import { Host, Machine } from '../../model/host';
 import { trafficTo } from '../../model/load-balancer';
 import { subjectsOf } from '../../model/security-group';
 import { HTTPS_PORT, KUBELET_PORT, portsOf, SSH_PORT, tcp, Traffic, trafficKey } from '../../model/traffic';
 import { Endpoint } from '../../reach/endpoints';
-import { toPublicAddress } from '../../reach/host-paths';
-import { through } from '../../reach/path';
-import { groupsPath } from '../../reach/security-groups';
+import { isOpenToInternet } from '../../reach/host-paths';
 import { wideRulesIn } from '../../reach/wide-rules';
 import { Violation } from '../../rule';
 import { warningUnless } from '../../violations';
@@ -43,19 +40,6 @@ export const hostOpenToInternet: Rule = {
   },
 };
 
-function isOpen(host: Host, traffic: Traffic): boolean {
-  return FAMILIES.some((family) => {
-    const subnets = host.subnets.filter((subnet) =>
-      family === 4 ? hasPublicIpv4(host, subnet) : hasIpv6(host, subnet),
-    );
-    if (subnets.length === 0) return false;
-    const path = {
-      all: [toPublicAddress({ ...host, subnets }, traffic), groupsPath(host.securityGroups, 'ingress', traffic)],
-    };
-    return tooWideFamily(through(path).sure.only(family));
-  });
-}
-
 function opened({ subject, securityGroups }: Host, traffic: Traffic): Violation {
   const rules = wideRulesIn(securityGroups, traffic);
   const how = rules.length > 0 ? `: ${describeWideRules(rules)}` : ` through ${groupNames(securityGroups)}`;
@@ -75,7 +59,7 @@ function* aroundLoadBalancers(endpoints: readonly Endpoint[]): Iterable<Violatio
   for (const group of without(groupsBehind(endpoints), publicGroups)) {
     for (const target of group.targets) {
       const traffic = trafficTo(target, group);
-      if (target.host && !target.doubt && isOpen(target.host, traffic)) yield opened(target.host, traffic);
+      if (target.host && !target.doubt && isOpenToInternet(target.host, traffic)) yield opened(target.host, traffic);
     }
   }
 }
@@ -85,7 +69,7 @@ function* kubernetesPorts(machine: Machine, isNode: boolean): Iterable<Violation
   const ports = isNode ? [...NODE_PORTS, SSH_PORT, HTTPS_PORT] : NODE_PORTS;
   const open = ports
     .map(tcp)
-    .find((traffic) => isOpen(machine, traffic) && (isNode || hasRuleMeantFor(machine, traffic)));
+    .find((traffic) => isOpenToInternet(machine, traffic) && (isNode || hasRuleMeantFor(machine, traffic)));
   if (!open) return;
   // A node may serve a public site on 443, as the target of a load balancer.
   const isSure = isNode ? open.port.value !== HTTPS_PORT : runsKubernetes(machine);
@@ -105,7 +89,7 @@ function* remoteAccess(machine: Machine): Iterable<Violation> {
   yield {
     subject,
     key: ['remote-access'],
-    severity: warningUnless(isOpen({ ...machine, securityGroups: [] }, tcp(SSH_PORT))),
+    severity: warningUnless(isOpenToInternet({ ...machine, securityGroups: [] }, tcp(SSH_PORT))),
     message: `${openSsh.remoteAccess.property} names a key and no ${openSsh.sourceGroups.property}, so EKS opens SSH on the nodes to every address.`,
     fix: 'Name the groups that may connect, or use Session Manager instead of a key.',
   };

@@ -1,5 +1,6 @@
 import { admitsNobody } from './admits-nobody';
 import { blockedByNetworkAcl } from './blocked-by-network-acl';
+import { guardBypassed } from './guard-bypassed';
 import { healthCheckFails } from './health-check-fails';
 import { hostBitsSet } from './host-bits-set';
 import { hostOpenToInternet } from './host-open-to-internet';
@@ -15,6 +16,7 @@ import { noPassthroughListener } from './no-passthrough-listener';
 import { noSharedCipher } from './no-shared-cipher';
 import { nodesLockedOut } from './nodes-locked-out';
 import { openEndpointService } from './open-endpoint-service';
+import { openRelay } from './open-relay';
 import { openToEveryNetwork } from './open-to-every-network';
 import { plaintextListener } from './plaintext-listener';
 import { plaintextToTlsPort } from './plaintext-to-tls-port';
@@ -31,6 +33,7 @@ import { allowingForConditions } from '../../violations';
 const RULES = [
   admitsNobody,
   blockedByNetworkAcl,
+  guardBypassed,
   healthCheckFails,
   hostBitsSet,
   hostOpenToInternet,
@@ -46,6 +49,7 @@ const RULES = [
   noSharedCipher,
   nodesLockedOut,
   openEndpointService,
+  openRelay,
   openToEveryNetwork,
   plaintextListener,
   plaintextToTlsPort,

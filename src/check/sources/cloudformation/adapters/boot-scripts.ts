@@ -32,7 +32,7 @@ export function joinsIn(resources: Resources, userData: Written): Machine['joins
 }
 
 /** The load balancer that a host name stands for, directly or through a DNS record. */
-function loadBalancerAt(resources: Resources, name: Written): Subject | undefined {
+export function loadBalancerAt(resources: Resources, name: Written): Subject | undefined {
   const record = resourceOf(name, TYPE.recordSet) ?? recordNamed(resources, textOf(name));
   const aliased = record?.at('AliasTarget', 'DNSName').or(record.at('ResourceRecords')).written;
   // An alias may have "dualstack." in front.

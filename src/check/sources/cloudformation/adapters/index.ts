@@ -6,6 +6,7 @@ import { loadBalancersIn, TemplateLoadBalancer } from './load-balancers';
 import { unresolvedProxiesIn } from './proxies';
 import { groupsWithRules } from './security-groups';
 import { targetGroupsIn, TemplateTargetGroup } from './target-groups';
+import { workloadsIn } from './workloads';
 import { writtenRangesIn } from './written-ranges';
 import { KUBEADM_METADATA_KEY } from '../../../../core/acknowledgement';
 import { Model } from '../../../model';
@@ -39,6 +40,7 @@ export function adaptUnit(resources: Resources): { model: Partial<Model>; templa
       unread: [...resources.unread, ...unresolvedProxiesIn(resources)],
       endpointServices: endpointServicesIn(resources),
       machines: machinesIn(resources),
+      workloads: clusters.length + loadBalancers.length > 0 ? workloadsIn(resources) : [],
       securityGroups: groupsWithRules(resources).flatMap(({ group }) => group.candidates ?? group),
       declaredEndpoints: declaredEndpointsIn(resources),
       declaredRules: declaredRulesIn(resources),

@@ -2,12 +2,12 @@ import { acceleratorsOf } from './accelerators';
 import { ATTRIBUTE, balancerAttribute } from './attributes';
 import { classicPart } from './classic-load-balancers';
 import { hostOf } from './hosts';
+import { forwardedBy, listenerRulesOf } from './listener-rules';
 import { proxiesOf } from './proxies';
 import { TemplateSubnet } from './subnets';
-import { targetGroupNamedBy } from './target-groups';
 import { protocolIn } from './traffic';
 import { LoadBalancerType } from '../../../../core/load-balancing';
-import { unique, without } from '../../../collections';
+import { without } from '../../../collections';
 import { choicesOf, isAbsent, nameOf, resourceKeyOf, textOf, Unknown } from '../../../model/data';
 import { isHttp, Listener, LoadBalancer, terminatesTls } from '../../../model/load-balancer';
 import { outsideSecurityGroup } from '../../../model/security-group';
@@ -151,13 +151,8 @@ function adaptListener(
   const actions = [listener.at('DefaultActions'), ...rules.map(({ resource }) => resource.at('Actions'))].flatMap(
     (list) => list.items(),
   );
-  const forwards = actions.flatMap((action) => [action, ...action.at('ForwardConfig', 'TargetGroups').items()]);
-  const groupsIn = (some: Cursor[]) =>
-    unique(
-      some.flatMap((forward) => forward.at('TargetGroupArn').items()).map((arn) => targetGroupNamedBy(resources, arn)),
-    );
-  const targetGroups = groupsIn(forwards);
-  const serving = groupsIn(forwards.filter((forward) => forward.at('Weight').number().value !== 0));
+  const { targetGroups, serving } = forwardedBy(resources, actions);
+  const verifiesClients = listener.at('MutualAuthentication', 'Mode').written === 'verify';
 
   const protocol = protocolIn(listener.at('Protocol'));
   const policy = listener.at('SslPolicy');
@@ -169,8 +164,12 @@ function adaptListener(
     protocol,
     port: listener.at('Port').number(),
     tls: hasTls ? predefinedTls(policy, type) : undefined,
-    verifiesClients: listener.at('MutualAuthentication', 'Mode').written === 'verify',
+    verifiesClients,
     targetGroups,
+    rules:
+      type === 'application'
+        ? listenerRulesOf(resources, [...rules.map(({ resource }) => resource), listener], verifiesClients)
+        : undefined,
     standby: without(targetGroups, serving),
     doubt,
   };

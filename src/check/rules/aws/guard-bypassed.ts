@@ -1,0 +1,139 @@
+import { listSome, quote } from '../../../core/text';
+import { Rule } from '../../analysis';
+import { groupBy, unique, uniqueBy } from '../../collections';
+import { Guard, ListenerRule, TargetGroup } from '../../model/load-balancer';
+import { portKey } from '../../model/traffic';
+import { ListenerEndpoint } from '../../reach/endpoints';
+import { isNobody } from '../../reach/peer-set';
+import { Violation } from '../../rule';
+import { listenerName } from '../../wording/phrases';
+
+/** Paths whose callers are programs that cannot sign in, or whose content is public by nature. */
+const MEANT_PATH =
+  /^\/([\w-]+\/)*(health\w*|livez?|readyz?|ping|status|(web)?hooks?|callback|\.well-known|static|assets|public|favicon|robots)\b/i;
+
+const GUARD_NAMES: Record<Guard, string> = {
+  'sign-in': 'sign-in',
+  token: 'a token',
+  'client-certificate': 'a client certificate',
+  source: 'a source address',
+  unknown: 'something unknown',
+};
+
+/** One way from a listener to some targets. */
+interface Route {
+  readonly endpoint: ListenerEndpoint;
+  readonly rule: ListenerRule;
+  readonly group: TargetGroup;
+}
+
+export const guardBypassed: Rule = {
+  id: 'guard-bypassed',
+  group: 'Exposed',
+  severity: 'warning',
+  summary: 'A listener or a listener rule reaches targets without the check that guards them elsewhere.',
+  explanation:
+    'Sign-in, JWT validation and a `source-ip` condition hold only for the rule that has them, and client certificates only for their ' +
+    'listener. Any other rule or listener of the load balancer that forwards to the same targets, and asks for none of these, is a way round.\n\n' +
+    'It is a note if that rule is for exact paths, for a header or a query string, or for other host names than a guard that names its own. ' +
+    'There is no finding for the usual paths of health checks, webhooks and static files, for `OPTIONS` requests, for a listener that admits ' +
+    'fewer clients than the guarded one, or where only some paths are guarded and no other rule serves them.',
+  remedy:
+    'Give the rule the same actions or conditions, or make it redirect. If the targets check these requests themselves, acknowledge this rule.',
+  *check({ directEndpoints }) {
+    const endpoints = directEndpoints.filter((endpoint): endpoint is ListenerEndpoint =>
+      Boolean(endpoint.listener?.rules),
+    );
+    for (const ofBalancer of groupBy(endpoints, ({ balancer }) => balancer).values()) {
+      const routes = ofBalancer.flatMap(routesOf);
+      if (!routes.some(isGuarded)) continue;
+      const arrivals = routes.flatMap((route) =>
+        destinationsOf(route.group).map((destination) => ({ route, destination })),
+      );
+      const violations = [...groupBy(arrivals, ({ destination }) => destination).values()].flatMap((same) =>
+        bypassesAmong(same.map(({ route }) => route)),
+      );
+      yield* uniqueBy(violations, ({ subject, key }) => `${subject.address} ${key}`);
+    }
+  },
+};
+
+function routesOf(endpoint: ListenerEndpoint): Route[] {
+  const { rules = [] } = endpoint.listener;
+  return rules.flatMap((rule) => rule.targetGroups.map((group) => ({ endpoint, rule, group })));
+}
+
+/** Two target groups lead to the same place if they share a target and its port. */
+function destinationsOf(group: TargetGroup): unknown[] {
+  return [group, ...group.targets.map(({ name, port }) => `${name} ${portKey(port)}`)];
+}
+
+function isGuarded({ rule }: Route): boolean {
+  return rule.guards.some((guard) => guard !== 'unknown');
+}
+
+function bypassesAmong(routes: readonly Route[]): Violation[] {
+  const guarded = routes.filter(isGuarded);
+  return routes
+    .filter(({ rule, endpoint }) => rule.guards.length === 0 && !isMeant(rule) && !isNobody(endpoint.sources))
+    .flatMap((open) => {
+      const bypassed = guarded.find((each) => admitsAsMany(open, each) && servesRequestsOf(open, each));
+      return bypassed ? bypass(open, bypassed) : [];
+    });
+}
+
+function isMeant({ paths, methods }: ListenerRule): boolean {
+  return Boolean(paths?.every((path) => MEANT_PATH.test(path)) || methods?.every((method) => method === 'OPTIONS'));
+}
+
+/** A listener for fewer clients has its security groups for a guard. */
+function admitsAsMany(open: Route, guarded: Route): boolean {
+  const [clients, guardedClients] = [open.endpoint.sources.possible, guarded.endpoint.sources.sure];
+  const family = guardedClients.only(4).isEmpty ? 6 : 4;
+  return clients.contains(guardedClients.only(family));
+}
+
+function servesRequestsOf(open: Route, { rule: guarded }: Route): boolean {
+  const { paths, methods } = guarded;
+  if (!paths && !methods) return true;
+  const overlaps = !paths || paths.some((path) => matches(open.rule.paths, path));
+  return overlaps && !(open.endpoint.listener.rules ?? []).some((rule) => takesFirst(rule, open.rule, guarded));
+}
+
+/** Whether a rule keeps the guarded requests from the open rule. One with a source condition lets other clients fall through. */
+function takesFirst(rule: ListenerRule, open: ListenerRule, guarded: ListenerRule): boolean {
+  const isEarlier = (rule.priority ?? 0) < (open.priority ?? Infinity);
+  return (
+    rule !== open &&
+    isEarlier &&
+    !rule.guards.includes('source') &&
+    (guarded.paths ?? ['/*']).every((path) => matches(rule.paths, path))
+  );
+}
+
+/** Only a wildcard at the end of a pattern is followed. */
+function matches(patterns: readonly string[] | undefined, path: string): boolean {
+  return patterns?.some((each) => (each.endsWith('*') ? path.startsWith(each.slice(0, -1)) : each === path)) ?? true;
+}
+
+function mayBeMeant(open: ListenerRule, guarded: ListenerRule): boolean {
+  const isForExactPaths = !guarded.paths && open.paths?.every((path) => !path.includes('*'));
+  const isForOtherHosts = guarded.hosts && open.hosts?.every((host) => !guarded.hosts?.includes(host));
+  return Boolean(open.hasOtherConditions || isForExactPaths || isForOtherHosts);
+}
+
+function bypass({ endpoint, rule, group }: Route, guarded: Route): Violation {
+  const guards = unique(guarded.rule.guards.filter((guard) => guard !== 'unknown')).map((guard) => GUARD_NAMES[guard]);
+  const matched = [...(rule.hosts ?? []), ...(rule.paths ?? [])].map((value) => quote(value));
+  const requests = matched.length > 0 ? `requests for ${listSome(matched)}` : 'requests';
+  return {
+    subject: rule.subject,
+    related: [endpoint.subject],
+    key: [group.name],
+    severity: mayBeMeant(rule, guarded.rule) ? 'note' : undefined,
+    message:
+      `It forwards ${requests} from ${listenerName(endpoint.listener)} to ${group.name} without any check, ` +
+      `though ${guarded.rule.subject.id} guards the same targets with ${listSome(guards)}.`,
+    fix: 'Give it the same check. If these requests are meant to get through, acknowledge this rule with the reason.',
+  };
+}

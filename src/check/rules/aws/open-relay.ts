@@ -1,0 +1,136 @@
+import { apiServerFinder, runsKubernetes } from './api-servers';
+import { tooWideFamily } from '../../../core/addresses';
+import { Analysis, Rule } from '../../analysis';
+import { groupBy, uniqueBy } from '../../collections';
+import { Host, Workload } from '../../model/host';
+import { subjectsOf, SecurityGroupRule } from '../../model/security-group';
+import { Subject } from '../../model/subject';
+import { fixedPort, portsOf, Traffic } from '../../model/traffic';
+import { Endpoint } from '../../reach/endpoints';
+import { isOpenToInternet } from '../../reach/host-paths';
+import { elasticIpKey, namesElasticIp } from '../../reach/peers';
+import { rangesOf } from '../../reach/security-groups';
+import { blockageOn, clientOf } from '../../reach/walk';
+import { Violation } from '../../rule';
+import { portsName } from '../../wording/phrases';
+
+/** How the internet reaches a workload. */
+type Opening = { readonly rule: SecurityGroupRule } | { readonly front: Subject };
+
+/** What shows that a workload is a client of an endpoint. */
+interface Link {
+  readonly endpoint: Endpoint;
+  readonly evidence: 'address' | 'admitted';
+}
+
+export const openRelay: Rule = {
+  id: 'open-relay',
+  group: 'Exposed',
+  severity: 'warning',
+  summary: 'A machine, task or function that can reach a restricted endpoint is itself open to the internet.',
+  explanation:
+    'An endpoint sees the relay and never its clients, so a port forwarder, a proxy or an SSH server that admits everyone is a way round ' +
+    "its access. The evidence is that the endpoint admits the relay's security group or Elastic IP, or that the relay is given the " +
+    "endpoint's address and is not kept from it. The relay is open if it has a public address and admits more than an allowlist may on any port.\n\n" +
+    'For a Kubernetes API, a relay is also open through a function URL or an API Gateway route without authorization, and through a load ' +
+    'balancer that asks nothing of its clients. In the last case a machine must be given the address. Nodes are left to ' +
+    '[host-open-to-internet](host-open-to-internet.md). What the program does with a connection is not judged.',
+  remedy:
+    'Admit only named ranges to the relay, or reach it through Session Manager. If it checks its clients itself, as a VPN server does, acknowledge this rule on it.',
+  *check(analysis) {
+    if (analysis.workloads.length === 0) return;
+    const nodes = new Set(analysis.clusters.flatMap((cluster) => cluster.nodes));
+    const linksOf = linkFinder(analysis.directEndpoints.filter(({ exposure }) => exposure !== 'internet'));
+    const fronts = publicFronts(analysis.directEndpoints);
+    for (const workload of analysis.workloads) {
+      const { host, publicInvokers } = workload;
+      if (nodes.has(host) || runsKubernetes(host)) continue;
+      const rule = openRuleOf(host);
+      const front = publicInvokers[0] ?? fronts.get(host);
+      if (!rule && !front) continue;
+      const links = linksOf(workload).filter((link) => rule || countsBehindFront(analysis, workload, link));
+      for (const link of uniqueBy(links, ({ endpoint }) => endpoint.subject)) {
+        yield relay(host, rule ? { rule } : { front }, link);
+      }
+    }
+  },
+};
+
+function openRuleOf(host: Host): SecurityGroupRule | undefined {
+  return host.securityGroups
+    .flatMap(({ ingress }) => ingress.rules)
+    .find(
+      (rule) => tooWideFamily(rangesOf(rule)) && samplesOf(rule).some((traffic) => isOpenToInternet(host, traffic)),
+    );
+}
+
+/** The two ends of a rule's range of ports. */
+function samplesOf(rule: SecurityGroupRule): Traffic[] {
+  const protocol = rule.protocol.value;
+  const transport = protocol === 'all' ? 'tcp' : protocol;
+  if (transport !== 'tcp' && transport !== 'udp') return [];
+  const ports = portsOf(rule);
+  const ends = ports ? [ports.min, ports.max].map(fixedPort) : [rule.fromPort];
+  return ends.map((port) => ({ transport, port }));
+}
+
+/** By target, a load balancer that forwards anyone's connections to it. */
+function publicFronts(endpoints: readonly Endpoint[]): Map<Host | undefined, Subject> {
+  const forwards = endpoints.flatMap(({ exposure, listener, subject }) => {
+    if (exposure !== 'internet' || !listener) return [];
+    const unguarded = listener.rules?.filter(({ guards }) => guards.length === 0) ?? [listener];
+    return unguarded.flatMap(({ targetGroups }) => targetGroups).map((group) => ({ group, subject }));
+  });
+  return new Map(
+    uniqueBy(forwards, ({ group }) => group).flatMap(({ group, subject }) =>
+      group.targets.map(({ host }) => [host, subject] as const),
+    ),
+  );
+}
+
+/** A public tier that calls an internal one is the usual design, and an unrecognised node is admitted like any other. */
+function countsBehindFront(analysis: Analysis, { kind }: Workload, { endpoint, evidence }: Link): boolean {
+  const isKubernetesApi = !endpoint.listener || endpoint.listener.targetGroups.some(apiServerFinder(analysis));
+  return isKubernetesApi && (kind !== 'machine' || evidence === 'address');
+}
+
+/** Makes the function that gives a workload's links, with the stronger evidence first. */
+function linkFinder(endpoints: readonly Endpoint[]): (workload: Workload) => Link[] {
+  const bySubject = groupBy(endpoints, ({ subject }) => subject);
+  const admissions = endpoints.flatMap((endpoint) => endpoint.sources.named.map(({ key }) => ({ key, endpoint })));
+  const byPeer = groupBy(admissions, ({ key }) => key);
+  return ({ host, knows, elasticIps }) => {
+    const known = knows.flatMap((subject) => bySubject.get(subject) ?? []).filter((each) => mayReach(host, each));
+    const keys = [
+      ...host.securityGroups.map(({ key }) => key),
+      ...elasticIps.map((subject) => elasticIpKey({ subject })),
+    ];
+    const links = [
+      ...known.map((endpoint): Link => ({ endpoint, evidence: 'address' })),
+      ...keys.flatMap((key) => byPeer.get(key) ?? []).map(({ endpoint }): Link => ({ endpoint, evidence: 'admitted' })),
+    ];
+    return links.filter(({ endpoint }) => !isTargetOf(endpoint, host));
+  };
+}
+
+/** An allowlist that names an Elastic IP may name that of the host's NAT gateway. */
+function mayReach(host: Host, { paths, sources }: Endpoint): boolean {
+  return namesElasticIp(sources) || !blockageOn(paths.fromInside, clientOf(host));
+}
+
+function isTargetOf({ listener }: Endpoint, host: Host): boolean {
+  return listener?.targetGroups.some(({ targets }) => targets.some((target) => target.host === host)) ?? false;
+}
+
+function relay({ subject, securityGroups }: Host, opening: Opening, { endpoint, evidence }: Link): Violation {
+  const way = 'rule' in opening ? `on ${portsName(opening.rule)}` : `through ${opening.front.id}`;
+  const { id } = endpoint.subject;
+  const link = evidence === 'address' ? `it is given the address of ${id}` : `${id} admits it`;
+  return {
+    subject,
+    related: 'rule' in opening ? subjectsOf(securityGroups) : [opening.front],
+    key: [id],
+    message: `Much or all of the internet can reach it ${way}, and ${link}. Whatever it passes on gets round that endpoint's access.`,
+    fix: 'Admit only named clients to it. If it checks them itself, acknowledge this rule with the reason.',
+  };
+}
