@@ -35,7 +35,7 @@ export interface Workload {
   /** The clusters and load balancers whose address or name is in its boot script, its command or its environment. */
   readonly knows: readonly Subject[];
   readonly elasticIps: readonly Subject[];
-  /** The URLs and API routes through which anyone may invoke it. */
+  /** The URLs and API routes through which anyone may invoke it. Its own subject stands for a URL of its own. */
   readonly publicInvokers: readonly Subject[];
 }
 

@@ -62,6 +62,21 @@ describe('open-relay', () => {
     Tg: targetGroup('HTTP', 9000, { Targets: [{ Id: ref('Box') }] }),
     Listener: listener('HTTPS', 443, TLS),
   };
+  const FUNCTION_TARGET = {
+    Url: undefined,
+    Tg: resource('ElasticLoadBalancingV2::TargetGroup', { TargetType: 'lambda', Targets: [{ Id: att('Box', 'Arn') }] }),
+  };
+  const SAM_FUNCTION = {
+    Url: undefined,
+    Box: resource('Serverless::Function', { ...FUNCTION.Box.Properties, FunctionUrlConfig: { AuthType: 'NONE' } }),
+  };
+  const APP_RUNNER = {
+    BoxGroup: group(),
+    Connector: resource('AppRunner::VpcConnector', { Subnets: PRIVATE, SecurityGroups: [ref('BoxGroup')] }),
+    Box: resource('AppRunner::Service', {
+      NetworkConfiguration: { EgressConfiguration: { VpcConnectorArn: att('Connector', 'VpcConnectorArn') } },
+    }),
+  };
   const ELASTIC_IP = {
     BoxIp: resource('EC2::EIP', { InstanceId: ref('Box') }),
     [`${VPC_CONFIG}.PublicAccessCidrs`]: [{ 'Fn::Sub': '${BoxIp}/32' }],
@@ -76,6 +91,9 @@ describe('open-relay', () => {
     ['the address of Cluster', PRIVATE_EKS, [BOX, TASK]],
     ['through Url', PRIVATE_EKS, [FUNCTION]],
     ['through Path', PRIVATE_EKS, [FUNCTION, HTTP_API]],
+    ['through its own URL, and it is given', PRIVATE_EKS, [FUNCTION, SAM_FUNCTION]],
+    ['through its own URL, and Cluster admits it', PRIVATE_EKS, [APP_RUNNER, ADMITTED]],
+    ['through Lb, and it is given', PRIVATE_EKS, [FUNCTION, BEHIND_BALANCER, FUNCTION_TARGET]],
     ['through Lb', PRIVATE_EKS, [BOX, TOLD, BEHIND_BALANCER]],
   ])('finds a relay: %s', (fragment, base, changes) => {
     expect(relays(base, ...changes)).toEqual([expect.stringMatching(`^Box: .*${fragment}`)]);
@@ -88,6 +106,10 @@ describe('open-relay', () => {
     ['a web server that merely shares the VPC', [BOX]],
     ['a machine that the endpoint refuses', [BOX, TOLD, { ApiGroup: group(from('10.9.0.0/16', 443)) }]],
     ['an admitted machine behind a public load balancer', [BOX, ADMITTED, BEHIND_BALANCER]],
+    [
+      'a private App Runner service',
+      [APP_RUNNER, ADMITTED, { 'Box.NetworkConfiguration.IngressConfiguration.IsPubliclyAccessible': false }],
+    ],
     ['a node', [BOX, ADMITTED, { 'Box.UserData': '/etc/eks/bootstrap.sh prod' }]],
     ['a function whose URL asks for IAM', [FUNCTION, { 'Url.AuthType': 'AWS_IAM' }]],
   ])('passes %s', (_, changes) => {

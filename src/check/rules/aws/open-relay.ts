@@ -32,7 +32,7 @@ export const openRelay: Rule = {
     'An endpoint sees the relay and never its clients, so a port forwarder, a proxy or an SSH server that admits everyone is a way round ' +
     "its access. The evidence is that the endpoint admits the relay's security group or Elastic IP, or that the relay is given the " +
     "endpoint's address and is not kept from it. The relay is open if it has a public address and admits more than an allowlist may on any port.\n\n" +
-    'For a Kubernetes API, a relay is also open through a function URL or an API Gateway route without authorization, and through a load ' +
+    'For a Kubernetes API, a relay is also open through the URL of a function or an App Runner service, or an API Gateway route without authorization, and through a load ' +
     'balancer that asks nothing of its clients. In the last case a machine must be given the address. Nodes are left to ' +
     '[host-open-to-internet](host-open-to-internet.md). What the program does with a connection is not judged.',
   remedy:
@@ -46,7 +46,7 @@ export const openRelay: Rule = {
       const { host, publicInvokers } = workload;
       if (nodes.has(host) || runsKubernetes(host)) continue;
       const rule = openRuleOf(host);
-      const front = publicInvokers[0] ?? fronts.get(host);
+      const front = publicInvokers[0] ?? fronts.get(host.subject.id);
       if (!rule && !front) continue;
       const links = linksOf(workload).filter((link) => rule || countsBehindFront(analysis, workload, link));
       for (const link of uniqueBy(links, ({ endpoint }) => endpoint.subject)) {
@@ -74,8 +74,8 @@ function samplesOf(rule: SecurityGroupRule): Traffic[] {
   return ends.map((port) => ({ transport, port }));
 }
 
-/** By target, a load balancer that forwards anyone's connections to it. */
-function publicFronts(endpoints: readonly Endpoint[]): Map<Host | undefined, Subject> {
+/** By a target's name, a load balancer that forwards anyone's connections to it. */
+function publicFronts(endpoints: readonly Endpoint[]): Map<string, Subject> {
   const forwards = endpoints.flatMap(({ exposure, listener, subject }) => {
     if (exposure !== 'internet' || !listener) return [];
     const unguarded = listener.rules?.filter(({ guards }) => guards.length === 0) ?? [listener];
@@ -83,7 +83,7 @@ function publicFronts(endpoints: readonly Endpoint[]): Map<Host | undefined, Sub
   });
   return new Map(
     uniqueBy(forwards, ({ group }) => group).flatMap(({ group, subject }) =>
-      group.targets.map(({ host }) => [host, subject] as const),
+      group.targets.map(({ name }) => [name, subject] as const),
     ),
   );
 }
@@ -123,7 +123,8 @@ function isTargetOf({ listener }: Endpoint, host: Host): boolean {
 }
 
 function relay({ subject, securityGroups }: Host, opening: Opening, { endpoint, evidence }: Link): Violation {
-  const way = 'rule' in opening ? `on ${portsName(opening.rule)}` : `through ${opening.front.id}`;
+  const frontName = (front: Subject) => (front === subject ? 'its own URL' : front.id);
+  const way = 'rule' in opening ? `on ${portsName(opening.rule)}` : `through ${frontName(opening.front)}`;
   const { id } = endpoint.subject;
   const link = evidence === 'address' ? `it is given the address of ${id}` : `${id} admits it`;
   return {

@@ -11,6 +11,10 @@ import { adapter, Resources } from '../resources';
 import { Resource, resourceOf } from '../template/resource';
 import { TYPE } from '../types';
 
+/** These are read only as clients of an endpoint, and so are not among the judged types. */
+export const SERVERLESS_FUNCTION = 'AWS::Serverless::Function';
+export const APP_RUNNER_SERVICE = 'AWS::AppRunner::Service';
+
 interface TemplateHost extends Host {
   readonly subject: Resource;
   readonly subnets: readonly TemplateSubnet[];
@@ -131,6 +135,13 @@ function lambdaFunction(resources: Resources, resource: Resource): TemplateHost 
     : placedPrivately(resources, resource, subnets, at(VpcConfig, 'SecurityGroupIds'));
 }
 
+/** Its connections into the VPC come from its connector. */
+function appRunnerService(resources: Resources, resource: Resource): TemplateHost | undefined {
+  const arn = resource.at('NetworkConfiguration', 'EgressConfiguration', 'VpcConnectorArn');
+  const connector = resourceOf(arn.written, 'AWS::AppRunner::VpcConnector')?.properties;
+  return connector && placedPrivately(resources, resource, connector.Subnets, connector.SecurityGroups);
+}
+
 function loadBalancer(resources: Resources, resource: Resource): TemplateHost {
   const { Subnets, SubnetMappings, SecurityGroups, Type } = resource.properties;
   const subnetIds = [
@@ -162,6 +173,8 @@ const HOST_ADAPTERS = new Map<string, (resources: Resources, resource: Resource)
   [TYPE.nodegroup, nodegroup],
   [TYPE.fargateProfile, fargateProfile],
   [TYPE.function, lambdaFunction],
+  [SERVERLESS_FUNCTION, lambdaFunction],
+  [APP_RUNNER_SERVICE, appRunnerService],
   [TYPE.loadBalancer, loadBalancer],
   [TYPE.classicLoadBalancer, loadBalancer],
   [TYPE.networkInterface, networkInterface],

@@ -1,6 +1,6 @@
 // What runs a program in the VPC, with the endpoints that it is told of and the ways in which anyone may invoke it.
 import { loadBalancerAt } from './boot-scripts';
-import { hostOf } from './hosts';
+import { APP_RUNNER_SERVICE, hostOf, SERVERLESS_FUNCTION } from './hosts';
 import { defined, groupBy, memoize, unique } from '../../../collections';
 import { listOf, textOf } from '../../../model/data';
 import { Workload } from '../../../model/host';
@@ -13,12 +13,14 @@ import { TYPE } from '../types';
 const TASK_DEFINITION = 'AWS::ECS::TaskDefinition';
 const FUNCTION_URL = 'AWS::Lambda::Url';
 const HTTP_API_ROUTE = 'AWS::ApiGatewayV2::Route';
+const FUNCTIONS = [TYPE.function, SERVERLESS_FUNCTION];
 const FUNCTION_VERSIONS = ['AWS::Lambda::Alias', 'AWS::Lambda::Version'];
 
 export function workloadsIn(resources: Resources): Workload[] {
   const invokers = publicInvokersIn(resources);
-  const workloadsOf = (kind: Workload['kind'], some: Iterable<Resource>) =>
-    [...some].flatMap((resource) => {
+  const targets = resources.ofType(TYPE.targetGroup).flatMap(functionsBehind);
+  const workloadsOf = (kind: Workload['kind'], some: readonly Resource[]) =>
+    some.flatMap((resource) => {
       const host = hostOf(resources, resource);
       if (!host) return [];
       return {
@@ -31,9 +33,12 @@ export function workloadsIn(resources: Resources): Workload[] {
     });
   return [
     ...workloadsOf('machine', resources.ofType(TYPE.instance, TYPE.autoScalingGroup)),
-    ...workloadsOf('task', resources.ofType(TYPE.ecsService)),
+    ...workloadsOf('task', resources.ofType(TYPE.ecsService, APP_RUNNER_SERVICE)),
     // Nothing else reaches a function, so the others need not be evaluated.
-    ...workloadsOf('function', invokers.keys()),
+    ...workloadsOf(
+      'function',
+      unique([...invokers.keys(), ...targets]).filter(({ kind }) => FUNCTIONS.includes(kind)),
+    ),
   ];
 }
 
@@ -41,7 +46,9 @@ function endpointsKnownTo(resources: Resources, resource: Resource): Subject[] {
   const definitions = resourcesIn(resource.properties, TYPE.launchTemplate, TYPE.launchConfiguration, TASK_DEFINITION);
   const programs = [resource, ...definitions].map((each) => [
     each.at('UserData').or(each.at('LaunchTemplateData', 'UserData')).written ?? null,
-    ...['ContainerDefinitions', 'Environment', 'Code'].map((name) => each.properties[name] ?? null),
+    ...['ContainerDefinitions', 'SourceConfiguration', 'Environment', 'Code', 'InlineCode'].map(
+      (name) => each.properties[name] ?? null,
+    ),
   ]);
   const endpoints = referencesIn(programs).map(
     (reference) => resourceOf(reference, TYPE.cluster) ?? loadBalancerAt(resources, reference),
@@ -58,7 +65,7 @@ function elasticIpsOf(resources: Resources, instance: Resource): Resource[] {
   return [...linked(TYPE.elasticIp), ...associated];
 }
 
-/** By the function that they invoke without asking who calls. */
+/** By the function or service that they invoke without asking who calls. */
 const publicInvokersIn = memoize((resources: Resources) => {
   const isOpen = ({ properties }: Resource) =>
     textOf(properties.AuthType ?? properties.AuthorizationType, 'NONE') === 'NONE';
@@ -66,8 +73,19 @@ const publicInvokersIn = memoize((resources: Resources) => {
     .ofType(FUNCTION_URL, TYPE.restApiMethod, HTTP_API_ROUTE)
     .filter((invoker) => isOpen(invoker) && !isOfPrivateApi(invoker))
     .flatMap((invoker) => functionsBehind(invoker).map((invoked) => ({ invoker, invoked })));
-  return groupBy(invocations, ({ invoked }) => invoked);
+  const ownUrls = resources.ofType(SERVERLESS_FUNCTION, APP_RUNNER_SERVICE).filter(hasPublicUrl);
+  return groupBy(
+    [...invocations, ...ownUrls.map((each) => ({ invoker: each, invoked: each }))],
+    ({ invoked }) => invoked,
+  );
 });
+
+function hasPublicUrl(resource: Resource): boolean {
+  if (resource.kind === SERVERLESS_FUNCTION) return resource.at('FunctionUrlConfig', 'AuthType').written === 'NONE';
+  return (
+    resource.at('NetworkConfiguration', 'IngressConfiguration', 'IsPubliclyAccessible').boolean(true).value === true
+  );
+}
 
 function isOfPrivateApi({ properties }: Resource): boolean {
   const types = resourceOf(properties.RestApiId, TYPE.restApi)?.at('EndpointConfiguration', 'Types');
@@ -77,5 +95,5 @@ function isOfPrivateApi({ properties }: Resource): boolean {
 function functionsBehind(invoker: Resource): Resource[] {
   const integrations = [invoker, ...resourcesIn(invoker.properties, TYPE.httpApiIntegration)];
   const versions = integrations.flatMap(({ properties }) => resourcesIn(properties, ...FUNCTION_VERSIONS));
-  return unique([...integrations, ...versions].flatMap(({ properties }) => resourcesIn(properties, TYPE.function)));
+  return unique([...integrations, ...versions].flatMap(({ properties }) => resourcesIn(properties, ...FUNCTIONS)));
 }
