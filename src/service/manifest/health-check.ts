@@ -1,11 +1,12 @@
 import { Duration, Token } from 'aws-cdk-lib';
 import { AnnotationWriter } from './annotation-writer';
-import { readersOf, supportOf } from '../../core/controllers';
+import { isUdp } from './ports';
+import { annotationKey, readersOf, supportOf } from '../../core/controllers';
 import { isWithin, PORTS } from '../../core/limits';
 import { HEALTH_CHECK } from '../../core/load-balancing';
 import { quote } from '../../core/text';
 import { numberWithin } from '../../private/numbers';
-import { ServiceHealthCheck } from '../options';
+import { ServiceHealthCheck, ServiceOptions } from '../options';
 
 const DEFAULT_SECONDS = 10;
 
@@ -16,6 +17,17 @@ export function writeHealthCheck(writer: AnnotationWriter, check: ServiceHealthC
     const count = check[`${state}ThresholdCount`];
     if (count !== undefined) writer.set(`healthCheck.${state}ThresholdCount`, `healthcheck-${state}-threshold`, count);
   }
+}
+
+/**
+ * With `externalTrafficPolicy: Local` the default probe asks kube-proxy, which cannot read a PROXY header.
+ * A node without a pod drops connections to its node port, so a TCP probe there tells the same.
+ * A probe that the user chose stays.
+ */
+export function probeTrafficPort(writer: AnnotationWriter, ports: ServiceOptions['ports']): void {
+  if (ports.every(isUdp) || writer.annotations.has(annotationKey('healthcheck-port'))) return;
+  writer.set('proxyProtocol', 'healthcheck-protocol', 'TCP');
+  writer.set('proxyProtocol', 'healthcheck-port', 'traffic-port');
 }
 
 function writeProbe(writer: AnnotationWriter, { protocol: given, port, path, successCodes }: ServiceHealthCheck): void {

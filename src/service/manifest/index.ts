@@ -2,7 +2,7 @@ import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import { AnnotationWriter } from './annotation-writer';
 import { writeExposure } from './exposure';
 import { writeExtraAnnotations } from './extra-annotations';
-import { writeHealthCheck } from './health-check';
+import { probeTrafficPort, writeHealthCheck } from './health-check';
 import { writeHostnames } from './hostnames';
 import { writeBackendProtocol, writeIdleTimeout, writeTls } from './listeners';
 import { portSpecs } from './ports';
@@ -46,6 +46,7 @@ export function renderService(
   writeAccessLogs(writer, options);
   writeHostnames(writer, options, access.internetFacing);
   writeExtraAnnotations(writer, options, access.internetFacing);
+  if (options.proxyProtocol && externalTrafficPolicy === 'Local') probeTrafficPort(writer, options.ports);
 
   const { loadBalancerClass } = writer.controller;
   const object = {

@@ -104,20 +104,35 @@ test.each(Object.values(ServiceController))(
         const isClassicTls =
           controller === ServiceController.CLOUD_PROVIDER_CLASSIC && props.ports?.some((port) => port.tls);
         const open = findings.filter(({ severity, acknowledged }) => severity !== 'note' && !acknowledged);
-        // With Local the default health check goes to kube-proxy, which cannot read the PROXY header.
-        const { spec } = manifest!.toJson();
-        const hasTcp = spec.ports.some(({ protocol }) => protocol !== 'UDP');
-        const failsChecks =
-          props.proxyProtocol && spec.externalTrafficPolicy === 'Local' && !props.healthCheck && hasTcp;
-        expect([...new Set(open.map(({ rule }) => rule))]).toEqual([
-          ...(isClassicTls ? ['weak-ciphers'] : []),
-          ...(failsChecks ? ['proxy-protocol-mismatch'] : []),
-        ]);
+        expect([...new Set(open.map(({ rule }) => rule))]).toEqual(isClassicTls ? ['weak-ciphers'] : []);
       }),
       { numRuns: 120 },
     );
   },
 );
+
+describe('with the PROXY protocol and preserved clients on instance targets', () => {
+  const annotationsOf = (props) =>
+    manifestOf({
+      controller: ServiceController.LOAD_BALANCER_CONTROLLER,
+      access: Access.vpcOnly(),
+      targetType: ServiceTargetType.INSTANCE,
+      proxyProtocol: true,
+      preserveClientIp: true,
+      ...props,
+    })!.toJson().metadata.annotations;
+  const key = (name) => `service.beta.kubernetes.io/aws-load-balancer-healthcheck-${name}`;
+
+  test.each([
+    ['goes to the traffic port', {}, 'TCP', 'traffic-port'],
+    ['goes there with other timing too', { healthCheck: { healthyThresholdCount: 2 } }, 'TCP', 'traffic-port'],
+    ['stays as a prop has it', { healthCheck: { path: '/up', port: 8080 } }, 'HTTP', '8080'],
+    ['stays with kube-proxy without the header', { proxyProtocol: false }, undefined, undefined],
+  ])('the health check %s', (_, props, protocol, port) => {
+    const annotations = annotationsOf(props);
+    expect([annotations[key('protocol')], annotations[key('port')]]).toEqual([protocol, port]);
+  });
+});
 
 describe('in a real CDK app, the cluster decides who gets a Service without a class', () => {
   const nodes = { defaultCapacityType: eks.DefaultCapacityType.NODEGROUP };
