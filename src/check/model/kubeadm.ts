@@ -11,6 +11,8 @@ export interface KubeadmCluster {
   readonly components: Readonly<Record<Component, ControlPlaneComponent>>;
   /** What its AuthenticationConfiguration says of anonymous requests, if it says anything. */
   readonly anonymousAccess?: Value<AnonymousAccess>;
+  /** Whether that file names issuers of JWTs. Absent if it was not read. */
+  readonly hasTokenIssuers?: boolean;
   /** Whether kubeadm is told to patch its manifests, which can change mounts and probes. */
   readonly isPatched: boolean;
   /** The host and port that all control-plane nodes stand behind. */
@@ -24,10 +26,12 @@ export interface KubeadmCluster {
 }
 
 /** What an InitConfiguration or a JoinConfiguration says of its own machine. */
-interface KubeadmNode {
+export interface KubeadmNode {
   readonly subject: Subject;
   readonly name: Value<string>;
   readonly advertiseAddress: Value<string>;
+  /** Where kubeadm expects this machine's API server. */
+  readonly bindPort: Value<number>;
   /** Encrypts the certificates that control-plane nodes share. */
   readonly certificateKey: Value<string>;
 }

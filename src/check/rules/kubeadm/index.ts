@@ -1,4 +1,6 @@
+import { apiServerUnreachable } from './api-server-unreachable';
 import { argumentDropsDefault } from './argument-drops-default';
+import { argumentNotJudged } from './argument-not-judged';
 import { argumentReordered } from './argument-reordered';
 import { authorizerAllowsAll } from './authorizer-allows-all';
 import { authorizerChainDiffers } from './authorizer-chain-differs';
@@ -18,7 +20,9 @@ import { Rule } from '../../analysis';
 
 /** The rules about kubeadm's control plane and nodes. */
 export const KUBEADM_RULES: readonly Rule[] = [
+  apiServerUnreachable,
   argumentDropsDefault,
+  argumentNotJudged,
   argumentReordered,
   authorizerAllowsAll,
   authorizerChainDiffers,

@@ -37,7 +37,11 @@ export function configurationsIn(manifests: readonly Manifest[]): Configuration[
   const configured = clusters.map((bare) => {
     const authorizationFile = authorization.get(bare);
     const authenticationFile = authentication.get(bare);
-    const cluster = { ...bare, anonymousAccess: authenticationFile && anonymousAccessIn(authenticationFile) };
+    const cluster = {
+      ...bare,
+      anonymousAccess: authenticationFile && anonymousAccessIn(authenticationFile),
+      hasTokenIssuers: authenticationFile && itemsOf(authenticationFile.body.jwt).length > 0,
+    };
     const chain = authorizationFile
       ? { ...chainInFile(authorizationFile), subject: cluster.subject, cluster }
       : chainInFlags(cluster);

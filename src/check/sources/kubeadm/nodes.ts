@@ -1,6 +1,7 @@
 import { dirname } from 'node:path';
 import type { WrittenCluster } from './clusters';
 import { documentsOf } from './documents';
+import { API_SERVER_PORT } from '../../../core/load-balancing';
 import { groupBy } from '../../collections';
 import { isAbsent, Unknown } from '../../model/data';
 import { FirstNode, JoiningNode, TokenDiscovery } from '../../model/kubeadm';
@@ -22,6 +23,12 @@ export function texts(list: Cursor): Value<string>[] {
   return list.items().map(filledIn);
 }
 
+/** kubeadm takes 0 for no port. */
+function bindPortIn(endpoint: Cursor): Value<number> {
+  const port = endpoint.at('bindPort');
+  return (port.written === 0 ? port.holding(undefined) : port).number(API_SERVER_PORT);
+}
+
 export function adaptFirstNode(manifest: Manifest): FirstNode {
   const document = cursorOn(manifest);
   const tokens = document.at('bootstrapTokens').items();
@@ -29,6 +36,7 @@ export function adaptFirstNode(manifest: Manifest): FirstNode {
     subject: manifest.subject,
     name: filledIn(document.at('nodeRegistration', 'name')),
     advertiseAddress: filledIn(document.at('localAPIEndpoint', 'advertiseAddress')),
+    bindPort: bindPortIn(document.at('localAPIEndpoint')),
     certificateKey: filledIn(document.at('certificateKey')),
     tokens: tokens.map((each) => ({ token: filledIn(each.at('token')), usages: texts(each.at('usages')) })),
   };
@@ -48,6 +56,7 @@ export function joiningNodesIn(documents: readonly Manifest[], clusters: readonl
       name: filledIn(document.at('nodeRegistration', 'name')),
       isControlPlane: !isAbsent(manifest.body.controlPlane),
       advertiseAddress: filledIn(document.at('controlPlane', 'localAPIEndpoint', 'advertiseAddress')),
+      bindPort: bindPortIn(document.at('controlPlane', 'localAPIEndpoint')),
       certificateKey: filledIn(document.at('controlPlane', 'certificateKey')),
       discovery: document.at('discovery').field,
       tokenDiscovery: byToken.isSet ? tokenDiscovery(byToken) : undefined,
