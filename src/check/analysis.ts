@@ -17,8 +17,8 @@ export type Rule = RuleOn<Analysis>;
 export function analyse(model: Model, index: ObjectIndex): Analysis {
   const controllers = reconcile(model.kubernetesObjects, index);
   const endpoints = findEndpoints(model.clusters, [...model.loadBalancers, ...controllers.balancers]);
-  // A source cannot tell whose a Gateway is, so it offers each one as not read.
-  const judged = new Set(controllers.gateways.map(({ object }) => object.subject));
+  // A source cannot tell whose an Ingress or a Gateway is, so it offers each one as not read.
+  const judged = new Set([...controllers.ingresses, ...controllers.gateways].map(({ object }) => object.subject));
   return {
     ...model,
     unread: model.unread.filter(({ subject }) => !judged.has(subject)),

@@ -18,12 +18,13 @@ import {
   ControllerId,
   CONTROLLERS,
   GO_TRUE,
-  supportOf,
+  portAttributesKey,
   ServiceSettings,
   SOURCE_RANGES_ANNOTATION,
   sourcesOf,
+  supportOf,
 } from '../../core/controllers';
-import { isUnresolved } from '../model/data';
+import { isUnresolved, nameOf } from '../model/data';
 import { isAnnotation, Service, Text } from '../model/kubernetes';
 import { Uncertainty } from '../model/uncertainty';
 import { Field, fieldName, valueOr } from '../model/value';
@@ -142,11 +143,21 @@ export function lacksGroup(service: Service, controller: ControllerId): boolean 
 
 /** Of a Network Load Balancer. Undefined if unknown. */
 export function targetsSeeClients(service: Service, controller: ControllerId): boolean | undefined {
-  const attributes = serviceAnnotation(service, 'target-group-attributes');
   const targetType = targetTypeOf(service, controller);
+  const byDefault = targetType === undefined ? undefined : targetType === 'instance';
+  const forAll = preservesClients(serviceAnnotation(service, 'target-group-attributes'), byDefault);
+  if (!supportOf(controller, 'target-group-attributes.PORT') || service.ports.length === 0) return forAll;
+
+  const byPort = service.ports.map(({ port }) =>
+    preservesClients(service.annotations.get(portAttributesKey(nameOf(port.written))), forAll),
+  );
+  return byPort.every((each) => each === byPort[0]) ? byPort[0] : undefined;
+}
+
+function preservesClients(attributes: Text, inherited: boolean | undefined): boolean | undefined {
   const stated = attributeOf(attributes, ATTRIBUTES.preserveClientIp);
-  if (stated !== undefined) return GO_TRUE.includes(stated);
-  return targetType === undefined || entriesIn(attributes).some(isUnresolved) ? undefined : targetType === 'instance';
+  if (stated) return GO_TRUE.includes(stated);
+  return entriesIn(attributes).some(isUnresolved) ? undefined : inherited;
 }
 
 /** Undefined if unknown. */

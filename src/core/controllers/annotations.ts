@@ -88,6 +88,8 @@ export const SERVICE_ANNOTATIONS = {
   'listener-attributes': lbcAndMaybeAuto({ since: 'v2.9.0' }),
   attributes: lbcAndAuto(),
   'target-group-attributes': { ...lbcAndMaybeAuto(), ...nlb({ since: 'v1.34' }) },
+  // With the number of a Service's port, whose attributes it overrides.
+  'target-group-attributes.PORT': lbcAndMaybeAuto(),
   'proxy-protocol': { ...lbc({ choices: ['*'] }), ...classic({ choices: ['*'] }) },
   'proxy-protocol-per-target-group': lbcAndMaybeAuto(),
   'cross-zone-load-balancing-enabled': { ...lbc(BOOLEAN), ...cloudProvider(BOOLEAN) },
@@ -178,12 +180,19 @@ export function listenerAttributesKey(protocol: string, port: number): string {
   return `${annotationKey('listener-attributes')}.${protocol}-${port}`;
 }
 
+/** The key of the attributes of one port's target group. */
+export function portAttributesKey(port: number | string): string {
+  return `${annotationKey('target-group-attributes')}.${port}`;
+}
+
 /** The table's name for a whole key; none if no controller reads the key. */
 export function annotationNameOf(key: string): AnnotationName | undefined {
   if (!key.startsWith(ANNOTATION_PREFIX)) return undefined;
   const name = key.slice(ANNOTATION_PREFIX.length);
   if (/^listener-attributes\.(TCP|UDP|TLS|TCP_UDP|QUIC|TCP_QUIC)-[1-9]\d*$/.test(name)) return 'listener-attributes';
-  return ANNOTATION_NAMES.find((known) => known === name && known !== 'listener-attributes');
+  if (/^target-group-attributes\.[1-9]\d*$/.test(name)) return 'target-group-attributes.PORT';
+  if (name === 'listener-attributes' || name === 'target-group-attributes.PORT') return undefined;
+  return ANNOTATION_NAMES.find((known) => known === name);
 }
 
 export function supportOf(controller: ControllerId, name: AnnotationName): AnnotationSupport | undefined {

@@ -68,7 +68,8 @@ export function writeExtraAnnotations(
     const owner = owningProp(key, name);
     if (owner) refuseOwned(writer, key, owner);
 
-    if (!name) {
+    // One port's attributes have no prop to merge with, and pass with a warning where they are not read.
+    if (!name || (name === 'target-group-attributes.PORT' && !writer.reads(name))) {
       writeUnlisted(writer, key, value, extras);
     } else if (name.endsWith('attributes')) {
       mergeAttributes(writer, options, name, key, value);

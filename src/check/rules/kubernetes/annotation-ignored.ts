@@ -6,14 +6,15 @@ import {
   annotationKey,
   AnnotationName,
   annotationNameOf,
+  AnnotationSupport,
   ATTRIBUTES,
   ControllerId,
   CONTROLLERS,
   GO_TRUE,
   isCloudProvider,
   listenerAttributesKey,
+  portAttributesKey,
   readersOf,
-  AnnotationSupport,
   supportOf,
 } from '../../../core/controllers';
 import { isIngressAnnotation, NOT_IN_AUTO_MODE } from '../../../core/controllers/alb';
@@ -101,6 +102,8 @@ function problemWith(
 
   const unmatched = name === 'listener-attributes' && unmatchedListener(service, field);
   if (unmatched) return unmatched;
+  const unmatchedGroup = name === 'target-group-attributes.PORT' && unmatchedPort(service, field);
+  if (unmatchedGroup) return unmatchedGroup;
   if (name === 'backend-protocol' && isBackendProtocolIgnored(service, support, field.value)) {
     return {
       key: [field.value],
@@ -194,6 +197,16 @@ function unmatchedListener({ balancer }: ReconciledService, field: Text): FieldP
     key: [ATTRIBUTES.idleTimeout],
     message: `${fieldName(field)} sets an idle timeout, which only a TCP listener has.`,
     fix: `Remove ${ATTRIBUTES.idleTimeout}.`,
+  };
+}
+
+function unmatchedPort({ ports }: ReconciledService, field: Text): FieldProblem | undefined {
+  const mayMatch = ports.some(({ port }) => !port.value || portAttributesKey(port.value) === metadataKeyOf(field));
+  if (mayMatch) return undefined;
+  return {
+    key: ['no-port'],
+    message: `${fieldName(field)} matches no port of the Service.`,
+    fix: `End it in one of these: ${listSome(ports.map(({ port }) => String(port.value)))}.`,
   };
 }
 

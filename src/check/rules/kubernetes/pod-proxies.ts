@@ -14,9 +14,12 @@ export interface PodPort {
   readonly name?: string;
 }
 
-/** A key, variable or flag that turns the protocol on, as `use-proxy-protocol` does for ingress-nginx. */
-const SWITCH = /^(use|enable|accept)?[-_.]?proxy[-_]?protocol([-_.]?enabled)?$/i;
+/** A key, variable or flag that turns the protocol on: `use-proxy-protocol` for ingress-nginx and Contour, `proxy-protocol` for F5's NGINX. */
+const SWITCH = /^(use|accept)?[-_.]?proxy[-_]?protocol([-_.]?enabled)?$/i;
 const OFF = /^(false|off|no|0)$/i;
+
+/** HAProxy Technologies' controller takes the senders' addresses in `proxy-protocol`, and asks no header of others. */
+const SOME_SENDERS = /^(?!.*\/0\b)[\da-f]*[.:][\da-f.:/,\s]+$/is;
 
 /** Of a directive that opens a port: nginx's and Kong's word, and HAProxy's. */
 const ON_LISTENER = /\s(proxy_protocol|accept-proxy)\b/;
@@ -63,7 +66,7 @@ function ofSwitch({ settings, images, hasUnseenSettings }: Workload, port: PodPo
   if (!WEB_PORTS.includes(port.name) && !WEB_PORTS.includes(port.number)) return undefined;
   const setting = settings.find(({ name }) => SWITCH.test(name));
   if (setting) {
-    return typeof setting.written === 'object'
+    return typeof setting.written === 'object' || SOME_SENDERS.test(setting.text)
       ? undefined
       : { setting, header: OFF.test(setting.text) ? 'refused' : 'required' };
   }

@@ -1,6 +1,13 @@
 import { atField } from './field-violation';
 import { expectationOf } from './pod-proxies';
-import { annotationKey, ATTRIBUTES, ControllerId, GO_TRUE, splitList } from '../../../core/controllers';
+import {
+  annotationKey,
+  ATTRIBUTES,
+  ControllerId,
+  GO_TRUE,
+  portAttributesKey,
+  splitList,
+} from '../../../core/controllers';
 import { Rule } from '../../analysis';
 import { unique } from '../../collections';
 import { attributeOf, entriesIn, serviceAnnotation } from '../../controllers/entries';
@@ -71,7 +78,7 @@ function choiceFor(
   const forAll = annotationReadBy(controller, service, 'proxy-protocol');
   const listed = annotationReadBy(controller, service, 'proxy-protocol-per-target-group');
   const attributes = annotationReadBy(controller, service, 'target-group-attributes');
-  const ofPort = listed && service.annotations.get(`${annotationKey('target-group-attributes')}.${port.value}`);
+  const ofPort = listed && service.annotations.get(portAttributesKey(nameOf(port.written)));
   if ([forAll, listed, attributes, ofPort].flatMap(entriesIn).some(isUnresolved)) return undefined;
 
   if (forAll?.value) return { field: forAll, sendsHeader: true };

@@ -1,11 +1,15 @@
+import { ApiServerNames, mayLeadToApiServer } from './api-server';
 import { bearingOfManifests } from './bearing';
 import { describeClusterWork } from './descriptions';
 import { Kustomizations } from './kustomizations';
 import { adaptObject, OBJECT_KINDS } from './objects';
 import { unreadGateways } from './other-gateways';
+import { unreadIngresses } from './other-ingresses';
 import { withPatches } from './patches';
 import { mayConfigureProxy } from './pods';
+import { apiServerPublished } from './rules/api-server-published';
 import { AmbiguousObject, keyRepeated } from './rules/key-repeated';
+import { mayOpenNodes, unreadExposure } from './unjudged-exposure';
 import { unreadObject, unreadPatch, unreadRelease, unrenderedChart } from './unread';
 import { groupBy } from '../../collections';
 import { runRules } from '../../findings';
@@ -21,7 +25,7 @@ import { newUnit } from '../units';
 
 /** Kubernetes manifests: in files, and those that other formats apply. */
 export const kubernetes: Source = {
-  rules: [keyRepeated],
+  rules: [apiServerPublished, keyRepeated],
   open: (input) => new KubernetesReader(input),
   describe: describeClusterWork,
   fateOfRemoved: ({ type }) =>
@@ -51,7 +55,7 @@ class KubernetesReader implements Reader {
 
   mayConcern(text: string): boolean {
     if (!text.includes('apiVersion')) return false;
-    if (mayConfigureProxy(text)) return true;
+    if (mayConfigureProxy(text) || mayOpenNodes(text) || mayLeadToApiServer(text)) return true;
     return mayHoldEndpoints(text) || bearingOfManifests(text) !== undefined || signIn(text) !== undefined;
   }
 
@@ -93,11 +97,16 @@ class KubernetesReader implements Reader {
 
     const { manifests, unmatched } = withPatches(clusterWork);
     const gateways = unreadGateways(manifests);
+    const ingressesIn = unreadIngresses(manifests);
+    const apiServer = new ApiServerNames(manifests);
     const objects = Array.from(groupBy(manifests, unitOf), ([unit, own]) => {
       const kubernetesObjects = own.flatMap((manifest) => adaptObject(manifest, unit, clusterWork) ?? []);
       const adapted = new Set(kubernetesObjects.map(({ subject }) => subject));
+      const ingresses = ingressesIn(own);
       const notReadIn = (manifest: Manifest) =>
-        adapted.has(manifest.subject) ? gateways.get(manifest) : unreadObject(manifest);
+        (adapted.has(manifest.subject)
+          ? (gateways.get(manifest) ?? ingresses.get(manifest))
+          : unreadObject(manifest)) ?? unreadExposure(manifest);
       const model = {
         kubernetesObjects,
         subjects: own.map(({ subject }) => subject),
@@ -105,7 +114,11 @@ class KubernetesReader implements Reader {
         ...splitNotRead(own.flatMap((manifest) => notReadIn(manifest) ?? [])),
       };
       const ambiguous = kubernetesObjects.flatMap(({ subject }) => this.ambiguous.get(subject) ?? []);
-      return { unit, model, findings: runRules([keyRepeated], ambiguous) };
+      const findings = [
+        ...runRules([keyRepeated], ambiguous),
+        ...runRules([apiServerPublished], { manifests: own, apiServer }),
+      ];
+      return { unit, model, findings };
     });
     const patches = unmatched.map((patch) => ({ unit: patch.unit, model: splitNotRead([unreadPatch(patch)]) }));
     const releases = clusterWork.releases.map((release) => ({

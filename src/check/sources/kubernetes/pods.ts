@@ -10,7 +10,7 @@ import { ClusterWork, Manifest } from '../manifest';
 import { cursorOn } from '../manifest-cursor';
 
 /** Where each kind holds its pods' metadata and spec. */
-const POD_TEMPLATES = new Map([
+export const POD_TEMPLATES = new Map([
   ['Pod', []],
   ['CronJob', ['spec', 'jobTemplate', 'spec', 'template']],
   ...['Deployment', 'DaemonSet', 'StatefulSet', 'ReplicaSet', 'Rollout', 'Job'].map((kind): [string, string[]] => [
@@ -45,7 +45,7 @@ export function podLookupIn(work: ClusterWork, asker: Manifest): PodLookup {
   };
 }
 
-function namespaceOf({ body }: Manifest): string {
+export function namespaceOf({ body }: Manifest): string {
   return nameOf(at(body, 'metadata', 'namespace') ?? 'default');
 }
 
