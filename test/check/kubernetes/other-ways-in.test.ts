@@ -34,6 +34,7 @@ describe('what is not judged is named', () => {
       ['Ingress of the class "blue"'],
     ],
     ['a proxy that annotations name', ofClass('internal', { 'nginx.org/x': 'y' }), ['Ingress of the class "internal"']],
+    ['only the second Service', [ofClass('nginx'), balanced('nginx-internal')], ['Ingress of the class "nginx"']],
     ['no class', ofClass(undefined), ['Ingress without a class']],
     ["AWS's class", ingress(), []],
     ['externalIPs', plain({ externalIPs: ['10.0.3.4'] }), WARNING],

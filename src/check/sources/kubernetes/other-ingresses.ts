@@ -51,11 +51,8 @@ export function unreadIngresses(all: readonly Manifest[]): (unit: readonly Manif
     const verdictOn = (ingress: Manifest): Verdict | undefined => {
       const className = classOf(ingress);
       const proxy = proxyOf(ingress, className);
-      // A cluster may run one proxy twice, so the Service's name must have the words of the class too.
-      const words = [proxy, ...className.split(/\W+/)];
-      const isServed = () =>
-        serviceNames.some((name) => words.every((word) => word !== undefined && name.includes(word)));
-      if (cached(served, words.join(), isServed)) return undefined;
+      const isServed = () => proxy !== undefined && serviceNames.some((name) => serves(name, proxy, className));
+      if (cached(served, `${proxy} ${className}`, isServed)) return undefined;
 
       if (className === '') return { kind: 'Ingress without a class' };
       if (proxy ?? OTHER_CLOUD.test(className)) return { kind: `Ingress of the class ${quote(className)}` };
@@ -74,6 +71,12 @@ export function unreadIngresses(all: readonly Manifest[]): (unit: readonly Manif
       }),
     );
   };
+}
+
+/** A cluster may run one proxy twice, so the names of the Service and the class must agree on which it is. */
+function serves(serviceName: string, proxy: string, className: string): boolean {
+  const audience = /internal|external|private|public/.exec(serviceName)?.[0] ?? '';
+  return className.includes(audience) && [proxy, ...className.split(/\W+/)].every((word) => serviceName.includes(word));
 }
 
 function proxyIn(text: string): string | undefined {
