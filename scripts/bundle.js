@@ -42,8 +42,6 @@ async function bundleCommand() {
     outfile,
     plugins: [ONLY_USED_ENCODINGS, loadOnFirstUse((request) => seldomUsed.test(request.path))],
     minify: true,
-    // V8 skips an unused plain function more quickly than an arrow function.
-    supported: { arrow: false },
     // For src/cli/stack-trace.ts.
     sourcemap: 'linked',
     sourcesContent: false,
