@@ -1,5 +1,5 @@
 import { Location, Subject } from './model/subject';
-import type { ErrorCode } from '../core/codes';
+import type { ErrorCode, WarningCode } from '../core/codes';
 
 export type Severity = 'error' | 'warning' | 'note';
 type RuleGroup = 'Exposed' | 'Locked out' | 'Weak TLS' | 'Will not deploy' | 'Silently ignored' | 'kubeadm' | 'Unknown';
@@ -28,8 +28,8 @@ export interface Violation extends Problem {
   readonly related?: readonly Subject[];
   /** More exact than the subject's. */
   readonly location?: Location;
-  /** The error code under which a synthesis reports it too. */
-  readonly code?: ErrorCode;
+  /** The code under which a synthesis reports it too. */
+  readonly code?: ErrorCode | WarningCode;
 }
 
 /** One kind of mistake. Its page under docs/rules/ is generated from these fields. */

@@ -31,7 +31,8 @@ export class PerimeterCheck implements IPolicyValidationPlugin {
   public validate(context: IPolicyValidationContext): PolicyValidationPluginReport {
     return pluginReport(context, {
       parameters: this.options.parameters,
-      finding: ({ severity }) => severity !== 'note',
+      // The construct has given that warning itself.
+      finding: ({ severity, code }) => severity !== 'note' && code !== 'tls-listener-cannot-connect',
       problem: () => true,
     });
   }

@@ -12,6 +12,7 @@ import { isEndpoint, mark, markAcknowledged, nowAndAtSynthesis, resourcesOf } fr
 import { pluginReport, resourceBehind } from './plugin-report';
 import { Finding } from '../check/findings';
 import { moreOpenThanDeclared } from '../check/rules/more-open-than-declared';
+import { namedSourceLockedOut } from '../check/rules/named-source-locked-out';
 import { DECLARED_METADATA_KEY, DeclaredExposure } from '../core/acknowledgement';
 import { NAMESPACE } from '../core/errors';
 
@@ -58,6 +59,9 @@ function exposureOf({ internetFacing, wholeInternet }: DeclaredAccess): Declared
   return internetFacing ? 'allowlist' : 'private';
 }
 
+/** These hold a construct to its access, so their warnings are printed too. */
+const DECLARATION_RULES = [moreOpenThanDeclared.id, namedSourceLockedOut.id];
+
 /** One plugin for all of an app's constructs. */
 class SelfCheck implements IPolicyValidationPlugin {
   static of(root: IConstruct): SelfCheck {
@@ -80,7 +84,7 @@ class SelfCheck implements IPolicyValidationPlugin {
     const isOwnError = ({ severity, subject }: Finding) =>
       severity === 'error' && ownPaths().has(resourceBehind(subject)?.path);
     return pluginReport(context, {
-      finding: (finding) => finding.rule === moreOpenThanDeclared.id || isOwnError(finding),
+      finding: (finding) => DECLARATION_RULES.includes(finding.rule) || isOwnError(finding),
       // A problem with a line is about one resource, and ours are well formed.
       problem: ({ location }) => location.line === undefined,
     });

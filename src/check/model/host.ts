@@ -1,6 +1,7 @@
 import type { Subnet } from './network';
 import type { SecurityGroup } from './security-group';
 import type { Subject } from './subject';
+import type { Uncertainty } from './uncertainty';
 import type { Origin, Value } from './value';
 
 /** Something with network interfaces in a VPC: instances, tasks, a function, a load balancer or a control plane. */
@@ -18,6 +19,8 @@ export interface Host {
   readonly tagKeys?: readonly string[];
   /** Whether its boot script starts a kubelet or a distribution of Kubernetes. */
   readonly bootsKubernetes?: boolean;
+  /** For a cluster or a load balancer, why its settings may be other than the input says. */
+  readonly reconfigured?: Uncertainty;
 }
 
 /** An instance, an Auto Scaling group or a managed node group. */
@@ -28,12 +31,14 @@ export interface Machine extends Host {
   readonly openSsh?: { readonly remoteAccess: Origin; readonly sourceGroups: Origin };
 }
 
-/** Machines, tasks or a function that run a program of the user's, which may pass on what it is sent. */
+/** Machines, tasks, a function or a build project that run a program of the user's, which may pass on what it is sent. */
 export interface Workload {
   readonly host: Host;
-  readonly kind: 'machine' | 'task' | 'function';
+  readonly kind: 'machine' | 'task' | 'function' | 'build';
   /** The clusters and load balancers whose address or name is in its boot script, its command or its environment. */
   readonly knows: readonly Subject[];
+  /** The clusters whose API it evidently calls: its role has an access entry, it has the address, or it has the name and runs kubectl. */
+  readonly calls: readonly Subject[];
   readonly elasticIps: readonly Subject[];
   /** The URLs and API routes through which anyone may invoke it. Its own subject stands for a URL of its own. */
   readonly publicInvokers: readonly Subject[];

@@ -21,7 +21,7 @@ export interface Unfamiliar {
 export type NotRead = Unread | Unfamiliar;
 
 /** What a source says of a part that it does not read: why it points to an endpoint, or else only its kind. */
-export type Verdict = Pick<Unread, 'cause' | 'fix'> | Pick<Unfamiliar, 'kind'>;
+export type Verdict = Pick<Unread, 'cause' | 'fix' | 'calls'> | Pick<Unfamiliar, 'kind'>;
 
 /** The two lists of the model. */
 export function splitNotRead(parts: readonly NotRead[]): { unread: Unread[]; unfamiliar: Unfamiliar[] } {

@@ -65,6 +65,8 @@ export interface Unread {
   readonly fingerprint: string;
   /** Files that belong to it, as its patches do to a kustomization. */
   readonly otherFiles?: readonly string[];
+  /** The operations that it may call to change access, as `service:Name` where the service is known. `*` is any. */
+  readonly calls?: readonly string[];
   readonly cause: string;
   readonly fix: string;
 }

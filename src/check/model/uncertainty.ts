@@ -50,6 +50,7 @@ export type Outside =
 type NetworkUncertainty =
   | { kind: 'outside-input'; what: Outside; name?: string }
   | { kind: 'may-add'; adder: string; what: 'rules' | 'routes' | 'entries'; to: string }
+  | { kind: 'may-reconfigure'; by: string }
   | { kind: 'group-of-rule'; rule: string; because: Uncertainty }
   | { kind: 'group-identity' }
   | { kind: 'rule-ports'; from: string; to: string }

@@ -1,5 +1,5 @@
 import { toPrivateAddress } from './host-paths';
-import { OPEN, Path, Paths, switchedBy, doubtHop } from './path';
+import { OPEN, Path, Paths, switchedBy, doubtHop, unlessReconfigured } from './path';
 import { EVERYBODY, exactly, IPV4, NOBODY, PeerSet, perhaps, unite } from './peer-set';
 import { peerSetOf } from './peers';
 import { groupsPath } from './security-groups';
@@ -28,7 +28,7 @@ export function clusterPaths(cluster: Cluster): Paths {
     ipv6.value === false
       ? { kind: 'address-family', origin: ipv6.origin, of: 'cluster', lacks: 'IPv6', passes: exactly(IPV4) }
       : OPEN;
-  return {
+  const paths: Paths = {
     fromInternet: {
       all: [
         exists,
@@ -45,4 +45,5 @@ export function clusterPaths(cluster: Cluster): Paths {
       ],
     },
   };
+  return unlessReconfigured(paths, cluster.reconfigured);
 }

@@ -1,7 +1,7 @@
 import { acceleratedPath, acceleratorsFor } from './accelerators';
 import { Front } from './fronts';
 import { toPrivateAddress, toPublicAddress } from './host-paths';
-import { clients, OPEN, Path, Paths, switchedBy, through, doubtHop } from './path';
+import { clients, OPEN, Path, Paths, switchedBy, through, doubtHop, unlessReconfigured } from './path';
 import { EVERYBODY, exactly, IPV4, IPV6, PeerSet, perhaps, unite } from './peer-set';
 import { proxiedPaths } from './proxies';
 import { listenerGroupsPath } from './security-groups';
@@ -48,12 +48,13 @@ export function listenerPaths(balancer: LoadBalancer, listener: Listener, fronts
       targets(traffic),
     ],
   }));
-  return {
+  const paths = {
     fromInternet: {
       all: [exists, { any: [{ any: direct }, ...accelerated, ...forwarded, ...proxiedPaths(balancer, listener)] }],
     },
     fromInside: { all: [exists, { any: [{ any: inside }, ...privateLink(balancer)] }] },
   };
+  return unlessReconfigured(paths, balancer.reconfigured);
 }
 
 /** Who a listener's groups admit in the address families that it has, whatever its scheme and routes. */

@@ -1,4 +1,5 @@
-import { EVERYBODY, intersect, NOBODY, PeerSet, perhaps, unite } from './peer-set';
+import { EVERYBODY, exactly, INTERNET, intersect, NOBODY, PeerSet, perhaps, unite } from './peer-set';
+import { PRIVATE_SPACE } from '../../core/addresses';
 import { Bounds } from '../../core/limits';
 import { NetworkAcl, Subnet } from '../model/network';
 import { Direction, SecurityGroup } from '../model/security-group';
@@ -80,6 +81,15 @@ export function clients(passes: PeerSet): Hop {
 /** A hop that everyone may pass, and nobody surely. If there is no doubt, there is no hop. */
 export function doubtHop(doubt: Uncertainty | undefined): Path {
   return doubt ? { kind: 'doubt', passes: perhaps(EVERYBODY, doubt) } : OPEN;
+}
+
+/** Adds a way for anyone, where something may change the settings that the paths rest on. */
+export function unlessReconfigured(paths: Paths, doubt: Uncertainty | undefined): Paths {
+  if (!doubt) return paths;
+  return {
+    fromInternet: { any: [paths.fromInternet, { kind: 'doubt', passes: perhaps(exactly(INTERNET), doubt) }] },
+    fromInside: { any: [paths.fromInside, { kind: 'doubt', passes: perhaps(exactly(PRIVATE_SPACE), doubt) }] },
+  };
 }
 
 export function unseenSubnet(assumption: Uncertainty): Hop {

@@ -3,10 +3,17 @@ import { ENDPOINT_RULES } from './endpoint';
 import { KUBEADM_RULES } from './kubeadm';
 import { KUBERNETES_RULES } from './kubernetes';
 import { moreOpenThanDeclared } from './more-open-than-declared';
+import { namedSourceLockedOut } from './named-source-locked-out';
 import { notRead } from './not-read';
 import { Analysis, Rule } from '../analysis';
 
-const GENERAL_RULES: readonly Rule[] = [moreOpenThanDeclared, ...ENDPOINT_RULES, ...AWS_RULES, notRead];
+const GENERAL_RULES: readonly Rule[] = [
+  moreOpenThanDeclared,
+  namedSourceLockedOut,
+  ...ENDPOINT_RULES,
+  ...AWS_RULES,
+  notRead,
+];
 
 /** The rules that read the model of a unit. */
 export const MODEL_RULES: readonly Rule[] = [...GENERAL_RULES, ...KUBERNETES_RULES, ...KUBEADM_RULES];

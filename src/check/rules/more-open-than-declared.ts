@@ -1,6 +1,7 @@
 import { Rule } from '../analysis';
 import { Declarations } from './declared/declarations';
 import { conditionallyOpen, overridden, unnamedInGroups } from './declared/groups';
+import { behindEndpoints } from './declared/machines';
 import { otherWaysToPods } from './declared/pods';
 import { openedBalancer, openedCluster, openedService, publicEndpoint } from './declared/settings';
 import { aroundLoadBalancers } from './declared/targets';
@@ -15,7 +16,7 @@ export const moreOpenThanDeclared: Rule = {
   explanation: [
     'Each construct writes what it was told into the cloud assembly, and this rule holds the templates to that, under every condition. ' +
       'Beside the `access`, a specific peer counts as named if the app adds it through `connections` or `allowApiAccessFrom`, or with an ' +
-      'ingress resource of its own. Narrowing is no finding.',
+      'ingress resource of its own. Narrowing is left to [named-source-locked-out](named-source-locked-out.md).',
     [
       '| What lets in someone else | Finding |',
       '| --- | --- |',
@@ -25,6 +26,8 @@ export const moreOpenThanDeclared: Rule = {
       "| An override that adds a source to one of a construct's own groups, on any port | error |",
       "| A rule that comes with the group in a cluster's `securityGroup` prop | warning |",
       "| A rule on the targets' own groups, for the port that the load balancer forwards to | warning |",
+      '| A rule that opens any other port of its targets, their workers or its nodes to much of the internet. Exempt are 80, 443, the target ports of public load balancers, and the node ports of private machines. | warning |',
+      "| A machine, task, function or build project that is no node, is not named, and has the load balancer's, the control plane's or the cluster's own group | warning |",
       '| Another load balancer for the same targets, or another Service or Ingress for the same pods | warning |',
     ].join('\n'),
     'A template that is read without its assembly says only whether the access is private, an allowlist or the whole internet. ' +
@@ -56,6 +59,7 @@ export const moreOpenThanDeclared: Rule = {
     const listeners = endpoints.filter((endpoint) => endpoint.listener !== undefined).filter(isHeld);
     yield* aroundLoadBalancers(listeners, analysis, declarations);
     yield* otherWaysToPods(listeners, analysis, declarations);
+    yield* behindEndpoints(directEndpoints.filter(isHeld), analysis, declarations);
   },
 };
 

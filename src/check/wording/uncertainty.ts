@@ -52,6 +52,7 @@ const CLAUSES: Clauses = {
 
   // The network
   'outside-input': ({ what, name }) => `${OUTSIDE[what](name)} not in the input`,
+  'may-reconfigure': ({ by }) => `${by}, which is not read, may change its settings`,
   'may-add': ({ adder, what, to }) => {
     if (what === 'rules') return `${adder}, which is not read, may give ${to} rules`;
     return what === 'routes' ? `${adder} may add routes to ${to}` : `${adder} may add entries to network ACL ${to}`;

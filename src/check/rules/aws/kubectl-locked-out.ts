@@ -1,10 +1,13 @@
+import { runsKubernetes } from './api-servers';
 import { isWholeInternet } from '../../../core/addresses';
-import { Rule } from '../../analysis';
+import { Analysis, Rule } from '../../analysis';
 import { Cluster } from '../../model/cluster';
 import { Host } from '../../model/host';
+import { vpcOf } from '../../model/network';
 import { allowlistOf, EKS_API } from '../../reach/cluster-paths';
 import { whyBlocked } from '../../reach/connections';
 import { worstObstacle } from '../../reach/outbound';
+import { Violation } from '../../rule';
 import { warningUnless } from '../../violations';
 import { describeBlockage, describeObstacle } from '../../wording/paths';
 
@@ -12,14 +15,17 @@ export const kubectlLockedOut: Rule = {
   id: 'kubectl-locked-out',
   group: 'Locked out',
   severity: 'error',
-  summary: "CDK's kubectl handler cannot reach the API server, so every manifest and chart fails to deploy.",
+  summary: "CDK's kubectl handler, or another client in the cluster's VPC, cannot reach the API server.",
   explanation:
     'Outside the VPC, the handler calls the public endpoint from addresses that no allowlist can name. Inside, it calls the private ' +
-    'endpoint, whose security groups must admit it; CDK adds no rule for a group of your own. The deployment hangs until it times out.',
+    'endpoint, whose security groups must admit it; CDK adds no rule for a group of your own. The deployment hangs until it times out.\n\n' +
+    'It is a warning for a machine, task, function or build project in the VPC that evidently calls the API: its role has an access entry, it is ' +
+    "given the endpoint's address, or it is given the cluster's name and runs kubectl or Helm. Its NAT address on the allowlist does nothing for it.",
   remedy:
     "Turn the private endpoint on, give the cluster private subnets, and admit the handler's security group on port 443.",
-  *check({ clusters }) {
-    for (const cluster of clusters) {
+  *check(analysis) {
+    yield* otherClients(analysis);
+    for (const cluster of analysis.clusters) {
       for (const { subject: handler, host } of cluster.kubectlHandlers) {
         const lockOut = host ? fromInsideVpc(cluster, host) : fromOutsideVpc(cluster);
         if (!lockOut) continue;
@@ -38,6 +44,33 @@ export const kubectlLockedOut: Rule = {
     }
   },
 };
+
+function* otherClients({ clusters, workloads }: Analysis): Iterable<Violation> {
+  const bySubject = new Map(clusters.map((cluster) => [cluster.subject, cluster]));
+  // `nodes-locked-out` reports the nodes.
+  const nodes = new Set(clusters.flatMap((cluster) => cluster.nodes));
+  for (const { host, calls } of workloads.filter((each) => !nodes.has(each.host) && !runsKubernetes(each.host))) {
+    for (const cluster of calls.flatMap((subject) => bySubject.get(subject) ?? [])) {
+      const blockage = cluster.privateAccess.value && isInVpcOf(cluster, host) && whyBlocked(host, cluster, EKS_API);
+      if (!blockage) continue;
+      const allowlist = cluster.publicAccess.value ? ', whether or not the allowlist has its NAT address' : '';
+      yield {
+        subject: cluster.subject,
+        related: [host.subject],
+        key: [host.subject.id],
+        severity: 'warning',
+        message: `${host.subject.id} calls the API server from the VPC, and so uses the private endpoint${allowlist}. There, ${describeBlockage(blockage)}.`,
+        fix: "Let its security group reach the cluster's on TCP port 443 (on a RestrictedEksCluster, allowApiAccessFrom).",
+      };
+    }
+  }
+}
+
+/** Of a VPC that is not in the input, only a shared subnet shows it. */
+function isInVpcOf(cluster: Cluster, { subnets }: Host): boolean {
+  const vpc = vpcOf(cluster.subnets);
+  return (vpc !== undefined && vpc === vpcOf(subnets)) || subnets.some((subnet) => cluster.subnets.includes(subnet));
+}
 
 interface LockOut {
   readonly reason: string;

@@ -18,7 +18,12 @@ export const noSharedCipher: Rule = {
   remedy: CLASSIC_BACKEND_REMEDY,
   check(model) {
     const classic = model.loadBalancers.filter(({ type }) => type === 'classic');
-    return listenerViolations(classic, (listener) => problems(listener, apiServerFinder(model)));
+    const ownPorts = new Map(model.declaredEndpoints.map(({ subject, ports }) => [subject, ports]));
+    return listenerViolations(classic, (listener, { subject }) => {
+      const isOwn = ownPorts.get(subject)?.some((port) => port === listener.port.value);
+      const code = isOwn ? 'tls-listener-cannot-connect' : undefined;
+      return Array.from(problems(listener, apiServerFinder(model)), (problem) => ({ ...problem, code }));
+    });
   },
 };
 

@@ -36,14 +36,19 @@ export class Declarations {
   namedFor(endpoint: Endpoint): NamedSources {
     return cached(this.named, endpoint, () => {
       const { subject, cluster, traffic } = endpoint;
-      const { groups, additionalGroups, allowlist, vpcRange } = this.of(subject)!;
-      const own = [...without(groups, additionalGroups), ...(cluster ? [cluster.clusterSecurityGroup] : [])];
-      const declared = own.flatMap((group) => this.declaredIn(group));
-      const rules = declared.filter((rule) => traffic.some((each) => covers(rule, each) !== false));
-      const named = rules.filter((rule) => isDeliberate(authorFor(subject, rule))).flatMap(({ peers }) => peers);
+      const { allowlist, vpcRange } = this.of(subject)!;
+      const rules = this.namingRulesOf(endpoint).filter((rule) => traffic.some((each) => covers(rule, each) !== false));
+      const named = rules.flatMap(({ peers }) => peers);
       // A cluster's allowlist is for its public endpoint, which its groups do not guard.
       return new NamedSources(cluster ? named : [...allowlist, ...named], vpcRange);
     });
+  }
+
+  /** The rules, for any port, that a declared endpoint's own groups were given on purpose. */
+  namingRulesOf({ subject, cluster }: Endpoint): DeclaredRule[] {
+    const { groups, additionalGroups } = this.of(subject)!;
+    const own = [...without(groups, additionalGroups), ...(cluster ? [cluster.clusterSecurityGroup] : [])];
+    return own.flatMap((group) => this.declaredIn(group)).filter((rule) => isDeliberate(authorFor(subject, rule)));
   }
 
   /** Who wrote a rule that a group has, as one endpoint sees it. Undefined for an override. */

@@ -30,6 +30,10 @@ export class NamedSources {
     return this.includes(peer) || (peer.kind === 'security-group' && this.includesVpcOf(peer.group));
   }
 
+  coversGroup(group: SecurityGroup): boolean {
+    return this.keys.has(group.key) || this.includesVpcOf(group);
+  }
+
   private includesVpcOf({ vpc, createdBy }: SecurityGroup): boolean {
     if (vpc?.primaryRange) return this.ranges.contains(AddressSet.of([vpc.primaryRange]));
     // A group that the app creates in a VPC of unknown range is taken to be in the endpoint's. An imported one may be anywhere.

@@ -24,7 +24,7 @@ interface Backend {
   readonly traffic: Traffic;
 }
 
-const backendsOf = memoize((endpoint: ListenerEndpoint) =>
+export const backendsOf = memoize((endpoint: ListenerEndpoint) =>
   endpoint.listener.targetGroups.flatMap((targetGroup): Backend[] =>
     targetGroup.targets.length === 0
       ? [{ endpoint, targetGroup, traffic: tcp(targetGroup.port) }]
@@ -43,12 +43,12 @@ function backendKey({ targetGroup, target, traffic }: Backend): string {
 }
 
 /** A target that is only an address has the groups that the load balancer is allowed to send to. */
-function groupsOf({ endpoint, target, traffic }: Backend): readonly SecurityGroup[] {
+export function groupsOf({ endpoint, target, traffic }: Backend): readonly SecurityGroup[] {
   if (target?.host) return target.host.securityGroups;
   return groupsNamedIn(endpoint.balancer.securityGroups.flatMap(({ egress }) => rulesFor(egress.rules, traffic)));
 }
 
-function groupsNamedIn(rules: readonly SecurityGroupRule[]): SecurityGroup[] {
+export function groupsNamedIn(rules: readonly SecurityGroupRule[]): SecurityGroup[] {
   return rules.flatMap(({ peers }) => peers.flatMap((peer) => (peer.kind === 'security-group' ? peer.group : [])));
 }
 

@@ -75,19 +75,23 @@ const NAMES_SERVICE = /eks|ec2|elb|elastic.?load.?balancing|global.?accelerator/
 /** From the start of a line or of a JSON string, to the end of either. */
 const COMMENT = /(^[ \t]*(- )?|")(#|\/\/).*?(?=\\{0,8}"[,\]}]|$)/gm;
 
-/** The first operation in a text that may change access, as it is spelt there. The text may be JSON, even inside JSON. */
 export function accessCallIn(text: string): string | undefined {
-  if (!NAMES_SERVICE.test(text)) return undefined;
+  return accessCallsIn(text).at(0);
+}
+
+/** The operations in a text that may change access, as they are spelt there. The text may be JSON, even inside JSON. */
+export function accessCallsIn(text: string): string[] {
+  if (!NAMES_SERVICE.test(text)) return [];
   const words = text
     .replace(/\\{1,8}[nr]/g, '\n')
     .replace(COMMENT, '')
     .replace(/\\{1,8}\n|\\{1,8}t|[\\"',[\]]/g, ' ')
     .replace(/\s+/g, (space) => (space.includes('\n') ? '\n' : ' '));
-  for (const spelling of [...SPELLINGS, ...SDK_SPELLINGS]) {
-    for (const [, operation] of words.matchAll(spelling)) {
-      const name = operation.replace(/[-_]/g, '');
-      if (!READS.test(name) && !HARMLESS_OBJECT.test(name)) return operation;
-    }
-  }
-  return undefined;
+  const operations = [...SPELLINGS, ...SDK_SPELLINGS].flatMap((spelling) =>
+    Array.from(words.matchAll(spelling), ([, operation]) => operation),
+  );
+  return operations.filter((operation) => {
+    const name = operation.replace(/[-_]/g, '');
+    return !READS.test(name) && !HARMLESS_OBJECT.test(name);
+  });
 }

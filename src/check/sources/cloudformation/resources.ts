@@ -2,7 +2,7 @@ import { Contents } from './template/contents';
 import { Resource } from './template/resource';
 import { cached, groupBy, memoize, uniqueBy } from '../../collections';
 import { choicesOf, resourceKeyOf, Unknown, Written } from '../../model/data';
-import { Subject, Unread } from '../../model/subject';
+import { Subject } from '../../model/subject';
 import { Uncertainty } from '../../model/uncertainty';
 import { at } from '../cursor';
 
@@ -16,7 +16,7 @@ export interface Link {
 /** The resources of one unit, indexed so that no look-up scans them. */
 export class Resources {
   readonly all: readonly Resource[];
-  readonly unread: readonly Unread[];
+  readonly unread: Readonly<Contents['unread']>;
   private readonly byType: Map<string, Resource[]>;
   private readonly neighboursByType: Map<string, Resource[]>;
   private readonly unreadUsers: Map<Resource, Subject>;

@@ -1,6 +1,7 @@
 import { clusterNamedBy, membersOf } from './cluster-members';
 import { hostOf } from './hosts';
 import { peersIn, rangePeer } from './peers';
+import { reconfigurationOf } from './reconfigured';
 import { securityGroupOf } from './security-groups';
 import { groupBy, memoize } from '../../../collections';
 import { Data, isUnresolved, listOf, mentions, partsOf, textOf, Written } from '../../../model/data';
@@ -44,6 +45,7 @@ export function clusterOf(resources: Resources, cluster: Resource): TemplateClus
     subnets,
     securityGroups: [...groupsIn(network.at('SecurityGroupIds').written), clusterSecurityGroup],
     clusterSecurityGroup,
+    reconfigured: reconfigurationOf(resources, cluster),
     publicAccess: network.at('EndpointPublicAccess').boolean(true),
     privateAccess: network.at('EndpointPrivateAccess').boolean(false),
     allowlist: { ...allowlist.field, peers: rangesIn(allowlist) },

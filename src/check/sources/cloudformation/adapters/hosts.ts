@@ -14,6 +14,7 @@ import { TYPE } from '../types';
 /** These are read only as clients of an endpoint, and so are not among the judged types. */
 export const SERVERLESS_FUNCTION = 'AWS::Serverless::Function';
 export const APP_RUNNER_SERVICE = 'AWS::AppRunner::Service';
+export const BUILD_PROJECT = 'AWS::CodeBuild::Project';
 
 interface TemplateHost extends Host {
   readonly subject: Resource;
@@ -135,6 +136,12 @@ function lambdaFunction(resources: Resources, resource: Resource): TemplateHost 
     : placedPrivately(resources, resource, subnets, at(VpcConfig, 'SecurityGroupIds'));
 }
 
+function buildProject(resources: Resources, resource: Resource): TemplateHost | undefined {
+  const { VpcConfig } = resource.properties;
+  if (isAbsent(VpcConfig)) return undefined;
+  return placedPrivately(resources, resource, at(VpcConfig, 'Subnets'), at(VpcConfig, 'SecurityGroupIds'));
+}
+
 /** Its connections into the VPC come from its connector. */
 function appRunnerService(resources: Resources, resource: Resource): TemplateHost | undefined {
   const arn = resource.at('NetworkConfiguration', 'EgressConfiguration', 'VpcConnectorArn');
@@ -174,6 +181,7 @@ const HOST_ADAPTERS = new Map<string, (resources: Resources, resource: Resource)
   [TYPE.fargateProfile, fargateProfile],
   [TYPE.function, lambdaFunction],
   [SERVERLESS_FUNCTION, lambdaFunction],
+  [BUILD_PROJECT, buildProject],
   [APP_RUNNER_SERVICE, appRunnerService],
   [TYPE.loadBalancer, loadBalancer],
   [TYPE.classicLoadBalancer, loadBalancer],

@@ -4,6 +4,7 @@ import { classicPart } from './classic-load-balancers';
 import { hostOf } from './hosts';
 import { forwardedBy, listenerRulesOf } from './listener-rules';
 import { proxiesOf } from './proxies';
+import { reconfigurationOf } from './reconfigured';
 import { TemplateSubnet } from './subnets';
 import { protocolIn } from './traffic';
 import { LoadBalancerType } from '../../../../core/load-balancing';
@@ -82,6 +83,7 @@ function commonPart(
     internetFacing: mapValue(resource.at('Scheme').text('internet-facing'), (scheme) =>
       IS_INTERNET_FACING.get(scheme.toLowerCase()),
     ),
+    reconfigured: reconfigurationOf(resources, resource),
     addressType: resource.at('IpAddressType').text('ipv4'),
     deniesIpv6: deniesIpv6.isSet ? deniesIpv6.boolean() : undefined,
     filtersPrivateLink: mapValue(

@@ -1,4 +1,5 @@
 import { hasClusterTag } from './cluster-members';
+import { unreadUserOfImplicitGroup } from './reconfigured';
 import {
   allRules,
   RULE_SPELLING,
@@ -99,7 +100,7 @@ function ruleSetOf(resources: Resources, group: SecurityGroup, direction: Direct
   if (!creator) return { rules, unseen: outsideSecurityGroup(group.written)[direction].unseen };
 
   const unassigned = unassignedRules(resources, direction)(creator.stack);
-  const unread = group.subject && resources.unreadUserOf(creator);
+  const unread = group.subject ? resources.unreadUserOf(creator) : unreadUserOfImplicitGroup(resources, group.written);
   const adder = unread?.id ?? resources.omittedNeighbour;
   if (adder) return { rules, unassigned, unseen: { kind: 'may-add', adder, what: 'rules', to: group.name } };
   return { rules: [...rules, ...defaultRules(resources, group, direction, creator, rules)], unassigned };

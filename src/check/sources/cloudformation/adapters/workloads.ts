@@ -1,12 +1,13 @@
 // What runs a program in the VPC, with the endpoints that it is told of and the ways in which anyone may invoke it.
 import { loadBalancerAt } from './boot-scripts';
-import { APP_RUNNER_SERVICE, hostOf, SERVERLESS_FUNCTION } from './hosts';
-import { defined, groupBy, memoize, unique } from '../../../collections';
-import { listOf, textOf } from '../../../model/data';
+import { clusterNamedBy } from './cluster-members';
+import { APP_RUNNER_SERVICE, BUILD_PROJECT, hostOf, SERVERLESS_FUNCTION } from './hosts';
+import { defined, groupBy, memoize, unique, without } from '../../../collections';
+import { listOf, textOf, Written } from '../../../model/data';
 import { Workload } from '../../../model/host';
 import { Subject } from '../../../model/subject';
 import { Resources } from '../resources';
-import { referencesIn, resourcesIn } from '../template/references';
+import { leavesOf, referencesIn, resourcesIn } from '../template/references';
 import { Resource, resourceOf } from '../template/resource';
 import { TYPE } from '../types';
 
@@ -15,10 +16,13 @@ const FUNCTION_URL = 'AWS::Lambda::Url';
 const HTTP_API_ROUTE = 'AWS::ApiGatewayV2::Route';
 const FUNCTIONS = [TYPE.function, SERVERLESS_FUNCTION];
 const FUNCTION_VERSIONS = ['AWS::Lambda::Alias', 'AWS::Lambda::Version'];
+const ROLE = 'AWS::IAM::Role';
+const INSTANCE_PROFILE = 'AWS::IAM::InstanceProfile';
+const KUBERNETES_CLIENT = /\b(kubectl|helm|helmfile|update-kubeconfig|eks get-token)\b/;
 
 export function workloadsIn(resources: Resources): Workload[] {
   const invokers = publicInvokersIn(resources);
-  const targets = resources.ofType(TYPE.targetGroup).flatMap(functionsBehind);
+  const functions = resources.ofType(...FUNCTIONS);
   const workloadsOf = (kind: Workload['kind'], some: readonly Resource[]) =>
     some.flatMap((resource) => {
       const host = hostOf(resources, resource);
@@ -27,6 +31,7 @@ export function workloadsIn(resources: Resources): Workload[] {
         host,
         kind,
         knows: endpointsKnownTo(resources, resource),
+        calls: clustersCalledBy(resources, resource),
         elasticIps: elasticIpsOf(resources, resource),
         publicInvokers: (invokers.get(resource) ?? []).map(({ invoker }) => invoker),
       };
@@ -34,26 +39,62 @@ export function workloadsIn(resources: Resources): Workload[] {
   return [
     ...workloadsOf('machine', resources.ofType(TYPE.instance, TYPE.autoScalingGroup)),
     ...workloadsOf('task', resources.ofType(TYPE.ecsService, APP_RUNNER_SERVICE)),
-    // Nothing else reaches a function, so the others need not be evaluated.
-    ...workloadsOf(
-      'function',
-      unique([...invokers.keys(), ...targets]).filter(({ kind }) => FUNCTIONS.includes(kind)),
-    ),
+    ...workloadsOf('function', without(functions, functions.flatMap(providerFunctionsOf))),
+    ...workloadsOf('build', resources.ofType(BUILD_PROJECT)),
   ];
 }
 
-function endpointsKnownTo(resources: Resources, resource: Resource): Subject[] {
-  const definitions = resourcesIn(resource.properties, TYPE.launchTemplate, TYPE.launchConfiguration, TASK_DEFINITION);
-  const programs = [resource, ...definitions].map((each) => [
+/** The entry of CDK's provider framework with its handler, such as the kubectl handler. They run only during a deployment. */
+function providerFunctionsOf(entry: Resource): Resource[] {
+  const handler = resourceOf(entry.at('Environment', 'Variables', 'USER_ON_EVENT_FUNCTION_ARN').written, TYPE.function);
+  return handler ? [entry, handler] : [];
+}
+
+const definitionsOf = memoize((resource: Resource) => [
+  resource,
+  ...resourcesIn(resource.properties, TYPE.launchTemplate, TYPE.launchConfiguration, TASK_DEFINITION),
+]);
+
+function programsOf(resource: Resource): Written {
+  return definitionsOf(resource).map((each) => [
     each.at('UserData').or(each.at('LaunchTemplateData', 'UserData')).written ?? null,
-    ...['ContainerDefinitions', 'SourceConfiguration', 'Environment', 'Code', 'InlineCode'].map(
+    ...['ContainerDefinitions', 'SourceConfiguration', 'Source', 'Environment', 'Code', 'InlineCode'].map(
       (name) => each.properties[name] ?? null,
     ),
   ]);
-  const endpoints = referencesIn(programs).map(
+}
+
+function endpointsKnownTo(resources: Resources, resource: Resource): Subject[] {
+  const endpoints = referencesIn(programsOf(resource)).map(
     (reference) => resourceOf(reference, TYPE.cluster) ?? loadBalancerAt(resources, reference),
   );
   return unique(defined(endpoints));
+}
+
+function clustersCalledBy(resources: Resources, resource: Resource): Subject[] {
+  const programs = programsOf(resource);
+  const runsClient = leavesOf(programs).some((leaf) => KUBERNETES_CLIENT.test(textOf(leaf) ?? ''));
+  // The name alone may be for a tag, a metric or a call to EKS itself.
+  const given = referencesIn(programs).filter(({ attribute }) => runsClient || attribute === 'Endpoint');
+
+  const entries = rolesOf(resource)
+    .flatMap((role) => resources.linksTo(role.reference('Arn'), TYPE.accessEntry, 'PrincipalArn'))
+    .map((link) => link.resource)
+    .filter(({ properties }) => textOf(properties.Type, 'STANDARD') === 'STANDARD');
+  return unique(
+    defined([
+      ...given.map((reference) => resourceOf(reference, TYPE.cluster)),
+      ...entries.map((entry) => clusterNamedBy(resources, entry, entry.properties.ClusterName)),
+    ]),
+  );
+}
+
+function rolesOf(resource: Resource): Resource[] {
+  const definitions = definitionsOf(resource);
+  const profiles = definitions.flatMap(({ properties }) => resourcesIn(properties, INSTANCE_PROFILE));
+  return [...definitions, ...profiles].flatMap(({ properties: { Role, Roles, ServiceRole, TaskRoleArn } }) =>
+    [Role, Roles, ServiceRole, TaskRoleArn].flatMap((value) => resourcesIn(value, ROLE)),
+  );
 }
 
 function elasticIpsOf(resources: Resources, instance: Resource): Resource[] {

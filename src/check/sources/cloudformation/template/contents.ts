@@ -100,17 +100,17 @@ export function fingerprintOf({ address, properties }: Resource): string {
 
 function addResource(resource: Resource, raw: unknown, verdict: Verdict | undefined, contents: Contents): void {
   const { owner, kind, logicalId } = resource;
-  const unread = (cause: string, fix: string, uses: Resource[] = []) =>
-    contents.unread.push({ subject: resource, fingerprint: fingerprintOf(resource), cause, fix, uses });
+  const unread = (cause: string, fix: string, uses: Resource[] = [], calls?: readonly string[]) =>
+    contents.unread.push({ subject: resource, fingerprint: fingerprintOf(resource), cause, fix, uses, calls });
   contents.resources.push(resource);
 
   if (verdict && 'cause' in verdict) {
-    unread(verdict.cause, verdict.fix, resourcesIn(resource.properties, ...ACCESS_TYPES));
+    unread(verdict.cause, verdict.fix, resourcesIn(resource.properties, ...ACCESS_TYPES), verdict.calls);
     return;
   }
   // The parameters of a nested stack are not run.
   const call = kind === TYPE.nestedStack ? undefined : accessCallOf(resource, raw);
-  if (call) unread(call.cause, call.fix, call.uses);
+  if (call) unread(call.cause, call.fix, call.uses, call.calls);
 
   if (verdict) {
     if (!call) contents.unfamiliar.push({ ...verdict, subject: resource, fingerprint: fingerprintOf(resource) });

@@ -24,20 +24,30 @@ export function customResourceVerdict(resource: Resource): Verdict | undefined {
   const calls = defined([resource.properties.Create, resource.properties.Update].map(sdkCallIn));
   if (calls.length > 0) {
     const call = calls.find(changesAccess);
-    if (call)
-      return { cause: `This custom resource calls ${quote(call.name)}, whose effect is not judged.`, fix: CALL_FIX };
+    if (call) {
+      const cause = `This custom resource calls ${quote(call.name)}, whose effect is not judged.`;
+      return { cause, fix: CALL_FIX, calls: calls.filter(changesAccess).map(spelt) };
+    }
     return calls.every(isHarmless) ? undefined : listed;
   }
 
   const rights = rightsOf(resource);
-  const right = rights.actions.find(changesAccess);
-  if (right) {
-    const action = quote(`${right.service}:${right.name}`);
-    return { cause: `The code of this custom resource is not read, and it may call ${action}.`, fix: CALL_FIX };
+  const allowed = rights.actions.filter(changesAccess).map(spelt);
+  if (allowed.length > 0) {
+    const cause = `The code of this custom resource is not read, and it may call ${quote(allowed[0])}.`;
+    return { cause, fix: CALL_FIX, calls: rights.isComplete ? allowed : [...allowed, '*'] };
   }
   const [given] = rights.isComplete ? [] : resourcesIn(resource.properties, ...ACCESS_TYPES);
   if (!given) return listed;
-  return { cause: `The code of this custom resource is not read, and it is given ${given.id}.`, fix: CALL_FIX };
+  return {
+    cause: `The code of this custom resource is not read, and it is given ${given.id}.`,
+    fix: CALL_FIX,
+    calls: ['*'],
+  };
+}
+
+function spelt({ service, name }: Action): string {
+  return `${service}:${name}`;
 }
 
 function isHarmless(action: Action): boolean {

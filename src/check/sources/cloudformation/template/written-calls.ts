@@ -4,7 +4,7 @@ import { resourcesIn } from './references';
 import { Resource } from './resource';
 import { quote } from '../../../../core/text';
 import { member } from '../../documents/document';
-import { accessCallIn } from '../api-calls';
+import { accessCallsIn } from '../api-calls';
 import { ACCESS_TYPES } from '../bearing';
 
 /** Text for people, which may well quote a command. */
@@ -18,6 +18,7 @@ const BASE64 = /^[A-Za-z\d+/=\s]+$/;
 interface WrittenCall {
   readonly cause: string;
   readonly fix: string;
+  readonly calls: readonly string[];
   /** What the call may act on. */
   readonly uses: Resource[];
 }
@@ -25,12 +26,14 @@ interface WrittenCall {
 /** @param raw the resource as it is written. Searching that spares evaluating the many that hold no call. */
 export function accessCallOf(resource: Resource, raw: unknown): WrittenCall | undefined {
   const parts = [member(raw, 'Properties'), resource.metadata('AWS::CloudFormation::Init')];
-  const operation = accessCallIn(JSON.stringify(parts, runnable));
+  const calls = accessCallsIn(JSON.stringify(parts, runnable));
+  const [operation] = calls;
   if (operation === undefined) return undefined;
   const given = Object.entries(resource.properties).filter(([name]) => !PLACEMENT_PROPERTY.test(name));
   return {
     cause: `It calls ${quote(operation)}, which may change who reaches an endpoint. The effect is not judged.`,
     fix: CALL_FIX,
+    calls,
     uses: resourcesIn(Object.fromEntries(given), ...ACCESS_TYPES),
   };
 }
