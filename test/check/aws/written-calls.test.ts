@@ -63,7 +63,7 @@ const NO_CALLS: [string, object][] = [
 ];
 
 test.each(CALLS)('a call of %s is reported as not read', (operation, Job) => {
-  expect(found(changed(EKS, { Job }))).toMatchObject([
+  expect(found(changed(EKS, { Job }), 'not-read')).toMatchObject([
     { rule: 'not-read', severity: 'warning', resource: 'Job', message: expect.stringContaining(operation) },
   ]);
 });

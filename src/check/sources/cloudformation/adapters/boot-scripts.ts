@@ -7,8 +7,9 @@ import { Resources } from '../resources';
 import { Resource, resourceOf } from '../template/resource';
 import { TYPE } from '../types';
 
-/** kubectl is not among them, since a bastion has it too. */
-const STARTS_KUBERNETES = /\b(kubeadm|kubelet|kube-apiserver|k3s|rke2|k0s|microk8s|nodeadm)\b|\/etc\/eks\/bootstrap/i;
+/** kubectl is not among them, since a bastion has it too. `kube-perimeter-node` boots the machines of a KubeadmCluster. */
+const STARTS_KUBERNETES =
+  /\b(kubeadm|kubelet|kube-apiserver|k3s|rke2|k0s|microk8s|nodeadm|kube-perimeter-node)\b|\/etc\/eks\/bootstrap/i;
 
 /** What leads up to the address that a node joins through; then that address and its port, as far as they are written out. */
 const JOINS_THROUGH =
