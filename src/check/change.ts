@@ -40,6 +40,11 @@ export const CHANGE_KINDS = {
     review: true,
     summary: 'Something on a path changes that is not known to be harmless, and whose effect is not worked out.',
   },
+  application: {
+    label: 'application',
+    review: false,
+    summary: 'A setting of the pods behind an endpoint changes, and its effect is not worked out.',
+  },
   'not-read': {
     label: 'not read',
     review: false,

@@ -17,6 +17,7 @@ export interface Description {
   readonly content?: Mapping;
   /** These are compared even off every path. */
   readonly provisions?: readonly Provision[];
+  readonly application?: Application;
   readonly requestRule?: RequestRule;
   /** Whether its coming and going shows elsewhere, or changes nothing by itself. */
   readonly comesAndGoesQuietly?: boolean;
@@ -24,6 +25,13 @@ export interface Description {
   readonly attachedTo?: readonly Subject[];
   /** What the format's users call a field, if not its keys with dots between them. */
   fieldName?(path: FieldPath): string | undefined;
+}
+
+/** What the pods behind an endpoint are told to do. It changes every day, so a change is named and needs no review. */
+export interface Application {
+  readonly settings: Mapping;
+  /** It is no news that it comes or goes along with all of them. */
+  readonly usedBy: readonly Subject[];
 }
 
 /** Something that a subject does to access, such as asking for sign-in or making a role an administrator. */

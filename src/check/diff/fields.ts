@@ -42,7 +42,8 @@ const MAY_BE_SECRET = /secret|password|token|credential|HeaderValue|HeaderConfig
 
 /** A sentence, without its full stop. */
 export function describeDifference({ path, before, after, areItems }: FieldDifference, name: string): string {
-  if (path.some((step) => MAY_BE_SECRET.test(String(step))) || [before, after].some(isLongText)) {
+  const isHidden = path[0] === 'digests' || path.some((step) => MAY_BE_SECRET.test(String(step)));
+  if (isHidden || [before, after].some(isLongText)) {
     return `${name} ${isAbsent(before) ? 'is added' : isAbsent(after) ? 'is removed' : 'changes'}`;
   }
   if (areItems) {

@@ -1,5 +1,7 @@
 import { check, CheckResult } from '..';
 import { isFailure } from '../findings';
+import { acknowledgementChanges } from './acknowledgements';
+import { applicationChanges } from './applications';
 import { authorizerChanges } from './authorizers';
 import { bindingChanges } from './bindings';
 import { counterpartsOf } from './counterparts';
@@ -60,6 +62,8 @@ export function diff(sides: Sides, keep: readonly Cidr[] = []): DiffResult {
     ...bindingChanges(models, successors),
     ...sharedChanges(sides),
     ...describedChanges(counterparts, results),
+    ...applicationChanges(counterparts),
+    ...acknowledgementChanges(counterparts),
   ];
   for (const change of elsewhere) changes.push(change);
 

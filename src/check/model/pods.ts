@@ -20,10 +20,18 @@ export interface PodSetting extends Field {
   readonly text: string;
 }
 
+export interface PodPort {
+  readonly protocol: string;
+  /** Absent if unknown. */
+  readonly number?: number;
+}
+
 /** Finds the workloads that are applied to the same cluster as an object. */
 export interface PodLookup {
   /** Those that a Service selects. */
   selected(): readonly Workload[];
+  /** The NetworkPolicies that surely keep every address but a pod's from all the pods of a Service. */
+  shutOutBy(port: PodPort): readonly Subject[];
   /** Those with a setting that holds this host name. */
   naming(host: string): readonly Workload[];
 }

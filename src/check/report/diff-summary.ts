@@ -9,7 +9,7 @@ import { counted } from '../wording/phrases';
 export function diffHeadline({ verdict, changes, findings }: DiffResult): string {
   if (verdict === 'unchanged') return 'No change to access';
   if (verdict === 'harmless') {
-    const isAllRead = !changes.some(({ kind }) => kind === 'not-read');
+    const isAllRead = !changes.some(({ kind }) => kind === 'not-read' || kind === 'application');
     return `No review needed: nothing ${isAllRead ? '' : 'that was read '}gets wider or weaker`;
   }
   const errors = findings.added.filter(isFailure).length;

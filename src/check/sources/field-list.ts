@@ -78,7 +78,17 @@ export const HARMLESS_ATTRIBUTES = [
   'zonal_shift.*',
 ];
 
-const SIZING = ['image', 'imageTag', 'imagePull*', 'replica*', 'autoscaling', 'affinity', 'tolerations', 'podLabels'];
+const SIZING = [
+  'image',
+  'imageTag',
+  'imagePull*',
+  'replicas',
+  'replicaCount',
+  'autoscaling',
+  'affinity',
+  'tolerations',
+  'podLabels',
+];
 const SIZING_FIELDS = new FieldList(
   [...SIZING, 'resources.limits', 'resources.requests'].flatMap((key) => [key, `*.${key}`]),
 );

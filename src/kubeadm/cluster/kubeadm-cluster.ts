@@ -7,8 +7,8 @@ import * as logs from 'aws-cdk-lib/aws-logs';
 import * as s3 from 'aws-cdk-lib/aws-s3';
 import { Construct } from 'constructs';
 import { healthCheckFor, warnIfTlsCannotConnect } from './api-server-tls';
-import { writeAuthorizerMetadata } from './authorizer-metadata';
 import { checkConfig } from './config-checks';
+import { writeConfigMetadata } from './config-metadata';
 import { ControlPlane } from './control-plane';
 import { networksOf } from './networks';
 import { placeSlots, selectSubnets } from './placement';
@@ -109,7 +109,7 @@ export class KubeadmCluster extends Construct {
     const lastSlot = controlPlane.launch({ files: plan.controlPlaneFiles(), bucket, apiHost, apiPort, secretFiles });
     this.workers = workers.launch(plan.workerFiles(controlPlane.addresses), bucket);
     this.workers.node.defaultChild!.node.addDependency(lastSlot);
-    writeAuthorizerMetadata(bucket, config);
+    writeConfigMetadata(bucket, config, plan);
 
     this.apiUrl = `https://${apiHost}:${apiPort}`;
     this.kubeconfigCommand = `aws s3 cp --region ${Stack.of(this).region} ${bucket.s3UrlForObject(KUBECONFIG_KEY)} kubeconfig`;

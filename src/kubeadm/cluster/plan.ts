@@ -15,8 +15,8 @@ interface KubeadmDocument {
 
 /** What each kind of machine is to run, as the files that the boot scripts read. */
 export class BootPlan {
-  private readonly documents: KubeadmDocument[];
-  private readonly configFiles: Files;
+  public readonly documents: KubeadmDocument[];
+  public readonly configFiles: Files;
   private readonly shared: object;
 
   constructor(

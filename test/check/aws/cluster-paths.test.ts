@@ -14,6 +14,7 @@ import {
   resource,
   VPC_CONFIG,
 } from './templates';
+import { gateway } from '../kubernetes/manifests';
 
 const OWN_GROUP = changed(EKS, {
   'Nodes.LaunchTemplate': { Id: ref('Launch') },
@@ -198,6 +199,7 @@ describe('a load balancer to its pods', () => {
       spec: { targetGroupARN: '${Tg}', serviceRef: { name: 'app', port: 80 }, ...rest },
     }),
   });
+  const ownGateway = (rest = {}) => apply(...gateway({ securityGroups: ['${LbGroup}'], ...rest }));
   const nodeGroups = (...groups: object[]) => ({
     'Launch.LaunchTemplateData.SecurityGroupIds': [ref('NodeGroup'), ...groups],
   });
@@ -237,6 +239,9 @@ describe('a load balancer to its pods', () => {
     ['one whose nodes admit the VPC only on 443', { ...apply(ingress(OWN)), ...admitVpc(443) }, 'likely to use'],
     ['one whose nodes admit the VPC on another port', { ...apply(ingress(OWN)), ...admitVpc(3000) }, undefined],
     ['one whose nodes admit its group on 443', { ...apply(ingress(OWN)), ...admit('LbGroup', 443) }, undefined],
+    ['a Gateway with its own group', ownGateway(), 'LoadBalancerConfiguration/own is not true'],
+    ['one whose nodes admit that group', { ...ownGateway(), ...admit('LbGroup', 8080) }, undefined],
+    ['one that asks for the rule too', ownGateway({ manageBackendSecurityGroupRules: true }), undefined],
     ['a binding', bound(), 'spec.networking is not set'],
     ['a binding with a rule', { ...bound(), ...admit('LbGroup', 8080) }, undefined],
     ['a binding with networking', bound({ networking: { ingress: [] } }), undefined],

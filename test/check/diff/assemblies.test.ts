@@ -112,13 +112,14 @@ test('another stack name makes another stack', async () => {
 });
 
 describe('a KubeadmCluster, whose files are an asset,', () => {
-  const cluster = (...authorization: Authorizer[]) => {
+  const cluster = (...authorization: Authorizer[]) => configured({ authorization });
+  const configured = (props: object) => {
     const app = new App({ outdir: scratchFolder() });
     const stack = new Stack(app, 'Main');
     new KubeadmCluster(stack, 'Cluster', {
       vpc: new ec2.Vpc(stack, 'Vpc'),
       access: Access.vpcOnly(),
-      config: new KubeadmConfig({ kubernetesVersion: '1.34.3', authorization }),
+      config: new KubeadmConfig({ kubernetesVersion: '1.34.3', ...props }),
       administrators: [iam.Role.fromRoleName(stack, 'Admin', 'Admin')],
     });
     return app.synth().directory;
@@ -132,6 +133,26 @@ describe('a KubeadmCluster, whose files are an asset,', () => {
     expect(result.changes).toMatchObject([
       { kind: 'authorizers', message: expect.stringContaining('was Node, RBAC, and becomes RBAC, Node') },
     ]);
+  });
+
+  test('has the rest of its configuration compared, without its values', async () => {
+    const flags = (values: object) => ({ extraArgs: Object.entries(values).map(([name, value]) => ({ name, value })) });
+    const old = configured({ apiServer: flags({ 'enable-admission-plugins': 'NodeRestriction', v: '2' }) });
+    const now = configured({
+      kubernetesVersion: '1.34.4',
+      apiServer: flags({ 'enable-admission-plugins': 'NodeRestriction,AlwaysPullImages', v: '4' }),
+      kubelet: { maxPods: 50 },
+      additionalAnonymousPaths: ['/version'],
+    });
+    const { kinds, text } = await diffPaths(old, now);
+    expect(kinds).toEqual(['setting']);
+    expect(text.split('\n')).toEqual([
+      'ClusterConfiguration.apiServer.extraArgs.enable-admission-plugins changes.',
+      expect.stringMatching(/authentication\S+ changes/),
+    ]);
+
+    const released = JSON.stringify(saved(old), (key, value) => (key === 'digests' ? undefined : value));
+    expect((await diffPaths(fileOf('deployed', JSON.parse(released)), old)).changes).toEqual([]);
   });
 
   test('has a new administrator shown', async () => {

@@ -49,7 +49,7 @@ export function table(rows: Row[]) {
     const result = await diffOf(old, now);
     expect(result.kinds).toEqual(kinds);
     expect(result.text).toContain(message);
-    expect(result.status).toBe(Number(kinds.some((kind) => kind !== 'narrower' && kind !== 'other')));
+    expect(result.status).toBe(Number(kinds.some((kind) => !['application', 'narrower', 'other'].includes(kind))));
   });
 }
 

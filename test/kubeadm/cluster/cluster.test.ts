@@ -400,6 +400,7 @@ describe('options', () => {
     expect(warningsOf(stack)).not.toContain('cluster-file-missing');
     expect(named('State').Metadata['cdk-kube-perimeter:kubeadm']).toEqual({
       kubernetesVersion: '1.34.3',
+      digests: expect.objectContaining({ ClusterConfiguration: expect.anything() }),
       authorizers: [
         { type: 'Node' },
         {

@@ -7,7 +7,7 @@ import { ControllerBalancer } from '../../controllers/balancer';
 import { ingressAnnotation, serviceAnnotation } from '../../controllers/entries';
 import { targetTypeOf } from '../../controllers/service-filter';
 import { identityOf, mentions, nameOf, numberOf } from '../../model/data';
-import { Ingress, KubernetesObject, objectsOf, ServicePort, TargetGroupBinding } from '../../model/kubernetes';
+import { Ingress, KubernetesObject, objectsOf, Service, ServicePort, TargetGroupBinding } from '../../model/kubernetes';
 import { forwardsOf, LoadBalancer } from '../../model/load-balancer';
 import { fixedPort, Port, Traffic } from '../../model/traffic';
 import { Field, isSet } from '../../model/value';
@@ -18,8 +18,14 @@ export interface PodRoute {
   readonly balancer: LoadBalancer;
   /** The setting that would make the controller write the rule. Absent if it does so, or may. */
   readonly unmanaged?: Field;
-  /** One list for each backend, which is reached if any of its alternatives gets through. */
-  readonly backends: readonly (readonly Traffic[])[];
+  readonly backends: readonly Backend[];
+}
+
+export interface Backend {
+  /** It is reached if any of these gets through. */
+  readonly ways: readonly Traffic[];
+  /** Set if its pods' own addresses are the targets. */
+  readonly service?: Service;
 }
 
 const MANAGE_RULES = 'manage-backend-security-group-rules';
@@ -79,21 +85,34 @@ const managedIngressGroups = memoize(({ controllers }: Analysis) => {
   return new Set(asking.map(({ balancer }) => identityOf(balancer.ingressGroup)));
 });
 
-function backendsOf({ object, controller }: ControllerBalancer, analysis: Analysis): Traffic[][] {
-  if (object.kind === 'Service') return object.ports.map((port) => trafficTo(port, targetTypeOf(object, controller!)));
+function backendsOf({ object, controller }: ControllerBalancer, analysis: Analysis): Backend[] {
+  if (object.kind === 'Service') {
+    return object.ports.map((port) => backendOf(object, [port], targetTypeOf(object, controller!)));
+  }
   if (object.kind === 'Ingress') return ingressBackends(object, analysis);
-  return [trafficTo(undefined, undefined)];
+  return [{ ways: trafficTo(undefined, undefined) }];
 }
 
 /** Which port of a Service an Ingress uses is not read, so any of them will do. */
-function ingressBackends(ingress: Ingress, { controllers }: Analysis): Traffic[][] {
+function ingressBackends(ingress: Ingress, { controllers }: Analysis): Backend[] {
   return ingress.backends.map((name) => {
     const service = controllers.index.named('Service', name.written, ingress.namespace.written).meantBy(ingress);
     // Where neither states the type, the class or the controller's own flags decide.
     const stated = defined([service, ingress]).map((each) => ingressAnnotation(each, 'target-type'));
     const targetType = stated.find(isSet)?.value;
-    return service ? service.ports.flatMap((port) => trafficTo(port, targetType)) : trafficTo(undefined, targetType);
+    return backendOf(service, service?.ports ?? [undefined], targetType);
   });
+}
+
+function backendOf(
+  service: Service | undefined,
+  ports: readonly (ServicePort | undefined)[],
+  targetType?: string,
+): Backend {
+  return {
+    ways: ports.flatMap((port) => trafficTo(port, targetType)),
+    service: targetType === 'ip' ? service : undefined,
+  };
 }
 
 /** What a load balancer may send for a port of a Service. Either is undefined if unknown. */
@@ -116,7 +135,7 @@ function boundRoutes(binding: TargetGroupBinding, analysis: Analysis): PodRoute[
     balancer,
     object: binding,
     unmanaged: isSet(networking) ? undefined : networking,
-    backends: [trafficTo(port, group.targetType.value)],
+    backends: [backendOf(service, [port], group.targetType.value)],
   }));
 }
 

@@ -1,11 +1,13 @@
 import { PodRoute, podRoutesIn } from './pod-routes';
 import { clusterOf } from './pods';
 import { AddressSet } from '../../../core/addresses';
+import { listSome } from '../../../core/text';
 import { Analysis, Rule } from '../../analysis';
 import { memoize } from '../../collections';
 import { Cluster, podHostsOf } from '../../model/cluster';
 import { mentions } from '../../model/data';
 import { Host } from '../../model/host';
+import { Service } from '../../model/kubernetes';
 import { vpcOf } from '../../model/network';
 import { SecurityGroupRule } from '../../model/security-group';
 import { HTTPS_PORT, KUBELET_PORT, portsOf, SSH_PORT, Traffic } from '../../model/traffic';
@@ -18,7 +20,7 @@ import { clientOf } from '../../reach/walk';
 import { Problem } from '../../rule';
 import { violationsOf } from '../../violations';
 import { describeBlockage } from '../../wording/paths';
-import { groupNames, podHostName } from '../../wording/phrases';
+import { trafficName, groupNames, podHostName } from '../../wording/phrases';
 
 const CLUSTER_TAG = 'kubernetes.io/cluster/NAME';
 const CLUSTER_PORTS = [SSH_PORT, HTTPS_PORT, KUBELET_PORT];
@@ -27,13 +29,15 @@ export const podsUnreachable: Rule = {
   id: 'pods-unreachable',
   group: 'Locked out',
   severity: 'warning',
-  summary: "Nothing lets a load balancer through the nodes' security groups to its pods.",
+  summary: "Nothing lets a load balancer through the nodes' security groups, or past NetworkPolicies, to its pods.",
   explanation:
     'The Load Balancer Controller writes that rule by itself, except in three cases. Targets then stay unhealthy, and requests time out.\n\n' +
     '- The object names security groups of its own, and does not set `manage-backend-security-group-rules`. Where the nodes are not in the input, this is a note.\n' +
     '- A TargetGroupBinding has no `networking`.\n' +
     `- The nodes have several groups, and not exactly one has the tag \`${CLUSTER_TAG}\`. The cluster security group always has it.\n\n` +
-    'Pods may have security groups of their own, so a rule for the load balancer in any group that nothing in the input uses counts.',
+    'Pods may have security groups of their own, so a rule for the load balancer in any group that nothing in the input uses counts.\n\n' +
+    'With IP targets, the traffic comes from no pod. A NetworkPolicy that selects the pods shuts it out, unless some policy has a rule for their port with an `ipBlock`, or with no `from`. ' +
+    'Nothing is said if the input has a policy of another API, such as that of Cilium or Calico.',
   remedy:
     "Let the controller manage the rule, or admit the load balancer's group on the pods' port in the nodes' group.",
   *check(analysis) {
@@ -42,10 +46,32 @@ export const podsUnreachable: Rule = {
       const problems = route.unmanaged
         ? ownRules(route, route.unmanaged, cluster, analysis)
         : ambiguousGroups(route, cluster);
-      yield* violationsOf(route.object.subject, problems);
+      yield* violationsOf(route.object.subject, [...problems, ...networkPolicies(route)]);
     }
   },
 };
+
+/** With instance targets, a pod's own node may pass the traffic on, and no policy stops that. */
+function* networkPolicies({ backends }: PodRoute): Iterable<Problem> {
+  const seen = new Set<Service>();
+  for (const { service, ways } of backends) {
+    if (!service || ways.length === 0 || seen.has(service)) continue;
+    const policies = ways.map(({ transport, port }) =>
+      service.pods.shutOutBy({ protocol: transport.toUpperCase(), number: port.value }),
+    );
+    if (policies.some((each) => each.length === 0)) continue;
+    seen.add(service);
+    const ids = listSome(
+      policies[0].map(({ id }) => id),
+      3,
+    );
+    yield {
+      key: ['network-policy', service.subject.id],
+      message: `Where NetworkPolicies are enforced, traffic cannot reach the pods of ${service.subject.id}: they are isolated by ${ids}, and no policy admits an address on ${trafficName(ways[0])}.`,
+      fix: "Add an ingress rule for that port with an ipBlock: the load balancer's subnets, or the clients' ranges if it preserves their addresses.",
+    };
+  }
+}
 
 function* ownRules(
   route: PodRoute,
@@ -72,7 +98,7 @@ function* ownRules(
     return;
   }
   for (const host of hosts) {
-    const reasons = backends.map((ways) => ways.map((traffic) => whyShutOut(balancer, host, traffic)));
+    const reasons = backends.map(({ ways }) => ways.map((traffic) => whyShutOut(balancer, host, traffic)));
     const [reason] = reasons.find((ways) => ways.length > 0 && ways.every(Boolean)) ?? [];
     if (!reason) continue;
     yield {

@@ -1,71 +1,12 @@
 // What `diff` compares of kubeadm's files, beside the authorizers.
-import { CONFIG_FLAG } from '../../../core/kubeadm/authorization-flags';
 import { API_SERVER_CONFIG_GROUP, KUBEADM_GROUP } from '../../../core/kubeadm/versions';
-import { groupBy } from '../../collections';
 import { Description } from '../../description';
-import { isList, isMapping, Mapping, nameOf, Written } from '../../model/data';
-import { at } from '../cursor';
-import { FieldList } from '../field-list';
 import { Input } from '../input';
+import { bearingKubeadmFields } from '../kubeadm-fields';
 import { apiGroupOf } from '../manifest';
 import { passedOverManifests } from '../passed-over';
 
 const GROUPS = [KUBEADM_GROUP, API_SERVER_CONFIG_GROUP, 'kubelet.config.k8s.io'];
-
-/** Flags that log, size or time a component. */
-const HARMLESS_FLAGS = [
-  '*-burst',
-  '*-inflight',
-  '*-period',
-  '*-qps',
-  '*-reserved',
-  '*-timeout',
-  '*-ttl',
-  'audit-*',
-  'eviction-*',
-  'log*',
-  'max-pods',
-  'node-labels',
-  'quota-*',
-  'v',
-];
-
-const UNNAMED = new FieldList([
-  // Compared as the chain of authorizers.
-  'authorizers',
-  `apiServer.extraArgs.${CONFIG_FLAG}`,
-  'apiServer.extraArgs.authorization-mode',
-
-  ...HARMLESS_FLAGS.map((flag) => `*xtraArgs.${flag}`),
-  '*extraVolumes',
-  '*image*',
-  '*imeout*',
-  'apiVersion',
-  'clusterName',
-  'dns',
-  'kind',
-  'kubernetesVersion',
-  'metadata',
-  'nodeRegistration.criSocket',
-  'nodeRegistration.name',
-  'nodeRegistration.taints',
-
-  // Of a kubelet.
-  '*Burst',
-  '*Frequency',
-  '*Period*',
-  '*QPS',
-  '*Reserved*',
-  'cgroup*',
-  'cluster*',
-  'container*',
-  'eviction*',
-  'failSwapOn',
-  'logging',
-  'max*',
-  'resolvConf',
-  'serializeImagePulls',
-]);
 
 export function describeConfigurations(input: Input): Description[] {
   return [...input.clusterWork.manifests, ...passedOverManifests(input)]
@@ -73,22 +14,8 @@ export function describeConfigurations(input: Input): Description[] {
     .map(({ subject, kind, body }) => ({
       subject,
       isOnPath: true,
-      fields: UNNAMED.omitFrom(withFlagsByName(body)),
+      fields: bearingKubeadmFields(body),
       // The chain of authorizers shows these, and the others do nothing until a flag or a node takes them.
       comesAndGoesQuietly: kind !== 'KubeletConfiguration',
     }));
-}
-
-/** v1beta3 maps flags by name, and v1beta4 lists them. */
-function withFlagsByName(fields: Mapping): Mapping {
-  const convert = (key: string, value: Written): Written => {
-    if (isMapping(value)) return withFlagsByName(value);
-    if (!key.endsWith('xtraArgs') || !isList(value)) return value;
-    const byName = groupBy(value, (flag) => nameOf(at(flag, 'name')));
-    return Object.fromEntries(
-      Array.from(byName, ([name, same]) => [name, same.map((flag) => nameOf(at(flag, 'value') ?? '')).join(' ')]),
-    );
-  };
-  const entries = Object.entries(fields).map(([key, value]) => [key, convert(key, value)]);
-  return Object.fromEntries(entries.filter(([, value]) => !isMapping(value) || Object.keys(value).length > 0));
 }

@@ -2,6 +2,7 @@ import { ApiServerNames, mayLeadToApiServer } from './api-server';
 import { bearingOfManifests } from './bearing';
 import { describeClusterWork } from './descriptions';
 import { Kustomizations } from './kustomizations';
+import { mayHoldNetworkPolicy } from './network-policies';
 import { adaptObject, OBJECT_KINDS } from './objects';
 import { unreadGateways } from './other-gateways';
 import { unreadIngresses } from './other-ingresses';
@@ -55,6 +56,7 @@ class KubernetesReader implements Reader {
 
   mayConcern(text: string): boolean {
     if (!text.includes('apiVersion')) return false;
+    if (mayHoldNetworkPolicy(text) && !text.includes('{{')) return true;
     if (mayConfigureProxy(text) || mayOpenNodes(text) || mayLeadToApiServer(text)) return true;
     return mayHoldEndpoints(text) || bearingOfManifests(text) !== undefined || signIn(text) !== undefined;
   }

@@ -1,6 +1,7 @@
 // Workloads and ConfigMaps are no endpoints. They are read only when a rule asks what the pods behind a Service do.
 import { dirname } from 'node:path';
 import { itemsIn } from './fields';
+import { PodLabels, policiesShuttingOut } from './network-policies';
 import { once } from '../../../core/once';
 import { cached, groupBy, memoize, unique } from '../../collections';
 import { isMapping, nameOf, textOf } from '../../model/data';
@@ -37,12 +38,29 @@ const placesIn = memoize((work: ClusterWork) => {
   return new Map(Array.from(places, ([place, manifests]) => [place, new Pods(manifests)]));
 });
 
+const manifestsByPlace = memoize((work: ClusterWork) => groupBy(work.manifests, (each) => placeOf(work, each)));
+
 export function podLookupIn(work: ClusterWork, asker: Manifest): PodLookup {
   const pods = () => placesIn(work).get(placeOf(work, asker));
   return {
     selected: once(() => pods()?.selectedBy(asker) ?? []),
     naming: (host) => pods()?.naming(host) ?? [],
+    shutOutBy(port) {
+      const scope = { beside: manifestsByPlace(work).get(placeOf(work, asker)) ?? [], all: work.manifests };
+      const labelled = labelsBehind(asker, pods()?.matching(asker) ?? []);
+      const policies = labelled.map((labels) => policiesShuttingOut(asker, labels, port, scope));
+      return policies.some((each) => each.length === 0) ? [] : unique(policies.flat()).map(({ subject }) => subject);
+    },
   };
+}
+
+/** Pods that are not in the input have at least the labels that their Service selects. */
+function labelsBehind(service: Manifest, workloads: readonly Manifest[]): PodLabels[] {
+  const areAll = workloads.length > 0;
+  const written = workloads.map(({ kind, body }) => at(body, ...POD_TEMPLATES.get(kind)!, 'metadata', 'labels'));
+  return (areAll ? written : [at(service.body.spec, 'selector')])
+    .filter(isMapping)
+    .map((labels) => ({ labels, areAll }));
 }
 
 export function namespaceOf({ body }: Manifest): string {
@@ -94,11 +112,15 @@ class Pods {
     this.workloads = manifests.filter(({ kind }) => POD_TEMPLATES.has(kind));
   }
 
-  selectedBy(service: Manifest): Workload[] {
+  matching(service: Manifest): readonly Manifest[] {
     const holders = labelKeys(service, 'spec', 'selector').map((key) => this.byLabel().get(key) ?? new Set<Manifest>());
     const [fewest = []] = holders.sort((a, b) => a.size - b.size);
     const matching = [...fewest].filter((workload) => holders.every((each) => each.has(workload)));
-    const selected = nearestTo(service, matching).map((workload) => this.adapt(workload));
+    return nearestTo(service, matching);
+  }
+
+  selectedBy(service: Manifest): Workload[] {
+    const selected = this.matching(service).map((workload) => this.adapt(workload));
     return selected.length > 0 ? selected : this.configuredLike(service);
   }
 

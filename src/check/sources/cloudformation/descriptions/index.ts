@@ -1,5 +1,6 @@
 // What `diff` compares of a template's resources, beside their model.
 import { accessEntryProvisions, describeStateBucketPolicy, isStateBucketPolicy } from './administrators';
+import { describeKubeadmSettings } from './kubeadm';
 import { describeListener, describeListenerRule } from './listeners';
 import { membershipFinder } from './memberships';
 import { pathResourcesAmong } from './on-path';
@@ -45,6 +46,7 @@ function byMeaning(resource: Resource, { fields, isOnPath }: Description): Parti
   if (kind === TYPE.listener) return describeListener(resource, fields);
   if (kind === TYPE.listenerRule) return describeListenerRule(resource, fields);
   if (kind === TYPE.accessEntry) return { provisions: accessEntryProvisions(resource) };
+  if (kind === TYPE.bucket) return describeKubeadmSettings(resource);
   if (isStateBucketPolicy(resource)) return describeStateBucketPolicy(resource);
   if (!WEB_ACL_ASSOCIATIONS.includes(kind) || !isOnPath) return {};
 

@@ -1,5 +1,6 @@
 // What changes objects, or says which are deployed, without being one: kustomizations, patches and Helm releases.
 import { basename, dirname, relative, resolve } from 'node:path';
+import { patchedSettings } from './applications';
 import { jsonIn } from './fields';
 import { defined, groupBy } from '../../../collections';
 import { Description } from '../../../description';
@@ -7,6 +8,7 @@ import { Data, isList, isMapping, listOf, Mapping, nameOf, textOf, Written } fro
 import { subjectAt } from '../../../model/subject';
 import { at } from '../../cursor';
 import { FieldList, withoutSizing } from '../../field-list';
+import { fingerprintOfPath } from '../../fingerprints';
 import { HelmRelease, Manifest, Patch } from '../../manifest';
 import { documentsOrNone } from '../../passed-over';
 import { PATCH_LISTS, RESOURCE_LISTS } from '../kustomization';
@@ -36,12 +38,14 @@ export function describePatch({ subject, target, namespace, body, text }: Patch)
 const EXPOSING = ['ingress*', 'service', '*Service', 'gateway*', '*oute*', 'networkPolic*', 'host*', 'expose*'];
 const EXPOSING_VALUES = new FieldList(EXPOSING.flatMap((key) => [key, `*.${key}`]));
 
+type ReleaseDescription = Pick<Description, 'isOnPath' | 'fields' | 'application'>;
+
 export function describeRelease({ subject, chart, values }: HelmRelease): Description {
   return { subject, ...describeValues(chart, jsonIn(values)) };
 }
 
 /** For a release of Flux or an application of Argo CD. Undefined for any other object. */
-export function describeReleaseObject({ kind, body }: Manifest): Pick<Description, 'isOnPath' | 'fields'> | undefined {
+export function describeReleaseObject({ kind, body }: Manifest): ReleaseDescription | undefined {
   if (kind !== 'HelmRelease' && kind !== 'Application') return undefined;
   const source = at(body.spec, 'source');
   const chart = at(body.spec, 'chart', 'spec', 'chart') ?? at(source, 'chart') ?? at(body, 'metadata', 'name');
@@ -49,27 +53,31 @@ export function describeReleaseObject({ kind, body }: Manifest): Pick<Descriptio
   return describeValues(nameOf(chart), typeof values === 'string' ? read('values.yaml', values)[0] : values);
 }
 
-function describeValues(chart: string, values: Written): Pick<Description, 'isOnPath' | 'fields'> {
+function describeValues(chart: string, values: Written): ReleaseDescription {
   const bearing = isMapping(values) ? withoutSizing(values) : {};
   const isController = /ingress|load-balancer|gateway|traefik/.test(chart);
   const fields = isController ? bearing : EXPOSING_VALUES.pickFrom(bearing);
   const isOnPath = Object.keys(fields).length > 0;
-  return { isOnPath, fields: { values: isOnPath ? fields : undefined } };
+  const settings = { values: isController ? undefined : EXPOSING_VALUES.omitFrom(bearing) };
+  return isOnPath
+    ? { isOnPath, fields: { values: fields }, application: { settings, usedBy: [] } }
+    : { isOnPath, fields: {} };
 }
+
+const GENERATORS = ['configMapGenerator', 'secretGenerator'];
 
 const HARMLESS_IN_KUSTOMIZATION = new FieldList([
   'apiVersion',
   'buildMetadata',
   'commonLabels',
-  'configMapGenerator',
   'generatorOptions',
   'images',
   'kind',
   'labels',
   'metadata',
   'replicas',
-  'secretGenerator',
   'sortOptions',
+  ...GENERATORS,
   ...RESOURCE_LISTS,
   ...PATCH_LISTS,
 ]);
@@ -104,11 +112,20 @@ export function describeKustomizations(
 
   return Array.from(byFolder, ([folder, { file, body }]) => {
     const resources = deployedBy(folder);
-    const patches = listed(body, PATCH_LISTS).flatMap((entry) => bearingPatches(entry, folder));
+    const all = listed(body, PATCH_LISTS).flatMap((entry) => patchesIn(entry, folder));
+    const patches = all.filter(({ isHarmless }) => !isHarmless).map(({ target, patch }) => ({ target, patch }));
+    const settings = {
+      patches: all.filter(({ isHarmless }) => isHarmless).flatMap(({ patch }) => patchedSettings(patch)),
+      ...Object.fromEntries(
+        GENERATORS.map((list) => [list, listOf(body[list]).map((each) => generated(each, folder))]),
+      ),
+    };
+    const isOnPath = resources.length + patches.length > 0;
     const shown = relative('', file);
     return {
       subject: { ...subjectAt(shown, { file: shown }), type: 'kustomization', address: 'kustomization' },
-      isOnPath: resources.length + patches.length > 0,
+      isOnPath,
+      application: isOnPath ? { settings, usedBy: [] } : undefined,
       fields: { ...HARMLESS_IN_KUSTOMIZATION.omitFrom(body), resources, patches },
     };
   });
@@ -122,15 +139,22 @@ function listed(kustomization: Mapping, lists: readonly string[]): Data[] {
   return lists.flatMap((list) => listOf(kustomization[list]));
 }
 
-function bearingPatches(entry: Data, folder: string): Data[] {
+/** A generator's entry, with what its files hold. */
+function generated(entry: Data, folder: string): Data {
+  const paths = isMapping(entry) ? listed(entry, ['files', 'envs', 'env']) : [];
+  const files = paths.map((path) => fingerprintOfPath(resolve(folder, nameOf(path).replace(/^.*=/, ''))));
+  return isMapping(entry) ? { ...entry, content: files.join() } : entry;
+}
+
+function patchesIn(entry: Data, folder: string): { target: Written; patch: Data; isHarmless: boolean }[] {
   const isInline = typeof entry === 'string' && entry.includes('\n');
   const text = isInline ? entry : textOf(at(entry, 'patch'));
   const path = textOf(at(entry, 'path') ?? entry) ?? '';
   const target = at(entry, 'target');
   const documents = text === undefined ? read(resolve(folder, path)) : read('patch.yaml', text);
-  return (documents.length > 0 ? documents : [entry]).flatMap((patch) => {
+  return (documents.length > 0 ? documents : [entry]).map((patch) => {
     const kind = at(target, 'kind') ?? at(patch, 'kind');
     const name = at(target, 'name') ?? at(patch, 'metadata', 'name');
-    return isHarmlessPatch(defined([kind, name]).map(nameOf).join('/'), patch) ? [] : { target, patch };
+    return { target, patch, isHarmless: isHarmlessPatch(defined([kind, name]).map(nameOf).join('/'), patch) };
   });
 }

@@ -1,7 +1,9 @@
 // What `diff` compares of Kubernetes objects, beside their model.
 import { describeAwsAuth, describeRoleBinding, isAwsAuth } from './administrators';
+import { applicationsAmong } from './applications';
 import { describeKustomizations, describePatch, describeRelease, describeReleaseObject } from './deployments';
 import { bearingFields, fieldName, MODELLED } from './fields';
+import { describeGuard, guardsAmong } from './guards';
 import { describeIngress } from './ingresses';
 import { isIngressController, PathFinder } from './on-path';
 import { hostSettingsOf, podLabelsOf, podTemplateOf } from './pods';
@@ -27,12 +29,18 @@ export function describeClusterWork(input: Input): Description[] {
   const { manifests: patched, unmatched } = withPatches(input.clusterWork);
   const manifests = [...patched, ...passedOverManifests(input)];
   const paths = new PathFinder(manifests);
+  const applications = applicationsAmong(manifests, paths.fronts);
+  const guards = new Set(guardsAmong(manifests));
   const objects = manifests.map((manifest): Description => {
     const { subject, body } = manifest;
     const fields = bearingFields(body);
     const content = { ...withoutSizing(fields), name: at(body, 'metadata', 'name') };
     const common = { subject, content, fieldName, fields: {}, isOnPath: paths.isOnPath(manifest) };
-    return { ...common, ...describe(manifest, fields, paths) };
+    if (guards.has(manifest)) return { ...common, ...describeGuard(manifest, fields) };
+    const own = describe(manifest, fields, paths);
+    // A ConfigMap that is on a path by itself is compared whole.
+    const isCompared = common.isOnPath && manifest.kind === 'ConfigMap';
+    return { ...common, application: isCompared ? undefined : applications.get(manifest), ...own };
   });
 
   const noteworthy = manifests

@@ -1,7 +1,7 @@
 import { cached, groupBy, memoize } from '../../../collections';
-import { identityOf, Mapping, nameOf, textOf } from '../../../model/data';
-import { at } from '../../cursor';
+import { identityOf, Mapping, nameOf } from '../../../model/data';
 import { Manifest } from '../../manifest';
+import { namespaceOf } from '../network-policies';
 
 interface Labelled {
   readonly manifest: Manifest;
@@ -61,8 +61,4 @@ export class LabelIndex {
     const groups = own === undefined ? [this.all] : [own, undefined].map((each) => this.byNamespace.get(each) ?? []);
     return groups.filter((group) => group.length > 0);
   }
-}
-
-function namespaceOf({ body }: Manifest): string | undefined {
-  return textOf(at(body, 'metadata', 'namespace'));
 }

@@ -2,11 +2,12 @@
 import { isAwsAuth } from './administrators';
 import { LabelIndex } from './label-index';
 import { hostSettingsOf, labelsNamedBy, podLabelsOf, podTemplateOf, wantedLabels } from './pods';
-import { memoize, unique } from '../../../collections';
-import { isList, isMapping, listOf, nameOf, textOf, Written } from '../../../model/data';
+import { cached, memoize, unique } from '../../../collections';
+import { isList, isMapping, nameOf, textOf, Written } from '../../../model/data';
 import { at } from '../../cursor';
 import { apiGroupOf, Manifest } from '../../manifest';
 import { isHarmlessGroup } from '../bearing';
+import { isNetworkPolicy, restrictsIngress } from '../network-policies';
 
 /** API groups for routing and filtering traffic. Each of their objects counts, since its users may be elsewhere. */
 const NETWORKING =
@@ -25,9 +26,12 @@ export class PathFinder {
   private readonly onPath: Set<Manifest>;
   /** The labels by which a policy, or a Service on a path, selects pods. */
   readonly selectingLabels = new Set<string>();
+  /** For each workload on a path, a Service of each selector that picks it. */
+  readonly fronts = new Map<Manifest, Manifest[]>();
 
   constructor(private readonly manifests: readonly Manifest[]) {
     this.onPath = new Set(manifests.filter(isOnPathByItself));
+    for (const workload of [...this.onPath].filter(podTemplateOf)) this.fronts.set(workload, []);
     this.addNamed();
     this.addPodsAndPolicies();
   }
@@ -55,7 +59,10 @@ export class PathFinder {
 
     const workloads = new LabelIndex(manifests, podLabelsOf);
     const selections = served.map((service) => workloads.having(selectorOf(service), service));
-    for (const workload of unique(selections).flat()) onPath.add(workload);
+    for (const [selection, service] of new Map(selections.map((each, index) => [each, served[index]]))) {
+      for (const workload of selection) cached(this.fronts, workload, (): Manifest[] => []).push(service);
+    }
+    for (const workload of this.fronts.keys()) onPath.add(workload);
     for (const key of served.flatMap((service) => Object.keys(selectorOf(service)))) this.selectingLabels.add(key);
 
     const servedPods = new LabelIndex([...onPath], podLabelsOf);
@@ -66,7 +73,7 @@ export class PathFinder {
     const fronts = manifests.filter((each) => backendsOf(each).some((name) => !known.has(name)));
     const unseenServices = new LabelIndex(fronts, () => ({}));
 
-    for (const policy of manifests.filter(restrictsIngress)) {
+    for (const policy of manifests.filter(isNetworkPolicy).filter(restrictsIngress)) {
       const selector = at(policy.body.spec, 'podSelector');
       const wanted = wantedLabels(selector);
       const maySelect =
@@ -93,15 +100,6 @@ function isOnPathByItself(manifest: Manifest): boolean {
 
 function isService(manifest: Manifest): boolean {
   return manifest.kind === 'Service' && apiGroupOf(manifest) === '';
-}
-
-function isNetworkPolicy(manifest: Manifest): boolean {
-  return manifest.kind === 'NetworkPolicy' && apiGroupOf(manifest) === 'networking.k8s.io';
-}
-
-function restrictsIngress(manifest: Manifest): boolean {
-  const types = listOf(at(manifest.body.spec, 'policyTypes'));
-  return isNetworkPolicy(manifest) && (types.length === 0 || types.some((type) => type !== 'Egress'));
 }
 
 /** The endpoints of a Service without a selector count as one, since they bear its name. */
