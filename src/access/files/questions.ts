@@ -2,7 +2,7 @@ import { differingColumns } from './columns';
 import { Field, Item, Question, Row, rowsOf } from './item';
 import { memoize } from './memoize';
 import { ANY, Selection } from './selection';
-import { isAboutOthers, isNo, isYes, mayExclude, namesState, withoutFamily } from './vocabulary';
+import { isAboutOthers, isNo, isYes, mayExclude, mentionsPredecessor, namesState, withoutFamily } from './vocabulary';
 import { listSome, quote } from '../../core/text';
 
 /** Where the file may mean some of the chosen addresses to stay out, and neither `key` nor `where` has settled it. */
@@ -80,8 +80,11 @@ function doubtfulName({ items, isInKey }: Selection): Question | undefined {
 
 function doubtfulRemark(holders: readonly (Item | Row)[]): Question | undefined {
   const isDoubtful = memoize(mayExclude);
-  for (const { remarks, origin } of holders) {
-    const remark = remarks?.find(isDoubtful);
+  for (const holder of holders) {
+    const { remarks, origin } = holder;
+    // Of several addresses on a line, one may be what the other replaces.
+    const hasSeveral = 'text' in holder && holder.text.includes(' ');
+    const remark = remarks?.find((each) => isDoubtful(each) || (hasSeveral && mentionsPredecessor(each)));
     if (remark !== undefined) return doubt(remark, origin, 'Remove the entry, or reword its label or comment.');
   }
   return undefined;

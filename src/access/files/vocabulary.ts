@@ -140,8 +140,14 @@ export const namesSpanEnd = naming(exactly(SPAN_END));
 const HAS_MAYBE_EXCLUSION = asWord(MAYBE_EXCLUSION);
 const isMaybeExclusionAlone = naming(exactly(MAYBE_EXCLUSION_ALONE));
 
+/** In "replaces the old line", what follows is about an entry that is gone. An address there may be that entry. */
+const PREDECESSOR = /\b(?:replaces|instead of) \p{L}[\p{L} '-]{0,200}(?=[,;)]|\.?\s*$)/giu;
+
+export const mentionsPredecessor = matching(asWord(anyOf('replaces instead_of')));
+
 /** Whether a name, label or comment may say that its addresses are to stay out. */
-export function mayExclude(text: string): boolean {
+export function mayExclude(remark: string): boolean {
+  const text = remark.replace(PREDECESSOR, '');
   return (
     MAYBE_EXCLUSION_ANYWHERE.test(text) || HAS_MAYBE_EXCLUSION.test(plainWords(text)) || isMaybeExclusionAlone(text)
   );
