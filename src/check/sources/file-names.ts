@@ -20,11 +20,20 @@ const INERT = words(`.md .mdx .rst .adoc .txt .html .htm .css .scss .less .svg .
 const PROGRAMS = words(`.js .jsx .mjs .cjs .ts .tsx .mts .vue .py .go .java .kt .scala .cs .fs .rb .php .rs .swift .c .h
   .cc .cpp .lua .rego`);
 
+/** Languages that compute configuration. */
+const CONFIGURATION_LANGUAGES = words('.jsonnet .libsonnet .cue .k .nix .dhall .pkl .ncl .star .bzl .tf .tofu .hcl');
+
+/** Inert, except that a deployment may take its parameters from them. */
+const MAY_HOLD_VALUES = /\.(txt|env)$|^\.env\b/;
+
 /** Languages whose only use is to describe a deployment. */
 const FORMATS: readonly [RegExp, string][] = [
   [/\.(tf|tfvars|tofu)(\.json)?$|^terragrunt\.hcl$/, 'Terraform file'],
   [/\.(jsonnet|libsonnet)$/, 'Jsonnet file'],
   [/\.cue$/, 'CUE file'],
+  [/\.k$/, 'KCL file'],
+  [/\.dhall$/, 'Dhall file'],
+  [/\.pkl$/, 'Pkl file'],
   [/^helmfile\b/, 'Helmfile'],
   [/^Pulumi\.(.+\.)?ya?ml$/, 'Pulumi file'],
 ];
@@ -53,6 +62,14 @@ export interface Surroundings {
   readonly programs?: string;
   /** Nothing in a hidden folder is judged, since many hold a tool's copies and drafts. */
   readonly isHidden?: boolean;
+}
+
+export function isConfigurationCode(file: string): boolean {
+  return CONFIGURATION_LANGUAGES.has(extname(file).toLowerCase());
+}
+
+export function mayHoldValues(name: string): boolean {
+  return MAY_HOLD_VALUES.test(name);
 }
 
 export function isToolFolder(name: string): boolean {

@@ -1,11 +1,13 @@
 // What becomes of a file in a walked folder. Nobody named it, so it may be anything.
 import { closeSync, openSync, readSync } from 'node:fs';
+import { verdictOnPatch } from './control-plane';
 import { BadInput, Document } from './documents/document';
 import { LIMITS } from './documents/limits';
 import { parseDocuments } from './documents/parse';
 import { isTemplated, isYtt } from './documents/templating';
-import { FileType } from './file-names';
+import { FileType, isConfigurationCode } from './file-names';
 import { Input } from './input';
+import { relayIn, REVIEW_RELAY } from './relays';
 import { signIn } from './signs';
 import { Bearing, Place, Reader } from './source';
 import { PerimeterError } from '../../core/errors';
@@ -63,7 +65,7 @@ export class FoundFiles {
   /** Gives a warning if the file points to an endpoint, lists it if it may deploy anything, and else leaves it as irrelevant. */
   private leaveOut(file: string, text: string, format: string | undefined, isHidden = false): void {
     const { leftOut } = this.input;
-    const sign = signIn(text);
+    const sign = signIn(text, isConfigurationCode(file));
     const bearing = this.bearingOf(text);
     const kind = () => format ?? kindOf(text, isHidden);
     if (sign || bearing === 'judged' || bearing === 'foreign') {
@@ -73,6 +75,18 @@ export class FoundFiles {
         cause: `This ${kind() ?? 'file'} is not read, and ${evidence}.`,
         fix: isHidden && format === undefined ? NAME_IT : RENDER_IT,
       });
+      return;
+    }
+
+    this.input.otherFiles.push(file);
+    const patch = verdictOnPatch(file, text);
+    const relay = relayIn(text);
+    if (patch) {
+      if ('cause' in patch) leftOut.warn(file, text, patch);
+      else leftOut.list(file, patch.kind);
+    } else if (relay) {
+      const cause = `This ${kind() ?? 'file'} is not read, and it ${relay.evidence}.`;
+      leftOut.warn(file, text, { line: relay.line, cause, fix: REVIEW_RELAY });
     } else if (format !== undefined || bearing === 'unknown') {
       leftOut.list(file, kind() ?? 'file of another format');
     }

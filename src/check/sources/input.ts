@@ -26,6 +26,8 @@ export class Input {
   readonly units = new Units();
   /** The files in walked folders that concern no reader by themselves. Another file may still name one. */
   readonly passedOver: Place[] = [];
+  /** The text files in walked folders that no reader took. One may hold values for what a reader did take. */
+  readonly otherFiles: string[] = [];
   readonly clusterWork: ClusterWork = {
     manifests: [],
     deliveries: new Map(),

@@ -8,19 +8,20 @@ import { InputProblem, subjectAt, Unread } from '../model/subject';
 
 /** The whole files and folders of an input that are not read. */
 export class LeftOut {
-  private readonly unread: Unread[] = [];
-  private readonly unfamiliar: Unfamiliar[] = [];
+  private readonly unread = new Map<string, Unread>();
+  private readonly unfamiliar = new Map<string, Unfamiliar>();
   private readonly excused = new Set<string>();
 
   /** For a file that points to an endpoint. A comment in it may acknowledge that. */
   warn(file: string, text: string, { line, cause, fix }: { line?: number; cause: string; fix: string }): void {
     const subject = { ...subjectAt(file, { file, line }), acknowledgements: commented(text) };
-    this.unread.push({ subject, cause, fix, fingerprint: fingerprintOfText(text) });
+    this.unfamiliar.delete(file);
+    this.unread.set(file, { subject, cause, fix, fingerprint: fingerprintOfText(text) });
   }
 
   /** For a file or folder that shows no sign of one. */
   list(path: string, kind: string): void {
-    this.unfamiliar.push(unfamiliarPath(path, kind));
+    if (!this.unread.has(path)) this.unfamiliar.set(path, unfamiliarPath(path, kind));
   }
 
   /** Marks a file that nobody named and that shows no endpoint, so that its faults are not the checker's business. */
@@ -36,8 +37,8 @@ export class LeftOut {
   model(problems: readonly InputProblem[]): Partial<Model> {
     const malformed = unique(problems.filter((each) => this.isExcused(each)).map(({ location }) => location.file));
     return {
-      unread: this.unread,
-      unfamiliar: [...this.unfamiliar, ...malformed.map((file) => unfamiliarPath(file, 'malformed file'))],
+      unread: [...this.unread.values()],
+      unfamiliar: [...this.unfamiliar.values(), ...malformed.map((file) => unfamiliarPath(file, 'malformed file'))],
     };
   }
 }

@@ -42,7 +42,7 @@ export function documentsOrNone(file: string, text = textOrNone(file)): Document
   return unlessRefused(() => parseDocuments(text, file)) ?? [];
 }
 
-function textOrNone(file: string): string {
+export function textOrNone(file: string): string {
   return unlessRefused(() => readTextFile(file, LIMITS.fileMebibytes)) ?? '';
 }
 

@@ -44,18 +44,43 @@ const RESOURCES = [
   String.raw`\baws elb(v2)? (create|modify|set)-[\w-]+|\baws ec2 authorize-security-group-ingress`,
 ];
 
+/** A language has endless ways to put a value in a field, so there the value alone is the sign. */
+const IN_CODE = [
+  // Not in a comparison, a union of types, a key or a metric's dimensions.
+  String.raw`(?<!([=!]=|\||ELB".{0,80}) ?)["'](LoadBalancer|internet-facing)["'](?!:| ?=)`,
+  String.raw`Service_?Type\W{0,2}LoadBalancer\b`,
+  String.raw`(load_?balancer_?source_?ranges|public_?access_?cidrs)\w{0,8}[^\n\d]{1,30}["']\d`,
+  String.raw`(endpoint_?public_?access)\W{1,8}(Some )?true`,
+  String.raw`\bkind\W{1,8}(Ingress|Gateway)["']|\b(ingress|gateway)(\.new\(|::)|[.#](Ingress|Gateway) ?[&{(]`,
+  String.raw`\bresource\.aws_(${TERRAFORM_TYPES})(\.[\w-]+)? ?=|\baws_(${TERRAFORM_TYPES})\+?: ?[{\w]`,
+];
+
 const SIGN = new RegExp([...BALANCER_SETTINGS, ...CLUSTER_SETTINGS, ...RESOURCES].join('|'), 'i');
+const SIGN_IN_CODE = new RegExp([SIGN.source, ...IN_CODE].join('|'), 'i');
 
 /** Every sign has one of these words, and most files have none. They are far quicker to look for. */
 const KEYWORD = /balancer|eks|[ae]lb|[_:]lb|group|network_acl|internet-facing|public_?access|kops/i;
 
 const COMMENT_LINE = /^[ \t]*(#|\/\/).*/gm;
 
-/** The first sign outside comments. */
-export function signIn(text: string): Sign | undefined {
-  if (!KEYWORD.test(text)) return undefined;
-  const code = text.replace(COMMENT_LINE, '');
-  const match = SIGN.exec(code);
+/** A command that only looks, up to the next command. A selector picks what is there, whatever the command. */
+const QUERY =
+  /\b(?:(?:kubectl|oc)(?: +-[\w-]+(?:[= ][^\s|;&]+)?){0,6} +(?:get|describe|wait|logs)|[ef]?grep) [^\n|;&)`]*|field[-_]?selectors?\W{1,20}[\w.,=!-]+/gi;
+
+/** Every line keeps its number. */
+export function withoutComments(text: string): string {
+  return text.replace(COMMENT_LINE, '');
+}
+
+/**
+ * The first sign outside comments and queries.
+ *
+ * @param isCode whether it is written in a configuration language, such as Jsonnet
+ */
+export function signIn(text: string, isCode = false): Sign | undefined {
+  if (!isCode && !KEYWORD.test(text)) return undefined;
+  const code = withoutComments(text).replace(QUERY, (query) => query.replace(/.+/g, ''));
+  const match = (isCode ? SIGN_IN_CODE : SIGN).exec(code);
   if (!match) return undefined;
   // A match may start or end inside a word.
   const [before] = /[\w.]*$/.exec(code.slice(Math.max(0, match.index - 40), match.index))!;

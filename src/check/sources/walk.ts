@@ -1,8 +1,8 @@
 import { Dirent, readdirSync, Stats, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { Document } from './documents/document';
 import { parseDocuments } from './documents/parse';
-import { FileType, fileType, isToolFolder, programFormat, Surroundings } from './file-names';
+import { FileType, fileType, isToolFolder, mayHoldValues, programFormat, Surroundings } from './file-names';
 import { FoundFiles } from './found-files';
 import { Input, requireContent } from './input';
 import { unrecognised } from './manifest';
@@ -90,12 +90,17 @@ export class Walk {
     if (surroundings.isHidden && this.namedFolders.has(resolve(folder))) return;
     const entries = this.entriesOf(folder, surroundings);
     const unit = newUnit();
-    if (surroundings.isHidden || !this.isTaken(folder, entries, unit))
+    if (surroundings.isHidden || !this.isTaken(folder, entries, unit)) {
       this.walkFolder(folder, entries, unit, surroundings);
+    }
   }
 
   private readFoundFile(place: Place, type: FileType | undefined): void {
-    if (!this.input.isFirstVisit(place.file) || !type) return;
+    if (!this.input.isFirstVisit(place.file)) return;
+    if (!type) {
+      if (mayHoldValues(basename(place.file))) this.input.otherFiles.push(place.file);
+      return;
+    }
     this.input.attempt(place.file, () => this.handOver(this.found.documentsOf(place, type), place));
   }
 

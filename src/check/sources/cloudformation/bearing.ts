@@ -80,6 +80,10 @@ export function isJudged(type: string): boolean {
   return JUDGED_TYPES.has(type);
 }
 
+export function decidesAccess(type: string): boolean {
+  return ENDPOINT_TYPES.has(type) || type === TYPE.route;
+}
+
 export function isFamiliar(type: string): boolean {
   const [provider, service] = type.split('::');
   const isOfHarmlessService = provider === 'AWS' && isHarmlessService(service ?? '') && !type.endsWith('::MODULE');

@@ -3,6 +3,7 @@ import { addClusterWork } from './adapters/cluster-work';
 import { securityGroupOf } from './adapters/security-groups';
 import { isAssembly, readAssembly } from './assembly';
 import { bearingOfTemplate, isJudged } from './bearing';
+import { accountForParameterFiles } from './parameter-files';
 import { Resources } from './resources';
 import { TEMPLATE_RULES } from './rules';
 import { isTemplateDocument, templateIn } from './saved-template';
@@ -97,6 +98,8 @@ export class CloudFormationReader implements Reader {
         fix: 'Check its spelling.',
       });
     }
+
+    accountForParameterFiles(input, stacks);
 
     this.groups = groupStacks(deployment, this.contents, input.units);
     return [...this.contents.values()].flatMap(({ resources }) => resources.map(named));

@@ -6,7 +6,12 @@ import { joiningNodesIn } from './nodes';
 import { KUBEADM_GROUP } from '../../../core/kubeadm/versions';
 import { defined, groupBy } from '../../collections';
 import { runRules } from '../../findings';
+import { textOf } from '../../model/data';
+import { Unfamiliar } from '../../model/inventory';
 import { JoiningNode } from '../../model/kubeadm';
+import { subjectAt } from '../../model/subject';
+import { mayHoldStaticPod } from '../control-plane';
+import { at } from '../cursor';
 import { apiGroupOf, kindFinder, Manifest } from '../manifest';
 import { Part, Source } from '../source';
 import { newUnit } from '../units';
@@ -31,7 +36,7 @@ export const kubeadm: Source = {
   rules: RULES,
   describe: describeConfigurations,
   open: (input) => ({
-    mayConcern: (text) => text.includes(KUBEADM_GROUP) || mayHoldConfiguration(text),
+    mayConcern: (text) => text.includes(KUBEADM_GROUP) || mayHoldConfiguration(text) || mayHoldStaticPod(text),
     bearingOf: (text) => (CONFIGURATION.test(text) ? 'judged' : undefined),
     build() {
       const { manifests } = input.clusterWork;
@@ -40,7 +45,7 @@ export const kubeadm: Source = {
       const configurations = configurationsIn(documents);
       const clusters = defined(configurations.map(({ cluster }) => cluster));
       const joiningNodes = joiningNodesIn(documents, clusters);
-      const model = { kubeadmDocuments, kubelets: kubeletsIn(documents) };
+      const model = { kubeadmDocuments, kubelets: kubeletsIn(documents), unfamiliar: documents.flatMap(patchFolderOf) };
       const joinsOf = groupBy(joiningNodes, ({ cluster }) => cluster);
       return [
         { unit: newUnit(), model: { ...model, joiningNodes: joinsOf.get(undefined) } },
@@ -49,6 +54,15 @@ export const kubeadm: Source = {
     },
   }),
 };
+
+/** The folder is on the machine, and may hold other patches than those in the input. */
+function patchFolderOf({ subject, body }: Manifest): Unfamiliar[] {
+  const folder = textOf(at(body, 'patches', 'directory'));
+  if (!folder) return [];
+  return [
+    { subject: subjectAt(folder, subject.locate(['patches'])), kind: 'kubeadm patch folder', fingerprint: folder },
+  ];
+}
 
 function isKubeadmDocument(manifest: Manifest): boolean {
   return (

@@ -6,6 +6,7 @@ import { quote } from '../../../core/text';
 import { identityOf, isList, isMapping, Mapping, nameOf, textOf, Written } from '../../model/data';
 import { NotRead } from '../../model/inventory';
 import { subjectAt, Unread } from '../../model/subject';
+import { verdictOnPod } from '../control-plane';
 import { at } from '../cursor';
 import { fingerprintOfPath } from '../fingerprints';
 import { apiGroupOf, groupOf, HelmRelease, Manifest, Patch } from '../manifest';
@@ -49,7 +50,7 @@ export function unrenderedChart(folder: string): Unread {
 
 export function unreadRelease({ subject, chart, values, fingerprint }: HelmRelease): NotRead {
   const isLikely = isBalancedByDefault(chart, values) || signIn(values);
-  return { subject, fingerprint, ...(isLikely ? chartWarning(chart) : { kind: 'Helm release' }) };
+  return { subject, fingerprint, ...(isLikely ? chartWarning(chart) : { kind: `Helm release of ${quote(chart)}` }) };
 }
 
 function chartWarning(chart: string): Pick<Unread, 'cause' | 'fix'> {
@@ -75,13 +76,17 @@ export function unreadObject(manifest: Manifest): NotRead | undefined {
   const { subject, kind, body } = manifest;
   const group = apiGroupOf(manifest);
   const isHarmless = isHarmlessGroup(group);
+  const asStaticPod = kind === 'Pod' ? verdictOnPod(manifest.file, asText(body)) : undefined;
+  if (asStaticPod) return { subject, fingerprint: identityOf([subject.address, contentOf(body)]), ...asStaticPod };
   // These may carry a chart's values, or whole objects.
   if (isHarmless && !['ConfigMap', 'Secret', 'Template'].includes(kind)) return undefined;
 
   const content = contentOf(body);
   const warning = warningFor(kind, group, content);
   if (!warning && isHarmless) return undefined;
-  return { subject, fingerprint: `${subject.address} ${identityOf(content)}`, ...(warning ?? { kind }) };
+  const [chart] = chartsIn(kind, content, mappingsIn(content));
+  const listed = { kind: chart === undefined ? kind : `${kind} of ${quote(chart)}` };
+  return { subject, fingerprint: `${subject.address} ${identityOf(content)}`, ...(warning ?? listed) };
 }
 
 /** What an object asks for, without what the cluster notes on it. */
