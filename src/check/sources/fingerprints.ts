@@ -12,8 +12,11 @@ export function fingerprintOfText(text: string): string {
   return createHash('sha256').update(text).digest('hex');
 }
 
-/** Of the names and bytes in a file or folder, wherever it lies. It reads them all, so call it only when asked. */
-export function fingerprintOfPath(root: string): string {
+/**
+ * Of the names and bytes in a file or folder, wherever it lies. It reads them all, so call it only when asked.
+ * @param standIn what counts in place of a file's bytes, by its name within the folder
+ */
+export function fingerprintOfPath(root: string, standIn?: (name: string) => string | undefined): string {
   const hash = createHash('sha256');
   const names = [''];
   for (const name of names) {
@@ -28,7 +31,7 @@ export function fingerprintOfPath(root: string): string {
       } else if (stats.size > LIMITS.fileMebibytes * 2 ** 20) {
         return randomUUID();
       } else if (stats.isFile()) {
-        hash.update(readFileSync(path));
+        hash.update(standIn?.(name) ?? readFileSync(path));
       }
     } catch (error) {
       hash.update(String((error as NodeJS.ErrnoException).code));

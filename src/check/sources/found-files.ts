@@ -34,19 +34,22 @@ export class FoundFiles {
     const text = this.textOf(file, type);
     if (text === undefined) return [];
 
-    if (type.isData && this.readers.some((reader) => reader.mayConcern(text))) return this.parse(file, text, type);
+    if (type.isData && this.readers.some((reader) => reader.mayConcern(text))) return this.parse(place, text, type);
     if (type.isData) this.input.passedOver.push(place);
     this.leaveOut(file, text, type.format, type.isHidden);
     return [];
   }
 
-  private parse(file: string, text: string, { format }: FileType): Document[] {
+  private parse(place: Place, text: string, { format }: FileType): Document[] {
+    const { file } = place;
     const bearing = this.bearingOf(text);
     let documents: Document[];
     try {
       documents = parseDocuments(text, file).filter(({ value }) => value !== null);
     } catch (error) {
       if (!(error instanceof BadInput)) throw error;
+      // `diff` still compares the text of one that decides who reaches an endpoint.
+      if (!bearing) this.input.passedOver.push(place);
       if (isTemplated(text, error.line)) this.leaveOut(file, text, format ?? (bearing && 'templated file'));
       else if (bearing === 'judged') this.input.refuse(file, error);
       else this.leaveOut(file, text, format ?? (bearing && 'malformed file'));

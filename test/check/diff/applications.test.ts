@@ -150,3 +150,20 @@ describe('guards', () => {
     ['an acknowledgement that hides nothing yet', [web], [acknowledged], ['other'], 'open-to-internet'],
   ]);
 });
+
+test.each([
+  ['an image tag and a size', 'image: {tag: "2"}\nreplicaCount: 4\nranges: [a]', '{{ .Values }}', 0],
+  ['an image tag that is emptied', 'image: {tag: ""}\nreplicaCount: 2\nranges: [a]', '{{ .Values }}', 1],
+  ['another value', 'image: {tag: "1"}\nreplicaCount: 2\nranges: []', '{{ .Values }}', 1],
+  ['a template', 'image: {tag: "1"}\nreplicaCount: 2\nranges: [a]', '{{ .Chart }}', 1],
+])('in the folder of a chart, %s', async (_, values, template, expected) => {
+  const { status } = await diffPaths(
+    ...sides((side) => ({
+      'web.yaml': JSON.stringify(web),
+      'shop/Chart.yaml': `name: shop\nversion: 1.0.${side}`,
+      'shop/values.yaml': side ? values : 'image: {tag: "1"}\nreplicaCount: 2\nranges: [a]',
+      'shop/templates/all.yaml': side ? template : '{{ .Values }}',
+    })),
+  );
+  expect(status).toBe(expected);
+});

@@ -56,7 +56,7 @@ class KubernetesReader implements Reader {
 
   mayConcern(text: string): boolean {
     if (!text.includes('apiVersion')) return false;
-    if (mayHoldNetworkPolicy(text) && !text.includes('{{')) return true;
+    if (mayHoldNetworkPolicy(text)) return true;
     if (mayConfigureProxy(text) || mayOpenNodes(text) || mayLeadToApiServer(text)) return true;
     return mayHoldEndpoints(text) || bearingOfManifests(text) !== undefined || signIn(text) !== undefined;
   }

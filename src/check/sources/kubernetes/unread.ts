@@ -1,5 +1,6 @@
 // Objects, charts and patches that are not read. Those that point to an endpoint get a warning, and the others are listed.
 import { isEndpointKind, isHarmlessGroup } from './bearing';
+import { fingerprintOfChart } from './chart-fingerprint';
 import { toolFor } from './other-tools';
 import { once } from '../../../core/once';
 import { quote } from '../../../core/text';
@@ -8,7 +9,6 @@ import { NotRead } from '../../model/inventory';
 import { subjectAt, Unread } from '../../model/subject';
 import { verdictOnPod } from '../control-plane';
 import { at } from '../cursor';
-import { fingerprintOfPath } from '../fingerprints';
 import { apiGroupOf, groupOf, HelmRelease, Manifest, Patch } from '../manifest';
 import { signIn } from '../signs';
 
@@ -37,7 +37,7 @@ export function isBalancedByDefault(chart: string, values: string): boolean {
 }
 
 export function unrenderedChart(folder: string): Unread {
-  const fingerprint = once(() => fingerprintOfPath(folder));
+  const fingerprint = once(() => fingerprintOfChart(folder));
   return {
     subject: subjectAt(folder, { file: folder }),
     cause: 'A Helm chart is not YAML until it is rendered.',
