@@ -87,10 +87,48 @@ const object = (apiVersion, kind, rest, metadata = {}) => ({
   ...rest,
 });
 const pod = (container, metadata = {}) => object('v1', 'Pod', { spec: { containers: [container] } }, metadata);
+const configMap = (config, name = 'a') => object('v1', 'ConfigMap', { data: { config } }, { name });
 const release = (chart, values) =>
   object('helm.toolkit.fluxcd.io/v2', 'HelmRelease', { spec: { chart: { spec: { chart } }, values } });
 
-test('a Helm release is listed by its chart', () => {
+describe('a relay', () => {
+  test.each([
+    [pod({ image: 'bitnami/kubectl', args: ['proxy', '--address', '0.0.0.0'] }), 'warned'],
+    [pod({ command: ['sh', '-c', 'kubectl -n a port-forward svc/db 5432 --address=$(POD_IP)'] }), 'warned'],
+    [pod({ image: 'alpine/socat', args: ['TCP-LISTEN:8443,fork', 'TCP:$(KUBERNETES_SERVICE_HOST):443'] }), 'warned'],
+    [configMap('location / { proxy_pass https://kubernetes.default.svc; }'), 'warned'],
+    [configMap('backend api\n  server one 10.100.0.1:443 check'), 'warned'],
+    [configMap('localIP = "kubernetes.default"\nlocalPort = 443'), 'warned'],
+    [release('edge', { rules: [{ service: 'tcp://kubernetes.default:443' }] }), 'warned'],
+    [{ tcp: { 6443: 'default/kubernetes:443' } }, 'warned'],
+
+    [configMap('whither: kubernetes.default.svc'), 'listed'],
+    [object('argoproj.io/v1alpha1', 'AppProject', { spec: { server: 'https://kubernetes.default.svc' } }), 'listed'],
+
+    [pod({ image: 'bitnami/kubectl', args: ['proxy', '--port=8001'] }), 'silent'],
+    [pod({ image: 'bitnami/kubectl', args: ['proxy', '--address=127.0.0.1'] }), 'silent'],
+    [pod({ image: 'nginx', command: ['sh', '-c', 'curl -k https://kubernetes.default.svc/healthz'] }), 'silent'],
+    [configMap('- target_label: __address__\n  replacement: kubernetes.default.svc:443\n- job: envoy'), 'silent'],
+    [configMap('# proxy_pass https://kubernetes.default.svc;'), 'silent'],
+  ])('in %j is %s', (content, standing) => {
+    expect(checked({ 'a.json': content }).standing).toBe(standing);
+  });
+
+  test.each([
+    ['cloudflared', ['44.1.2.0/24'], 'warned'],
+    ['cloudflared', ['0.0.0.0/0'], 'silent'],
+    ['client', ['44.1.2.0/24'], 'silent'],
+  ])('by %s to a Service that admits %j is %s', (name, loadBalancerSourceRanges, standing) => {
+    const spec = { type: 'LoadBalancer', loadBalancerSourceRanges, ports: [{ port: 80 }] };
+    const files = {
+      'service.json': object('v1', 'Service', { spec }, { name: 'admin', namespace: 'shop' }),
+      'map.json': configMap('service: http://admin.shop.svc.cluster.local', name),
+    };
+    expect(checked(files).standing).toBe(standing);
+  });
+});
+
+test('a Helm release is listed by its chart, and its values are searched for a relay', () => {
   const template = (values) => ({
     Resources: {
       A: { Type: 'Custom::AWSCDK-EKS-HelmChart', Properties: { Chart: 'edge', Values: JSON.stringify(values) } },
@@ -98,6 +136,7 @@ test('a Helm release is listed by its chart', () => {
   });
   const { kinds } = checked({ 'a.json': template({}), 'b.json': release('redis', {}) });
   expect(kinds).toEqual(['Helm release of "edge"', 'HelmRelease of "redis"']);
+  expect(checked({ 'a.json': template({ upstream: 'https://kubernetes.default' }) }).standing).toBe('warned');
 });
 
 test.each([

@@ -8,13 +8,15 @@ import { unreadGateways } from './other-gateways';
 import { unreadIngresses } from './other-ingresses';
 import { withPatches } from './patches';
 import { mayConfigureProxy } from './pods';
+import { mayHoldRelay, Relays } from './relays';
 import { apiServerPublished } from './rules/api-server-published';
 import { AmbiguousObject, keyRepeated } from './rules/key-repeated';
-import { mayOpenNodes, unreadExposure } from './unjudged-exposure';
+import { isService, mayOpenNodes, unreadExposure } from './unjudged-exposure';
 import { unreadObject, unreadPatch, unreadRelease, unrenderedChart } from './unread';
-import { groupBy } from '../../collections';
+import { quote } from '../../../core/text';
+import { defined, groupBy } from '../../collections';
 import { runRules } from '../../findings';
-import { splitNotRead } from '../../model/inventory';
+import { NotRead, splitNotRead } from '../../model/inventory';
 import { FieldPath, Subject } from '../../model/subject';
 import { Unit } from '../../model/unit';
 import { Document } from '../documents/document';
@@ -34,6 +36,12 @@ export const kubernetes: Source = {
 };
 
 const mayHoldEndpoints = kindFinder(OBJECT_KINDS);
+
+/** The first with a warning, or else the first. */
+function gravest(verdicts: readonly (NotRead | undefined)[]): NotRead | undefined {
+  const all = defined(verdicts);
+  return all.find((verdict) => 'cause' in verdict) ?? all[0];
+}
 
 class KubernetesReader implements Reader {
   private readonly kustomizations: Kustomizations;
@@ -58,6 +66,7 @@ class KubernetesReader implements Reader {
     if (!text.includes('apiVersion')) return false;
     if (mayHoldNetworkPolicy(text)) return true;
     if (mayConfigureProxy(text) || mayOpenNodes(text) || mayLeadToApiServer(text)) return true;
+    if (mayHoldRelay(text)) return true;
     return mayHoldEndpoints(text) || bearingOfManifests(text) !== undefined || signIn(text) !== undefined;
   }
 
@@ -101,14 +110,20 @@ class KubernetesReader implements Reader {
     const gateways = unreadGateways(manifests);
     const ingressesIn = unreadIngresses(manifests);
     const apiServer = new ApiServerNames(manifests);
+    const relays = new Relays(manifests);
     const objects = Array.from(groupBy(manifests, unitOf), ([unit, own]) => {
       const kubernetesObjects = own.flatMap((manifest) => adaptObject(manifest, unit, clusterWork) ?? []);
       const adapted = new Set(kubernetesObjects.map(({ subject }) => subject));
       const ingresses = ingressesIn(own);
-      const notReadIn = (manifest: Manifest) =>
-        (adapted.has(manifest.subject)
-          ? (gateways.get(manifest) ?? ingresses.get(manifest))
-          : unreadObject(manifest)) ?? unreadExposure(manifest);
+      const published = runRules([apiServerPublished], { manifests: own, apiServer });
+      const reported = new Set(published.map(({ subject }) => subject));
+      const notReadIn = (manifest: Manifest) => {
+        if (adapted.has(manifest.subject)) {
+          return gateways.get(manifest) ?? ingresses.get(manifest) ?? unreadExposure(manifest);
+        }
+        const relay = reported.has(manifest.subject) || isService(manifest) ? undefined : relays.inObject(manifest);
+        return gravest([unreadObject(manifest), unreadExposure(manifest), relay]);
+      };
       const model = {
         kubernetesObjects,
         subjects: own.map(({ subject }) => subject),
@@ -116,17 +131,15 @@ class KubernetesReader implements Reader {
         ...splitNotRead(own.flatMap((manifest) => notReadIn(manifest) ?? [])),
       };
       const ambiguous = kubernetesObjects.flatMap(({ subject }) => this.ambiguous.get(subject) ?? []);
-      const findings = [
-        ...runRules([keyRepeated], ambiguous),
-        ...runRules([apiServerPublished], { manifests: own, apiServer }),
-      ];
+      const findings = [...runRules([keyRepeated], ambiguous), ...published];
       return { unit, model, findings };
     });
     const patches = unmatched.map((patch) => ({ unit: patch.unit, model: splitNotRead([unreadPatch(patch)]) }));
-    const releases = clusterWork.releases.map((release) => ({
-      unit: release.unit,
-      model: splitNotRead([unreadRelease(release)]),
-    }));
+    const releases = clusterWork.releases.map((release) => {
+      const { subject, unit, chart, values, fingerprint } = release;
+      const relay = relays.inText(`${chart} ${values}`, `Helm release of ${quote(chart)}`);
+      return { unit, model: splitNotRead([relay ? { subject, fingerprint, ...relay } : unreadRelease(release)]) };
+    });
     const kustomizations = { unit: newUnit(), model: splitNotRead(this.kustomizations.notRead()) };
     return [...objects, ...this.unread, kustomizations, ...patches, ...releases];
   }

@@ -17,7 +17,7 @@ export const apiServerPublished: RuleOn<{ manifests: readonly Manifest[]; apiSer
     "Such requests reach the API server from inside the cluster, so a private endpoint and the cluster's public ranges do not limit them.\n\n" +
     'The API server is the Service `default/kubernetes`, its usual address, an EKS endpoint, or a Service that leads to one of those by ' +
     '`externalName` or hand-written endpoints. So is a Service that selects the `kube-apiserver` pods, or has hand-written endpoints on port 6443. ' +
-    'A proxy that runs in a pod is not seen.',
+    'A proxy that runs in a pod is left to `not-read`.',
   remedy:
     "Remove it, and add the clients to the cluster's own allowlist. If it is meant, limit who can reach it and acknowledge this rule.",
   *check({ manifests, apiServer }) {
