@@ -48,27 +48,35 @@ const OPERATION = String.raw`${VERB}_?${OBJECT}\w{0,40}`;
 const SERVICE_FIELD = String.raw`\bservice(?:Name)? ?: ?(?:@aws-sdk/client-)?${SERVICE}(?![\w.-])`;
 const OPERATION_FIELD = String.raw`\b(?:api|action|operation) ?: ?(\w+)(?![\w:*])`;
 
-/** Each captures an operation. None matches a policy's "eks:UpdateClusterConfig", or the bare name in an event pattern. */
+/**
+ * @param cue something that every match holds. Most texts lack it, and the pattern is slow to compile.
+ * @param pattern captures the operation
+ */
+const spelling = (cue: RegExp, pattern: string) => ({ cue, pattern: new RegExp(pattern, 'gi') });
+
+const NAMES_SERVICE_FIELD = new RegExp(SERVICE_FIELD, 'i');
+
+/** None matches a policy's "eks:UpdateClusterConfig", or the bare name in an event pattern. */
 const SPELLINGS = [
   // The AWS CLI, as a line or as a list of arguments
-  String.raw`\baws\b[^]{0,120}?\s${SERVICE}\s(?:- |--[\w-]+[ =]\S+ ){0,4}(${VERB}-[a-z\d-]+)(?![a-z\d-])(?![^\n]{0,200}source-dest-check)`,
-  String.raw`\beksctl (?:utils )?(${VERB}[ -](?:cluster|public-access|accessentry)[a-z-]*)`,
+  spelling(
+    new RegExp(String.raw`\s${SERVICE}\s`, 'i'),
+    String.raw`\baws\b[^]{0,120}?\s${SERVICE}\s(?:- |--[\w-]+[ =]\S+ ){0,4}(${VERB}-[a-z\d-]+)(?![a-z\d-])(?![^\n]{0,200}source-dest-check)`,
+  ),
+  spelling(/eksctl/i, String.raw`\beksctl (?:utils )?(${VERB}[ -](?:cluster|public-access|accessentry)[a-z-]*)`),
   // PowerShell
-  String.raw`\b(${VERB}-(?:EKS|EC2|ELB2?|GACL)${OBJECT}\w*)`,
+  spelling(/-(eks|ec2|elb|gacl)\w/i, String.raw`\b(${VERB}-(?:EKS|EC2|ELB2?|GACL)${OBJECT}\w*)`),
   // The integrations of Step Functions, EventBridge Scheduler and API Gateway
-  String.raw`(?::aws-sdk|:states::):${SERVICE}:(\w+)`,
-  String.raw`:${SERVICE}:action/(\w+)`,
+  spelling(/:(aws-sdk|states):/i, String.raw`(?::aws-sdk|:states::):${SERVICE}:(\w+)`),
+  spelling(/:action\//i, String.raw`:${SERVICE}:action/(\w+)`),
   // A step of a runbook, and whatever else names the two side by side
-  String.raw`${SERVICE_FIELD}[^]{0,200}?${OPERATION_FIELD}`,
-  String.raw`${OPERATION_FIELD}\s${SERVICE_FIELD}`,
-].map((spelling) => new RegExp(spelling, 'gi'));
-
-/** A method of an SDK's client, a command or request object, and the Query API. */
-const SDK_SPELLINGS = [
-  String.raw`\.(${OPERATION}) ?\(`,
-  String.raw`\b(${OPERATION})(?:Command|Request|Input) ?[({.]`,
-  String.raw`\bAction=(${OPERATION})`,
-].map((spelling) => new RegExp(spelling, 'gi'));
+  spelling(NAMES_SERVICE_FIELD, String.raw`${SERVICE_FIELD}[^]{0,200}?${OPERATION_FIELD}`),
+  spelling(NAMES_SERVICE_FIELD, String.raw`${OPERATION_FIELD}\s${SERVICE_FIELD}`),
+  // A method of an SDK's client, a command or request object, and the Query API
+  spelling(/\.\w+ ?\(/, String.raw`\.(${OPERATION}) ?\(`),
+  spelling(/(command|request|input) ?[({.]/i, String.raw`\b(${OPERATION})(?:Command|Request|Input) ?[({.]`),
+  spelling(/action=/i, String.raw`\bAction=(${OPERATION})`),
+];
 
 const NAMES_SERVICE = /eks|ec2|elb|elastic.?load.?balancing|global.?accelerator/i;
 
@@ -87,8 +95,8 @@ export function accessCallsIn(text: string): string[] {
     .replace(COMMENT, '')
     .replace(/\\{1,8}\n|\\{1,8}t|[\\"',[\]]/g, ' ')
     .replace(/\s+/g, (space) => (space.includes('\n') ? '\n' : ' '));
-  const operations = [...SPELLINGS, ...SDK_SPELLINGS].flatMap((spelling) =>
-    Array.from(words.matchAll(spelling), ([, operation]) => operation),
+  const operations = SPELLINGS.filter(({ cue }) => cue.test(words)).flatMap(({ pattern }) =>
+    Array.from(words.matchAll(pattern), ([, operation]) => operation),
   );
   return operations.filter((operation) => {
     const name = operation.replace(/[-_]/g, '');
