@@ -147,8 +147,9 @@ function unclaimedPlan(service: ReconciledService): ServicePlan {
 
 function whyUnclaimed({ object, owner, setup, foreign }: ReconciledService): Uncertainty {
   const { type, loadBalancerClass } = object;
-  if (foreign)
+  if (foreign) {
     return { kind: 'foreign-provider', field: fieldName(foreign.field, object.subject), provider: foreign.provider };
+  }
   if (owner === 'other') {
     return { kind: 'foreign-class', field: fieldName(loadBalancerClass), value: nameOf(loadBalancerClass.written) };
   }

@@ -60,8 +60,9 @@ function* registeredWebhooks(analysis: Analysis): Iterable<Webhook & { cluster: 
     for (const { name, namespace, port } of object.calls) {
       const service = controllers.index.named('Service', name.written, namespace.written).meantBy(object);
       const called = service?.ports.find((each) => portKey(each.port) === portKey(port));
-      if (called)
+      if (called) {
         yield { cluster, subject: object.subject, name: `Service ${nameOf(name.written)}`, port: podPortOf(called) };
+      }
     }
   }
 }
