@@ -128,6 +128,11 @@ describe('templates in different folders', () => {
     expect(verdictOn(folderOf(files)).exposures).toEqual(['unknown', 'unknown']);
   });
 
+  test('are compared by their whole names where one is kept as JSON and as YAML', async () => {
+    const files = { 'a/lb.json': NLB, 'a/lb.yaml': NLB };
+    expect(await diffPaths(folderOf(files), folderOf(files))).toMatchObject({ status: 0 });
+  });
+
   test('are one unit if they are named together', () => {
     const folder = folderOf({ 'a/lb.json': exporter, 'b/rule.json': opener(ref('Group')) });
     expect(verdictOn(join(folder, 'a/lb.json'), join(folder, 'b/rule.json')).exposures).toEqual(['unknown']);

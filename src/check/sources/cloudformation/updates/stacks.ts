@@ -23,7 +23,7 @@ const DECIDES_ACCESS = /SecurityGroup|PrefixList|NetworkAcl|LoadBalanc|EKS|Cloud
  */
 export function alignStacks({ before, after }: Both<readonly FoundTemplate[]>): AlignedStacks {
   const problems: InputProblem[] = [];
-  const named = pairBy(before, after, deployedAs, stackNameOf, fileUnderRoot);
+  const named = pairBy(before, after, deployedAs, stackNameOf, fileUnderRoot, stemUnderRoot);
   const certain = named.pairs.filter(mayBeSame);
   const mistaken = named.pairs.filter((pair) => !mayBeSame(pair));
   const { pairs, removed, added } = pairByContent(
@@ -72,7 +72,12 @@ function stackNameOf({ source }: FoundTemplate): string {
 }
 
 function fileUnderRoot({ source, root }: FoundTemplate): string {
-  return relative(root, source.file).replace(/\.(json|ya?ml)$/i, '');
+  return relative(root, source.file);
+}
+
+/** A template may have been converted between JSON and YAML. */
+function stemUnderRoot(found: FoundTemplate): string {
+  return fileUnderRoot(found).replace(/\.(json|ya?ml)$/i, '');
 }
 
 /** Another name, account or Region makes another stack, whatever is in it. */
